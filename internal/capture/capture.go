@@ -1,0 +1,146 @@
+// Package capture turns a file or a URL into frozen, quotable text.
+//
+// A PDF is known by its content and read by the pdftotext program. HTML is
+// known by its media type or file extension, or, where neither says anything,
+// by a leading doctype or html tag; it becomes the plain text that a reader
+// would see. Anything else must be text already, and is kept byte for byte
+// unless the server declared a legacy charset, which is converted to UTF-8.
+//
+// Nothing is guessed: input in an unknown encoding is refused, and so is input
+// that holds no text, since a quote could never be checked against the result.
+package capture
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Format is what a source was before it became text.
+type Format string
+
+// The formats that can be captured.
+const (
+	Text Format = "text"
+	HTML Format = "html"
+	PDF  Format = "pdf"
+)
+
+// A Result is a captured source.
+type Result struct {
+	Text   []byte
+	Format Format
+	Title  string // an HTML page's title, on one line; may be empty
+	Name   string // a short file-name stem of a-z, 0-9 and hyphens; never empty
+	URL    string // after redirects, without credentials or fragment; empty for files
+}
+
+const maxBytes = 512 << 20
+
+var errTooLarge = errors.New("larger than the 512 MiB limit for a source")
+
+// File captures the regular file at path.
+func File(ctx context.Context, path string) (Result, error) {
+	data, err := readFile(path)
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", path, err)
+	}
+	r, err := convert(ctx, input{data: data, ext: filepath.Ext(path)})
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", path, err)
+	}
+	r.Name = safeName(stem(filepath.Base(path)))
+	return r, nil
+}
+
+func readFile(path string) ([]byte, error) {
+	// Stat before opening: opening a FIFO would wait for a writer.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("is a directory, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("is a pipe, socket or device, not a regular file")
+	case info.Size() > maxBytes:
+		return nil, errTooLarge
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return readAtMost(f, maxBytes)
+}
+
+func readAtMost(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
+		return nil, errTooLarge
+	}
+	return data, err
+}
+
+// An input is a source's bytes and what its origin says about them.
+type input struct {
+	data      []byte
+	ext       string // of the file name or URL path, with its dot
+	mediaType string // from the server, in lower case
+	charset   string // from the server
+}
+
+func (in *input) setContentType(header string) {
+	// A malformed parameter still leaves the media type usable.
+	mediaType, params, _ := mime.ParseMediaType(header)
+	in.mediaType, in.charset = mediaType, params["charset"]
+}
+
+func convert(ctx context.Context, in input) (Result, error) {
+	r := Result{Format: in.format()}
+	var err error
+	switch r.Format {
+	case PDF:
+		r.Text, err = pdfText(ctx, in.data)
+	case HTML:
+		r.Text, r.Title, err = htmlText(in.data, in.charset)
+	case Text:
+		r.Text, err = plainText(in.data, in.charset)
+	}
+	return r, err
+}
+
+func (in *input) format() Format {
+	head := in.data[:min(len(in.data), 1024)]
+	head = bytes.TrimSpace(bytes.TrimPrefix(head, []byte(utf8BOM)))
+	ext := strings.ToLower(in.ext)
+	// Readers allow junk before the PDF header, but text may merely mention it.
+	at := bytes.Index(head, []byte("%PDF-"))
+	if at == 0 || at > 0 && (ext == ".pdf" || in.mediaType == "application/pdf") {
+		return PDF
+	}
+	switch in.mediaType {
+	case "text/html", "application/xhtml+xml":
+		return HTML
+	case "", "application/octet-stream":
+		if ext == ".html" || ext == ".htm" || ext == ".xhtml" {
+			return HTML
+		}
+		// A template or Markdown file may well open with a doctype.
+		head = bytes.ToLower(head)
+		if ext == "" && (bytes.HasPrefix(head, []byte("<!doctype html")) || bytes.HasPrefix(head, []byte("<html"))) {
+			return HTML
+		}
+	}
+	return Text
+}

@@ -1,0 +1,140 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+)
+
+const (
+	maxRedirects  = 10
+	headerTimeout = 30 * time.Second
+	totalTimeout  = 5 * time.Minute
+)
+
+// URL captures the document at an http or https address. User info in the
+// address is sent as basic authentication and appears in no result or error.
+func URL(ctx context.Context, address string) (Result, error) {
+	u, err := url.Parse(address)
+	// These errors do not repeat the address: where a password lies in a
+	// malformed one is not known.
+	switch {
+	case err != nil:
+		return Result{}, errors.New("the URL is malformed; percent-encode its special characters")
+	case u.Scheme != "http" && u.Scheme != "https":
+		return Result{}, errors.New("the URL must start with http:// or https://")
+	case u.Hostname() == "":
+		return Result{}, errors.New("the URL has no host")
+	}
+	in, final, err := download(ctx, u, maxBytes)
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", publicURL(u), err)
+	}
+	r, err := convert(ctx, in)
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", publicURL(u), err)
+	}
+	r.Name, r.URL = urlName(u), publicURL(final)
+	return r, nil
+}
+
+// download returns the body at u and the address that served it.
+func download(ctx context.Context, u *url.URL, limit int64) (input, *url.URL, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, totalTimeout, fmt.Errorf("not finished within the time limit of %v", totalTimeout))
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
+	if err != nil {
+		return input{}, nil, withoutAddress(err)
+	}
+	req.Header.Set("User-Agent", "sayswho (+https://github.com/sayswho-dev/sayswho)")
+	client := newClient()
+	defer client.CloseIdleConnections()
+	resp, err := client.Do(req)
+	if err != nil {
+		return input{}, nil, withoutAddress(err)
+	}
+	defer func() { _ = resp.Body.Close() }()
+
+	// The transport removes this header when it has decompressed the body.
+	encoding := resp.Header.Get("Content-Encoding")
+	switch {
+	case resp.StatusCode/100 != 2:
+		status := fmt.Sprintf("%d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+		return input{}, nil, fmt.Errorf("the server answered %s", strings.TrimSpace(status))
+	case resp.ContentLength > limit:
+		return input{}, nil, errTooLarge
+	case encoding == "br" || encoding == "zstd" || encoding == "deflate":
+		return input{}, nil, fmt.Errorf("the server sent the unsupported content encoding %q", encoding)
+	}
+	in := input{ext: path.Ext(resp.Request.URL.Path)}
+	in.setContentType(resp.Header.Get("Content-Type"))
+	in.data, err = readAtMost(resp.Body, limit)
+	if err != nil && !errors.Is(err, errTooLarge) {
+		err = fmt.Errorf("reading the response: %w", err)
+	}
+	return in, resp.Request.URL, err
+}
+
+func newClient() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:                 http.ProxyFromEnvironment,
+			TLSHandshakeTimeout:   headerTimeout,
+			ResponseHeaderTimeout: headerTimeout,
+		},
+		CheckRedirect: func(req *http.Request, via []*http.Request) error {
+			if len(via) > maxRedirects {
+				return fmt.Errorf("more than %d redirects", maxRedirects)
+			}
+			// The previous address may hold a token that is not for this host.
+			req.Header.Del("Referer")
+			return nil
+		},
+	}
+}
+
+// withoutAddress removes the addresses that net/http puts in its errors, which
+// keep the user name and the query.
+func withoutAddress(err error) error {
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		err = e.Err
+	}
+	if strings.Contains(err.Error(), "Location header") {
+		return errors.New("the server redirected to a malformed URL")
+	}
+	return err
+}
+
+// publicURL spells u without user info, fragment or secret query values.
+func publicURL(u *url.URL) string {
+	public := *u
+	public.User, public.Fragment, public.RawFragment = nil, "", ""
+	params := strings.Split(public.RawQuery, "&")
+	for i, param := range params {
+		if key, _, ok := strings.Cut(param, "="); ok && isSecretParam(key) {
+			params[i] = key + "=REDACTED"
+		}
+	}
+	public.RawQuery = strings.Join(params, "&")
+	return public.String()
+}
+
+func isSecretParam(key string) bool {
+	key = strings.ToLower(key)
+	last := key[strings.LastIndexAny(key, "-_.")+1:]
+	switch last {
+	case "key", "apikey", "sig", "jwt", "auth", "pwd":
+		return true
+	}
+	for _, word := range []string{"token", "secret", "password", "signature", "credential"} {
+		if strings.HasSuffix(last, word) {
+			return true
+		}
+	}
+	return false
+}
