@@ -1,0 +1,113 @@
+// Package drift follows a span of lines from one version of a tree to another.
+// It does no I/O of its own and does not care which version is the older.
+//
+// Two questions are kept apart. Where the span went is decided by similarity:
+//
+//  1. Lines that occur once in each version seed runs of equal lines, in any
+//     order. A span well inside such a run is found at once.
+//  2. Otherwise the span and its neighbouring lines are aligned with the new
+//     file, rare lines counting for more. A place is accepted only if aligning
+//     it back leads to the span again, so a twin that already existed is not
+//     taken for the successor.
+//  3. If the file is gone, or holds no sure successor, the changed files are
+//     ranked by name and the likeliest are searched in the same way.
+//
+// Whether it is unchanged is never decided by similarity. Both texts are split
+// into tokens by the rules of their language and must be equal, but for
+// indentation and wrapping that carry no meaning there. See [Same].
+//
+// Work is linear in the text read, plus a bounded number of bounded alignments.
+package drift
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+)
+
+// A Status says what became of a span.
+type Status string
+
+// The statuses. Only Current and Moved vouch for the text.
+const (
+	Current Status = "current" // same text, same path and lines
+	Moved   Status = "moved"   // same text at other lines or in another file
+	Changed Status = "changed" // the successor is known and differs
+	Missing Status = "missing" // no successor was found
+	Unknown Status = "unknown" // a read failed, or several places fit equally
+)
+
+// A Span is a range of lines, counted from 1, both ends included.
+type Span struct{ Start, End int }
+
+// A File is one version of a file. Text is UTF-8 with no BOM and LF line ends.
+type File struct{ Path, Text string }
+
+// A Result says where a span is now. Path and Span are zero for Missing and Unknown.
+type Result struct {
+	Status Status
+	Path   string
+	Span   Span
+}
+
+// A Tree is the version being tracked into.
+type Tree interface {
+	// Read returns the text of a file. The error wraps fs.ErrNotExist if the
+	// path is not there or is binary; any other means we could not find out.
+	Read(path string) (string, error)
+	// Changes lists the paths that were added or modified since the old
+	// version, sorted. It is called at most once for a span, and only when the
+	// span's own file gives no sure answer.
+	Changes() ([]Change, error)
+}
+
+// A Past is a Tree that can also read the old version. Implementing it lets
+// Track tell text that moved into a modified file from a copy that was there
+// all along; without it, only long spans are followed into modified files.
+type Past interface {
+	// ReadOld is like Read, for the version that the span comes from.
+	ReadOld(path string) (string, error)
+}
+
+// A Change is a path whose content differs from the old version.
+type Change struct {
+	Path  string
+	Added bool
+}
+
+// Track follows span of old into tree. A span that does not lie within old is Unknown.
+//
+// When a paragraph or comment was refilled, the cited words may now share
+// their first and last lines with the words that surrounded them before; the
+// result is then the lines that hold them.
+func Track(old File, span Span, tree Tree) Result {
+	if span.Start < 1 || span.End < span.Start || span.End > countLines(old.Text) {
+		return Result{Status: Unknown}
+	}
+	text, err := tree.Read(old.Path)
+	gone := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !gone:
+		return Result{Status: Unknown}
+	case !gone && text == old.Text:
+		return Result{Current, old.Path, span}
+	}
+
+	s := search{tree: tree, old: newDoc(old.Path, old.Text), span: span}
+	if !gone {
+		s.own = newPair(s.old, newDoc(old.Path, text))
+		s.home = s.own.follow(span)
+		if s.home.grade >= likely {
+			return s.home.result(old.Path, span)
+		}
+	}
+	return s.elsewhere()
+}
+
+func countLines(text string) int {
+	n := strings.Count(text, "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		n++
+	}
+	return n
+}

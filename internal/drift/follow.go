@@ -1,0 +1,236 @@
+package drift
+
+const (
+	margin    = 3    // rows of a run on each side that put a span beyond doubt
+	maxTwins  = 3    // places ruled out before giving up
+	loosePull = 0.15 // of context, when looking for a span that left it behind
+
+	alike       = 0.5 // of a span that must survive for its place to be likely
+	alikeAfar   = 0.6 // the same, with no context to back it
+	minSupport  = 0.5 // from context, for a span that cannot identify itself
+	distinctive = 6   // substance that identifies a span within its file
+)
+
+// A grade says how far a place can be trusted.
+type grade uint8
+
+const (
+	absent grade = iota
+	weak         // the context points here, but little of the span is left
+	likely       // an edited successor
+	tied         // the same text, but another place is as good
+	exact        // the same text
+)
+
+// A place is a candidate successor of a span.
+type place struct {
+	alignment
+	grade  grade
+	intact bool // the text and what it is nested in are both the same
+	path   string
+	span   Span
+}
+
+func (c place) result(path string, span Span) Result {
+	switch {
+	case c.grade == absent:
+		return Result{Status: Missing}
+	case c.grade == tied:
+		return Result{Status: Unknown}
+	case !c.intact:
+		return Result{Changed, c.path, c.span}
+	case c.path == path && c.span == span:
+		return Result{Current, c.path, c.span}
+	}
+	return Result{Moved, c.path, c.span}
+}
+
+// follow finds the successor of span in the new file of the pair.
+func (p *pair) follow(span Span) place {
+	s := p.old.rowsOf(span)
+	if s.len() == 0 {
+		return p.followBlank(span, s.lo)
+	}
+	c := p.locate(s)
+	if c.grade == absent {
+		return place{}
+	}
+	c.path, c.span = p.new.path, p.new.spanOf(c.at)
+	c.intact = c.grade == exact && p.sameParents(s, c.at)
+
+	// Blank lines at the ends of the span go with it, where they still exist.
+	core := p.old.spanOf(s)
+	for n := core.Start - span.Start; n > 0 && p.new.blank(c.span.Start-1); n-- {
+		c.span.Start--
+	}
+	for n := span.End - core.End; n > 0 && p.new.blank(c.span.End+1); n-- {
+		c.span.End++
+	}
+	return c
+}
+
+// followBlank follows blank lines by a row next to them; next is the one after.
+func (p *pair) followBlank(span Span, next int) place {
+	for _, i := range [2]int{next - 1, next} {
+		if i < 0 || i >= len(p.old.rows) {
+			continue
+		}
+		c := p.locate(stretch{i, i + 1})
+		if c.grade != exact && c.grade != likely {
+			continue
+		}
+		shift := p.new.rows[c.at.lo].line - p.old.rows[i].line
+		to := Span{span.Start + shift, span.End + shift}
+		if p.new.blank(to.Start) && p.new.blank(to.End) && p.new.rowsOf(to).len() == 0 {
+			c.grade, c.intact, c.path, c.span = exact, true, p.new.path, to
+			return c
+		}
+	}
+	return place{}
+}
+
+func (p *pair) locate(s stretch) place {
+	if len(p.new.rows) == 0 {
+		return place{}
+	}
+	if t, ok := p.linked(s, margin); ok && (s.len() < len(p.old.rows) || t.len() == len(p.new.rows) || p.old.substance(s) >= distinctive) {
+		c := place{alignment: alignment{at: t, body: 1, support: margin, flanks: 2}, grade: likely}
+		if sameText(p.old.doc, s, p.new.doc, t) {
+			c.grade = exact
+		}
+		return c
+	}
+	common := p.old.substance(s) < distinctive
+	if common {
+		if c, ok := p.locateCloser(s); ok {
+			return c
+		}
+	}
+
+	near := p.best(s, 1)
+	if near.grade >= tied || common {
+		return near
+	}
+	// An edit in place outranks a copy elsewhere, if the context is there to show it.
+	if near.grade == likely && near.flanks == 2 {
+		return near
+	}
+	if far := p.verbatim(s); far.grade != absent && (near.grade < likely || near.support < 2 || near.body < 0.75 || far.at.overlaps(near.at)) {
+		return far
+	}
+	if near.grade == likely && near.body > 0.8 {
+		return near
+	}
+	if far := p.best(s, loosePull); far.grade >= likely && far.body >= alikeAfar && (near.grade < likely || far.body > near.body+0.2) {
+		return far
+	}
+	return near
+}
+
+// locateCloser follows a closing bracket by the block that it closes.
+func (p *pair) locateCloser(s stretch) (place, bool) {
+	open, ok := p.old.opener(s.hi - 1)
+	if !ok || open >= s.lo || p.old.depth(s.hi) >= p.old.depth(s.hi-1) {
+		return place{}, false
+	}
+	block := stretch{open, s.hi}
+	if p.old.substance(block) < distinctive {
+		return place{}, false
+	}
+	c := p.locate(block)
+	if c.grade == absent || c.grade == tied {
+		return c, true
+	}
+	c.at.lo = max(c.at.lo, c.at.hi-s.len())
+	if c.grade == weak || !sameText(p.old.doc, s, p.new.doc, c.at) {
+		return place{}, false
+	}
+	c.grade = exact
+	return c, true
+}
+
+// best returns the best aligned place for s that is not some other rows' successor.
+func (p *pair) best(s stretch, pull float32) place {
+	var barred []stretch
+	for range maxTwins {
+		c := place{alignment: p.align(s, pull, barred)}
+		if c.at.len() == 0 {
+			break
+		}
+		barred = append(barred, c.at)
+		if p.taken(s, c.alignment, pull) {
+			continue
+		}
+		return p.judge(s, c, pull, barred)
+	}
+	return place{}
+}
+
+// taken reports whether a is the successor of old rows other than s.
+func (p *pair) taken(s stretch, a alignment, pull float32) bool {
+	if a.body == 0 {
+		return false
+	}
+	owned := 0
+	for j := a.at.lo; j < a.at.hi; j++ {
+		if s.has(int(p.new.link[j])) && p.new.run[j] > 1 {
+			owned++
+		}
+	}
+	if owned > 1 && 2*owned > a.at.len() {
+		return false
+	}
+	back := p.reversed().align(a.at, pull, nil)
+	return back.at.len() > 0 && !back.at.overlaps(s) && back.body >= a.body-0.1
+}
+
+func (p *pair) judge(s stretch, c place, pull float32, barred []stretch) place {
+	backed := c.support >= minSupport*pull && c.flanks > 0 || c.support >= 4*minSupport*pull
+	common := p.old.substance(s) < distinctive
+	if common && !backed && c.flanks < 2 {
+		return place{}
+	}
+	if t, ok := settle(p.old.doc, s, p.new.doc, c.at); ok && (t == c.at || !p.taken(s, alignment{at: t, body: 1}, pull)) {
+		c.at, c.body, c.grade = t, 1, exact
+		if p.repeated(t) {
+			rival := p.align(s, pull, barred)
+			if rival.body > 0.99 && rival.score > 0.95*c.score && !p.taken(s, rival, pull) {
+				c.grade = tied
+			}
+		}
+		return c
+	}
+	switch {
+	case c.body >= alike && backed, c.body >= alikeAfar && !common:
+		c.grade = likely
+	case backed && c.body > 0, c.flanks == 2:
+		c.grade = weak
+	default:
+		return place{}
+	}
+	c.at = p.reshape(s, c.at)
+	return c
+}
+
+// repeated reports whether every one of the new rows t also occurs elsewhere.
+func (p *pair) repeated(t stretch) bool {
+	for _, id := range p.new.ids[t.lo:t.hi] {
+		if p.new.count[id] == 1 {
+			return false
+		}
+	}
+	return true
+}
+
+// verbatim looks anywhere in the file for the text of s, in any layout.
+func (p *pair) verbatim(s stretch) place {
+	now, all := occurrences(p.old.doc, s, p.new.doc)
+	if len(now) != 1 || !all {
+		return place{}
+	}
+	// If the text was there twice, only context can say which one is left.
+	if was, all := occurrences(p.old.doc, s, p.old.doc); len(was) > 1 || !all {
+		return place{}
+	}
+	return place{alignment: alignment{at: now[0], body: 1}, grade: exact}
+}

@@ -1,0 +1,119 @@
+package drift
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A pair is two versions of a file, with their equal runs of rows linked.
+type pair struct{ old, new *side }
+
+type side struct {
+	*doc
+	ids   []int32 // by row; equal rows of either side have equal ids
+	count []int32 // by id: how often it occurs on this side
+	link  []int32 // by row: its row on the other side, or -1
+	run   []int32 // by row: the length of the run that linked it
+}
+
+func newPair(before, after *doc) *pair {
+	ids := make(map[string]int32, len(before.rows))
+	p := &pair{newSide(before, ids), newSide(after, ids)}
+	for _, s := range []*side{p.old, p.new} {
+		s.count = make([]int32, len(ids))
+		for _, id := range s.ids {
+			s.count[id]++
+		}
+	}
+	p.linkRuns()
+	return p
+}
+
+func newSide(d *doc, ids map[string]int32) *side {
+	n := len(d.rows)
+	s := &side{doc: d, ids: make([]int32, n), link: make([]int32, n), run: make([]int32, n)}
+	for i, r := range d.rows {
+		id, ok := ids[r.text]
+		if !ok {
+			id = int32(len(ids))
+			ids[r.text] = id
+		}
+		s.ids[i], s.link[i] = id, -1
+	}
+	return s
+}
+
+func (p *pair) reversed() *pair { return &pair{p.new, p.old} }
+
+// A run is n equal rows that start at i in the old file and j in the new.
+type run struct{ i, j, n int }
+
+// runAt returns the longest run through old row i and new row j.
+func (p *pair) runAt(i, j int) run {
+	a, b := p.old.ids, p.new.ids
+	if i < 0 || j < 0 || i >= len(a) || j >= len(b) || a[i] != b[j] {
+		return run{i, j, 0}
+	}
+	r := run{i, j, 1}
+	for r.i > 0 && r.j > 0 && a[r.i-1] == b[r.j-1] {
+		r = run{r.i - 1, r.j - 1, r.n + 1}
+	}
+	for r.i+r.n < len(a) && r.j+r.n < len(b) && a[r.i+r.n] == b[r.j+r.n] {
+		r.n++
+	}
+	return r
+}
+
+// linkRuns grows runs from both ends of the file and from each row that is
+// unique on both sides, and links them longest first. Order is not required,
+// so moved blocks are linked too. No run can cross another's seed, which keeps
+// the work linear.
+func (p *pair) linkRuns() {
+	where := make([]int32, len(p.new.count))
+	for j, id := range p.new.ids {
+		where[id] = int32(j)
+	}
+	runs := []run{p.runAt(0, 0), p.runAt(len(p.old.ids)-1, len(p.new.ids)-1)}
+	for i := 0; i < len(p.old.ids); i++ {
+		if id := p.old.ids[i]; p.old.count[id] == 1 && p.new.count[id] == 1 {
+			r := p.runAt(i, int(where[id]))
+			runs = append(runs, r)
+			i = r.i + r.n - 1
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(b.n, a.n) })
+	for _, r := range runs {
+		for k := range r.n {
+			if i, j := r.i+k, r.j+k; p.old.link[i] < 0 && p.new.link[j] < 0 {
+				p.old.link[i], p.new.link[j] = int32(j), int32(i)
+				p.old.run[i], p.new.run[j] = int32(r.n), int32(r.n)
+			}
+		}
+	}
+}
+
+// linked returns where s is if it lies in one run, with margin rows to spare
+// on each side. The ends of a run are in doubt: the next function may well
+// begin with the same lines as the one inserted before it.
+func (p *pair) linked(s stretch, margin int) (stretch, bool) {
+	shift := int(p.old.link[s.lo]) - s.lo
+	wide := p.old.around(s, margin)
+	for i := wide.lo; i < wide.hi; i++ {
+		if j := int(p.old.link[i]); j < 0 || j != i+shift {
+			return stretch{}, false
+		}
+	}
+	return stretch{s.lo + shift, s.hi + shift}, true
+}
+
+// expected returns the new row at which the nearest link would put old row i.
+func (p *pair) expected(i int) int {
+	for d := range len(p.old.link) {
+		for _, k := range [2]int{i + d, i - d} {
+			if k >= 0 && k < len(p.old.link) && p.old.link[k] >= 0 {
+				return int(p.old.link[k]) + i - k
+			}
+		}
+	}
+	return i
+}

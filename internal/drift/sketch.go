@@ -1,0 +1,114 @@
+package drift
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// A sketch is the set of a row's trigrams, hashed into a few words so that two
+// rows compare in constant time. Case and whitespace are left out.
+type sketch struct {
+	set [4]uint64
+	n   int32 // bits set
+}
+
+const (
+	sketchBits  = 256
+	sketchBytes = 240 // more would fill the set
+	sketchBlock = 64  // rows sketched at a time
+)
+
+func newSketch(text string) sketch {
+	var s sketch
+	var gram uint32
+	for i := range min(len(text), sketchBytes) {
+		if c := text[i]; c > ' ' {
+			gram = (gram<<8 | uint32(c|0x20)) & 0xffffff
+			h := gram * 0x9e3779b1 >> 24
+			s.set[h>>6] |= 1 << (h & 63)
+		}
+	}
+	for _, w := range s.set {
+		s.n += int32(bits.OnesCount64(w))
+	}
+	return s
+}
+
+func (s *sketch) shared(t *sketch) int32 {
+	return int32(bits.OnesCount64(s.set[0]&t.set[0]) + bits.OnesCount64(s.set[1]&t.set[1]) +
+		bits.OnesCount64(s.set[2]&t.set[2]) + bits.OnesCount64(s.set[3]&t.set[3]))
+}
+
+// likeness is the Dice coefficient of two sketches, less what they would share
+// by chance: 1 for equal rows, near 0 for unrelated ones.
+func (s *sketch) likeness(t *sketch) float32 {
+	chance := s.n * t.n
+	above := s.shared(t)*sketchBits - chance
+	if above <= 0 {
+		return 0
+	}
+	return float32(above) / float32((s.n+t.n)*sketchBits/2-chance)
+}
+
+func (d *doc) sketch(row int) *sketch {
+	block := d.sketches[row/sketchBlock]
+	if block == nil {
+		lo := row - row%sketchBlock
+		block = make([]sketch, min(sketchBlock, len(d.rows)-lo))
+		for i := range block {
+			block[i] = newSketch(d.rows[lo+i].text)
+		}
+		if d.sketches == nil {
+			d.sketches = map[int][]sketch{}
+		}
+		d.sketches[row/sketchBlock] = block
+	}
+	return &block[row%sketchBlock]
+}
+
+// substance counts the characters of s that could identify it: those in names,
+// numbers and words, but not in keywords, imports or lint directives, which
+// turn up anywhere. It stops counting well above every threshold.
+func (d *doc) substance(s stretch) int {
+	const enough = 200
+	n := 0
+	for _, r := range d.rows[s.lo:s.hi] {
+		if d.syntax.layout != prose && boilerplate(r.text) {
+			continue
+		}
+		for t := r.text; t != ""; {
+			w := firstWord(t)
+			if !keyword(w) {
+				n += len(w)
+			}
+			if n >= enough {
+				return enough
+			}
+			t = t[max(len(w), 1):]
+		}
+	}
+	return n
+}
+
+func boilerplate(text string) bool {
+	bare := strings.TrimLeft(text, "#/*@ ")
+	switch firstWord(bare) {
+	case "import", "from", "include", "using", "use", "package":
+		return bare == text || text[0] == '#' && text[1] != ' '
+	case "pylint", "noqa", "nolint", "NOLINT", "eslint", "ts", "pragma", "shellcheck", "Override", "SuppressWarnings", "Test":
+		return bare != text
+	}
+	return false
+}
+
+func keyword(w string) bool {
+	switch w {
+	case "return", "break", "continue", "pass", "if", "else", "elif", "then", "fi", "for", "while", "do", "done",
+		"end", "endif", "esac", "try", "catch", "except", "finally", "throw", "raise", "switch", "case", "default",
+		"nil", "null", "nullptr", "None", "undefined", "true", "false", "True", "False", "err", "error", "ok", "Ok",
+		"self", "this", "new", "func", "function", "def", "var", "let", "const", "final", "static", "public",
+		"private", "protected", "void", "int", "string", "bool", "result", "div":
+		return true
+	}
+	return false
+}
