@@ -1,0 +1,144 @@
+// Package anchor finds what a name stands for in a file: path#Heading in
+// Markdown and path#Symbol in code. It does no I/O.
+//
+// Markdown and Go are read by their parsers. Other languages, known by file
+// extension or #! line, are read by one rule for braces and one for
+// indentation. Calls, control statements, imports, parameters and local
+// variables are not definitions, and where a rule is unsure it finds nothing:
+// a false definition would accuse a true citation.
+//
+// A heading fits, from most to least exact: its GitHub slug or an explicit id;
+// its text; any of these in another case. Names may be percent-encoded.
+//
+// A symbol fits, from most to least exact: its whole qualified name; the end of
+// that name (Do for Client.Do); its name behind the file's own package or
+// module (http.Get). Qualifiers are joined by ".", "::" or "#", a trailing "()"
+// is ignored, and case matters. Prototypes, constructors and attributes set in
+// a constructor give way to any other definition that fits.
+package anchor
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// A Def is a definition in code or a section of a document.
+type Def struct {
+	Name string // qualified with dots, as in Client.Do; or a heading's text
+	Line int    // the line that has the name
+
+	// Start and End are its first and last lines, counted from 1. They take in
+	// the doc comment, decorators and annotations above it.
+	Start, End int
+}
+
+// An Outline holds the definitions of one file. It is safe for concurrent use.
+type Outline struct {
+	index interface{ fits(name string) []fit }
+}
+
+// A fit is a definition that a name may mean. Zero looseness is an exact fit.
+type fit struct {
+	Def
+	looseness int
+}
+
+// Parse outlines text, which is UTF-8 with LF line ends. The path chooses the
+// language and names the module. Text with syntax errors yields what can be read.
+func Parse(filePath, text string) *Outline {
+	filePath = strings.ReplaceAll(filePath, `\`, "/")
+	text = strings.TrimPrefix(text, "\uFEFF")
+	ext := extension(filePath, text)
+	switch ext {
+	case "md", "markdown", "mdx", "mdown", "mkd", "mdc", "qmd", "rmd":
+		return &Outline{parseMarkdown(text)}
+	case "go":
+		return &Outline{parseGo(text)}
+	}
+	t := newTable(modulesOf(filePath)...)
+	if d := braceDialect(ext); d != nil {
+		parseBraces(t, d, text)
+	} else if scan := indentScanner(ext); scan != nil {
+		parseIndented(t, scan(text))
+	} else {
+		return &Outline{}
+	}
+	return &Outline{t}
+}
+
+// Known reports whether the file is in a language that Parse reads. If it is
+// not, finding nothing says nothing about the file.
+func (o *Outline) Known() bool { return o.index != nil }
+
+// Find returns the definitions that name fits best, in file order.
+func (o *Outline) Find(name string) []Def {
+	fits := o.fits(name)
+	if len(fits) == 0 {
+		return nil
+	}
+	best := slices.MinFunc(fits, func(a, b fit) int { return a.looseness - b.looseness }).looseness
+	return inFileOrder(slices.DeleteFunc(fits, func(f fit) bool { return f.looseness > best }))
+}
+
+// FindAll is like Find, but exact fits hide nothing: Close yields the function
+// Close and the method File.Close. An author may have meant any of them.
+func (o *Outline) FindAll(name string) []Def { return inFileOrder(o.fits(name)) }
+
+func (o *Outline) fits(name string) []fit {
+	if o.index == nil {
+		return nil
+	}
+	return o.index.fits(strings.TrimSpace(name))
+}
+
+func inFileOrder(fits []fit) []Def {
+	var defs []Def
+	for _, f := range fits {
+		defs = append(defs, f.Def)
+	}
+	slices.SortStableFunc(defs, func(a, b Def) int { return a.Line - b.Line })
+	return slices.Compact(defs)
+}
+
+// extension returns the file's extension, or the usual one for its kind.
+func extension(filePath, text string) string {
+	if ext := path.Ext(filePath); ext != "" {
+		return strings.ToLower(ext[1:])
+	}
+	if path.Base(filePath) == "Rakefile" {
+		return "rb"
+	}
+	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
+		for word := range strings.FieldsSeq(first[2:]) {
+			switch program := strings.TrimRight(path.Base(word), "0123456789."); program {
+			case "python":
+				return "py"
+			case "ruby":
+				return "rb"
+			case "node":
+				return "js"
+			case "sh", "bash", "zsh", "ksh", "lua", "php":
+				return program
+			}
+		}
+	}
+	return ""
+}
+
+// A lineIndex holds the offset at which each line of a text starts.
+type lineIndex []int
+
+func indexLines(text string) lineIndex {
+	var starts lineIndex
+	offset := 0
+	for line := range strings.Lines(text) {
+		starts = append(starts, offset)
+		offset += len(line)
+	}
+	return starts
+}
+
+// at returns the line that holds offset.
+func (x lineIndex) at(offset int) int { return max(1, sort.SearchInts(x, offset+1)) }
