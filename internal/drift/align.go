@@ -14,7 +14,8 @@ const (
 	gapOpen     = 0.25
 	gapExtend   = 0.02
 	mismatch    = 0.05
-	contextFade = 0.88 // for each row away from the span
+	contextFade = 0.9  // for each row away from the span
+	blankFade   = 0.65 // for each paragraph away
 	minLikeness = 0.3  // rows less alike than this are not a match
 	firmRun     = 4    // rows in a run that is unlikely to be chance
 )
@@ -60,12 +61,10 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 	}
 	g.weights = make([]float32, g.query.len())
 	for k := range g.weights {
-		i := g.query.lo + k
-		g.weights[k] = p.weight(i)
-		if away := max(s.lo-i, i-s.hi+1); away > 0 {
-			g.weights[k] *= pull * float32(math.Pow(contextFade, float64(away-1)))
-		}
+		g.weights[k] = p.weight(g.query.lo + k)
 	}
+	g.fade(s.lo, -1, pull)
+	g.fade(s.hi-1, 1, pull)
 	g.targets, g.barred = make([]sketch, g.window.len()), make([]bool, g.window.len())
 	for k := range g.targets {
 		j := g.window.lo + k
@@ -73,6 +72,17 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 		g.barred[k] = slices.ContainsFunc(barred, func(b stretch) bool { return b.has(j) })
 	}
 	return g.measure(g.solve())
+}
+
+// fade lowers the weights of the context, going from row edge in direction dir.
+func (g *grid) fade(edge, dir int, factor float32) {
+	for i := edge + dir; g.query.has(i); i += dir {
+		if g.old.rows[i].line != g.old.rows[i-dir].line+dir {
+			factor *= blankFade
+		}
+		g.weights[i-g.query.lo] *= factor
+		factor *= contextFade
+	}
 }
 
 func (p *pair) alignEnds(s stretch, pull float32, barred []stretch) alignment {
@@ -277,7 +287,17 @@ func (g *grid) reach(edge, fence run, dir int) int {
 	for n < limit && g.vacant(edge.j+(n+1)*dir) {
 		n++
 	}
+	// Code does not turn into a comment, nor the reverse.
+	for n > 0 && g.new.remark(edge.j+n*dir) != g.old.remark(edge.i+lost*dir) {
+		n--
+	}
 	return n
+}
+
+// cohesive reports whether now has no paragraph break, or was had one too.
+func (g *grid) cohesive(was, now stretch) bool {
+	split := func(d *doc, s stretch) bool { return s.len() > 0 && d.spanOf(s).End-d.spanOf(s).Start >= s.len() }
+	return !split(g.new.doc, now) || split(g.old.doc, was)
 }
 
 // between returns the new rows that replaced a span of which no row is paired,
@@ -285,7 +305,7 @@ func (g *grid) reach(edge, fence run, dir int) int {
 func (g *grid) between(above, below run) stretch {
 	was, now := stretch{above.i + 1, below.i}, stretch{above.j + 1, below.j}
 	switch {
-	case was == g.span && now.len() <= 2*was.len()+8:
+	case was == g.span && now.len() <= 2*was.len()+8 && g.cohesive(was, now):
 	case was.len() == now.len():
 		now = stretch{now.lo + g.span.lo - was.lo, now.hi + g.span.hi - was.hi}
 	default:

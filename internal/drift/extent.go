@@ -1,5 +1,7 @@
 package drift
 
+import "strings"
+
 // Alignment is least sure at the ends of an edited span, where one closing
 // brace looks like the next. The shape of the old span settles them.
 
@@ -22,24 +24,32 @@ func (d *doc) balanced(s stretch) bool {
 	return d.depth(s.hi) == base
 }
 
-// groups returns the bracketed groups in s that span rows, outermost only. The
-// last may run past s, up to limit; it is left out if it is still open there.
-func (d *doc) groups(s stretch, limit int) []stretch {
-	var groups []stretch
-	for i := s.lo; i < s.hi; i++ {
-		base, end := d.depth(i), i+1
-		for end < limit && d.depth(end) > base {
-			end++
+// blockEnd returns the end of the first block in braces that opens within s,
+// with its else and catch clauses, if it closes before limit.
+func (d *doc) blockEnd(s stretch, limit int) (int, bool) {
+	base := d.depth(s.lo)
+	for i, opened := s.lo, false; i < limit && (opened || i < s.hi); i++ {
+		switch depth := d.depth(i + 1); {
+		case depth > base:
+			opened = true
+		case opened && strings.Contains(d.rows[i].text, "}") && !d.continues(i+1):
+			return i + 1, true
+		case depth < base:
+			return 0, false
+		default:
+			opened = d.continues(i + 1)
 		}
-		if d.depth(end) > base {
-			break
-		}
-		if end > i+1 {
-			groups = append(groups, stretch{i, end})
-		}
-		i = end - 1
 	}
-	return groups
+	return 0, false
+}
+
+// continues reports whether row i belongs to the statement of the row before it.
+func (d *doc) continues(i int) bool {
+	if i == len(d.rows) {
+		return false
+	}
+	w := firstWord(d.rows[i].text)
+	return w == "else" || w == "catch" || w == "finally" || d.rows[i].text == "{" || strings.HasSuffix(d.rows[i-1].text, "else")
 }
 
 // suiteEnd returns the end of the rows indented under row i.
@@ -76,20 +86,13 @@ func (p *pair) reshape(s, t stretch) stretch {
 		return t
 	}
 	limit := min(len(p.new.rows), t.hi+2*s.len()+30)
-	was, now := p.old.groups(s, s.hi), p.new.groups(t, limit)
-	closed := len(was) > 0 && was[len(was)-1].hi == s.hi
-	switch {
-	case len(now) == 0:
-	case now[len(now)-1].hi > t.hi:
-		// A line that came to open a block is still one line.
-		if last := now[len(now)-1]; len(was) > 0 || !p.new.opensBlock(last.lo) {
-			t.hi = last.hi
-		}
-	case closed && !p.new.balanced(t):
-		for t.hi > now[len(now)-1].hi && !p.new.balanced(t) {
-			t.hi--
+	end, ok := p.old.blockEnd(s, len(p.old.rows))
+	if ok && end == s.hi && sameHead(p.old.rows[s.lo].text, p.new.rows[t.lo].text) {
+		if end, ok := p.new.blockEnd(t, limit); ok {
+			return stretch{t.lo, end}
 		}
 	}
+	t = p.new.rebalance(t, limit, ok)
 	if p.old.syntax.scoped() && s.len() > 1 {
 		if i := p.old.lastHead(s); i < s.hi-1 && p.old.suiteEnd(i) == s.hi {
 			if end := p.new.suiteEnd(p.new.lastHead(t)); end <= limit {
@@ -98,6 +101,36 @@ func (p *pair) reshape(s, t stretch) stretch {
 		}
 	}
 	return t
+}
+
+// sameHead reports whether two rows open a block in much the same way.
+func sameHead(a, b string) bool {
+	x, y := newSketch(a), newSketch(b)
+	return firstWord(a) == firstWord(b) || x.likeness(&y) >= alike
+}
+
+// rebalance widens t to the brackets that it only opens or only closes, if they
+// are near. Unless block is set, a line that came to open a block stays one line.
+func (d *doc) rebalance(t stretch, limit int, block bool) stretch {
+	const near = 3
+	lowest := d.depth(t.lo)
+	for i := t.lo + 1; i <= t.hi; i++ {
+		lowest = min(lowest, d.depth(i))
+	}
+	lo, hi := t.lo, t.hi
+	for lo > 0 && d.depth(lo) > lowest && t.lo-lo < near {
+		lo--
+	}
+	if d.depth(lo) > lowest || !block && d.opensBlock(t.hi-1) {
+		return t
+	}
+	for hi < limit && d.depth(hi) > lowest {
+		hi++
+	}
+	if !d.balanced(stretch{lo, hi}) {
+		return t
+	}
+	return stretch{lo, hi}
 }
 
 func (d *doc) opensBlock(i int) bool {
@@ -113,4 +146,15 @@ func (d *doc) lastHead(s stretch) int {
 		}
 	}
 	return s.lo
+}
+
+// remark reports whether row i starts as a comment.
+func (d *doc) remark(i int) bool {
+	text := d.rows[i].text
+	for _, leader := range d.syntax.leaders {
+		if leader != "" && strings.HasPrefix(text, leader) {
+			return true
+		}
+	}
+	return d.syntax.has(starComments) && (strings.HasPrefix(text, "/*") || d.stateAt(d.rows[i].line).mode == inComment)
 }

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -47,33 +48,40 @@ func (f *finder) inOwnFile(d *doc) (Result, bool) {
 	}
 
 	places, all := occurrences(f.old, f.rows, d)
-	if len(places) > 1 || !all || f.old.substance(f.rows) < distinctive && len(places) > 0 {
+	if len(places) > 1 || !all || len(places) == 1 && f.old.substance(f.rows) < distinctive {
 		return Result{Status: Unknown}, true
 	}
 	f.own = newPair(f.old, d)
-	if len(d.rows) == 0 {
-		return Result{}, false
-	}
-	// What stands at or next to the old lines is the likeliest edit of them.
-	var edit alignment
-	if there.len() > 0 {
-		near := d.around(there, margin)
-		edit = f.own.align(f.rows, 1, []stretch{{0, near.lo}, {near.hi, len(d.rows)}})
-	}
+	edit := f.edited(f.own, there)
 	if len(places) == 1 {
-		if edit.at == there && edit.body >= 0.75 && !edit.at.overlaps(places[0]) {
+		if edit.at == there && edit.body >= 0.75 && !there.overlaps(places[0]) {
 			return Result{Status: Unknown}, true // shifted, or edited with a twin left over
 		}
 		return f.at(d, places[0]), true
 	}
-	if far := f.own.align(f.rows, 1, nil); far.body >= alikeAfar && far.body > edit.body+0.1 && f.old.substance(f.rows) >= distinctive {
-		edit = far
+	f.home = edit
+	return edit.result(d.path, f.span), edit.body >= alikeAfar
+}
+
+// edited returns the rows most like the excerpt, preferring those at or next to there.
+func (f *finder) edited(p *pair, there stretch) place {
+	if len(p.new.rows) == 0 {
+		return place{}
 	}
-	if edit.body < minLikeness {
-		return Result{}, false
+	var best alignment
+	if there.len() > 0 {
+		near := p.new.around(there, margin)
+		best = p.align(f.rows, 1, []stretch{{0, near.lo}, {near.hi, len(p.new.rows)}})
 	}
-	f.home = place{grade: weak, path: d.path, span: d.spanOf(f.own.reshape(f.rows, edit.at))}
-	return f.home.result(d.path, f.span), edit.body >= alikeAfar
+	if f.old.substance(f.rows) >= distinctive {
+		if far := p.align(f.rows, 1, nil); far.body >= alikeAfar && far.body > best.body+0.1 {
+			best = far
+		}
+	}
+	if best.body < minLikeness {
+		return place{}
+	}
+	return place{alignment: best, grade: weak, path: p.new.path, span: p.new.spanOf(p.reshape(f.rows, best.at))}
 }
 
 // excerptFor returns the excerpt, read as starting in the state in which t does.
@@ -84,11 +92,14 @@ func (f *finder) excerptFor(d *doc, t stretch) *doc {
 }
 
 func (f *finder) inOtherFiles() Result {
+	substance := f.old.ownSubstance(f.rows)
 	var found []Result
-	if f.old.substance(f.rows) >= distinctive {
+	var namesake *doc // the likeliest new name of a file that is gone
+	if f.own == nil || substance >= portable {
 		f.read(func(c candidate) bool {
-			namesake := f.own == nil && stem(c.Path) == stem(f.old.path)
-			if !namesake && f.old.substance(f.rows) < portable {
+			if f.own == nil && stem(c.Path) == stem(f.old.path) {
+				namesake = cmp.Or(namesake, c.doc)
+			} else if substance < portable {
 				return true
 			}
 			places, _ := occurrences(f.old, f.rows, c.doc)
@@ -98,10 +109,20 @@ func (f *finder) inOtherFiles() Result {
 			return len(found) < 2
 		})
 	}
-	switch {
-	case len(found) == 1:
+	// While the own file exists, short text in another may be a twin that was always there.
+	need := distinctive
+	if f.home.grade != absent {
+		need = portableEdit
+	} else if f.own != nil {
+		need = portableFind
+	}
+	if len(found) == 1 && substance >= need {
 		return found[0]
-	case len(found) > 1, f.home.grade == absent && (f.failed || f.own == nil && f.old.substance(f.rows) < portable):
+	}
+	if len(found) == 0 && namesake != nil {
+		f.home = f.edited(newPair(f.old, namesake), stretch{})
+	}
+	if f.home.grade == absent && (len(found) > 0 || f.failed || f.own == nil && substance < portable) {
 		return Result{Status: Unknown}
 	}
 	return f.home.result(f.old.path, f.span)
@@ -109,7 +130,7 @@ func (f *finder) inOtherFiles() Result {
 
 // at returns the result for rows t of d, which have the excerpt's text.
 func (f *finder) at(d *doc, t stretch) Result {
-	r := Result{Moved, d.path, d.spanOf(t)}
+	r := Result{Moved, d.path, d.padded(t, f.old, Span{1, len(f.old.lines)})}
 	if f.old.syntax.scoped() && !f.sameLevel(d, t) {
 		r.Status = Changed
 	}

@@ -1,5 +1,7 @@
 package drift
 
+import "slices"
+
 const (
 	margin    = 3    // rows of a run on each side that put a span beyond doubt
 	maxTwins  = 3    // places ruled out before giving up
@@ -8,6 +10,7 @@ const (
 	alike       = 0.5 // of a span that must survive for its place to be likely
 	alikeAfar   = 0.6 // the same, with no context to back it
 	minSupport  = 0.5 // from context, for a span that cannot identify itself
+	firmSupport = 1.5 // from context that need not touch the span
 	distinctive = 6   // substance that identifies a span within its file
 )
 
@@ -52,21 +55,25 @@ func (p *pair) follow(span Span) place {
 		return p.followBlank(span, s.lo)
 	}
 	c := p.locate(s)
-	if c.grade == absent {
-		return place{}
+	if c.grade == absent || c.grade == tied {
+		return place{grade: c.grade}
 	}
-	c.path, c.span = p.new.path, p.new.spanOf(c.at)
+	c.path, c.span = p.new.path, p.new.padded(c.at, p.old.doc, span)
 	c.intact = c.grade == exact && p.sameParents(s, c.at)
-
-	// Blank lines at the ends of the span go with it, where they still exist.
-	core := p.old.spanOf(s)
-	for n := core.Start - span.Start; n > 0 && p.new.blank(c.span.Start-1); n-- {
-		c.span.Start--
-	}
-	for n := span.End - core.End; n > 0 && p.new.blank(c.span.End+1); n-- {
-		c.span.End++
-	}
 	return c
+}
+
+// padded returns the lines of t with the blank lines that span has at its ends
+// in from, where they still exist.
+func (d *doc) padded(t stretch, from *doc, span Span) Span {
+	core, to := from.spanOf(from.rowsOf(span)), d.spanOf(t)
+	for n := core.Start - span.Start; n > 0 && d.blank(to.Start-1); n-- {
+		to.Start--
+	}
+	for n := span.End - core.End; n > 0 && d.blank(to.End+1); n-- {
+		to.End++
+	}
+	return to
 }
 
 // followBlank follows blank lines by a row next to them; next is the one after.
@@ -89,18 +96,20 @@ func (p *pair) followBlank(span Span, next int) place {
 	return place{}
 }
 
+// locate finds the successor of the rows s: by the run they lie in, else among
+// their old neighbours, else, if they can identify themselves, anywhere.
 func (p *pair) locate(s stretch) place {
 	if len(p.new.rows) == 0 {
 		return place{}
 	}
-	if t, ok := p.linked(s, margin); ok && (s.len() < len(p.old.rows) || t.len() == len(p.new.rows) || p.old.substance(s) >= distinctive) {
+	common := p.old.substance(s) < distinctive
+	if t, ok := p.linked(s, margin); ok && (!common || s.len() < len(p.old.rows)) {
 		c := place{alignment: alignment{at: t, body: 1, support: margin, flanks: 2}, grade: likely}
 		if sameText(p.old.doc, s, p.new.doc, t) {
 			c.grade = exact
 		}
 		return c
 	}
-	common := p.old.substance(s) < distinctive
 	if common {
 		if c, ok := p.locateCloser(s); ok {
 			return c
@@ -111,12 +120,14 @@ func (p *pair) locate(s stretch) place {
 	if near.grade >= tied || common {
 		return near
 	}
-	// An edit in place outranks a copy elsewhere, if the context is there to show it.
-	if near.grade == likely && near.flanks == 2 {
-		return near
-	}
-	if far := p.verbatim(s); far.grade != absent && (near.grade < likely || near.support < 2 || near.body < 0.75 || far.at.overlaps(near.at)) {
+	// An edit in place outranks a copy elsewhere, if the context is there to
+	// show it. The same text right next to it means that a sibling was inserted.
+	edited := near.grade == likely && (near.flanks == 2 || near.support >= firmSupport && near.body >= 0.75)
+	if far := p.verbatim(s); far.grade != absent && (!edited || far.at.overlaps(p.new.around(near.at, 1))) {
 		return far
+	}
+	if edited {
+		return near
 	}
 	if near.grade == likely && near.body > 0.8 {
 		return near
@@ -155,7 +166,7 @@ func (p *pair) best(s stretch, pull float32) place {
 	for range maxTwins {
 		c := place{alignment: p.align(s, pull, barred)}
 		if c.at.len() == 0 {
-			break
+			return place{}
 		}
 		barred = append(barred, c.at)
 		if p.taken(s, c.alignment, pull) {
@@ -163,7 +174,13 @@ func (p *pair) best(s stretch, pull float32) place {
 		}
 		return p.judge(s, c, pull, barred)
 	}
-	return place{}
+	// The twins outnumber the tries. If none was lost, the span is probably among them.
+	for _, id := range p.old.ids[s.lo:s.hi] {
+		if p.new.count[id] < max(p.old.count[id], maxHits) {
+			return place{}
+		}
+	}
+	return place{grade: tied}
 }
 
 // taken reports whether a is the successor of old rows other than s.
@@ -184,15 +201,21 @@ func (p *pair) taken(s stretch, a alignment, pull float32) bool {
 	return back.at.len() > 0 && !back.at.overlaps(s) && back.body >= a.body-0.1
 }
 
+// judge grades the aligned place c and settles its ends. barred includes c.
 func (p *pair) judge(s stretch, c place, pull float32, barred []stretch) place {
-	backed := c.support >= minSupport*pull && c.flanks > 0 || c.support >= 4*minSupport*pull
+	backed := c.support >= minSupport*pull && c.flanks > 0 || c.support >= firmSupport*pull
 	common := p.old.substance(s) < distinctive
 	if common && !backed && c.flanks < 2 {
 		return place{}
 	}
-	if t, ok := settle(p.old.doc, s, p.new.doc, c.at); ok && (t == c.at || !p.taken(s, alignment{at: t, body: 1}, pull)) {
+	// Among equal rows, an edit can pass for a shift by one. The edit is the safer reading.
+	if t, ok := p.overwritten(s); ok && t != c.at && p.claimed(s, c.at) && !p.claimed(s, t) {
+		c.at = t
+	}
+	if t, ok := settle(p.old.doc, s, p.new.doc, c.at); ok && (t == c.at || !p.claimed(s, t)) {
 		c.at, c.body, c.grade = t, 1, exact
-		if p.repeated(t) {
+		// A tie is harmless when the winner has not moved.
+		if p.repeated(t) && (p.new.path != p.old.path || p.new.spanOf(t) != p.old.spanOf(s)) {
 			rival := p.align(s, pull, barred)
 			if rival.body > 0.99 && rival.score > 0.95*c.score && !p.taken(s, rival, pull) {
 				c.grade = tied
@@ -229,7 +252,7 @@ func (p *pair) verbatim(s stretch) place {
 		return place{}
 	}
 	// If the text was there twice, only context can say which one is left.
-	if was, all := occurrences(p.old.doc, s, p.old.doc); len(was) > 1 || !all {
+	if was, all := occurrences(p.old.doc, s, p.old.doc); !all || !slices.Equal(was, []stretch{s}) {
 		return place{}
 	}
 	return place{alignment: alignment{at: now[0], body: 1}, grade: exact}

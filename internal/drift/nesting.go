@@ -29,15 +29,30 @@ func (d *doc) parents(s stretch) (chain []parent, ok bool) {
 			indent = heads[k].indent
 			name := heads[k].text
 			if d.syntax.layout != blocks && name != "-" {
-				name, _, _ = strings.Cut(strings.TrimLeft(d.rows[i].text, "- "), ":")
+				name = keyOf(d.rows[i].text)
 			}
 			if name == "def" || name == "async" && strings.HasPrefix(d.rows[i].text, "async def") {
 				return append(chain, parent{i, "def"}), ok
+			}
+			if name == "elif" {
+				name = "if" // a branch added before it does not move its body
 			}
 			chain = append(chain, parent{i, name})
 		}
 	}
 	return chain, ok
+}
+
+// keyOf returns the key or target that a row defines, or "" if it defines none.
+func keyOf(text string) string {
+	text = strings.TrimLeft(text, "- ")
+	if key, _, ok := strings.Cut(text, ": "); ok {
+		return key
+	}
+	if key, ok := strings.CutSuffix(text, ":"); ok {
+		return key
+	}
+	return ""
 }
 
 // heads returns the tokens of a row that begin a statement: none for a comment

@@ -45,8 +45,8 @@ func occurrences(from *doc, s stretch, to *doc) (places []stretch, all bool) {
 		if n < 0 {
 			return places, true
 		}
-		at += n + len(needle)
-		near := stretch{sort.SearchInts(ends, at-len(needle)+1), sort.SearchInts(ends, at) + 1}
+		near := stretch{sort.SearchInts(ends, at+n+1), sort.SearchInts(ends, at+n+len(needle)) + 1}
+		at = ends[near.lo] // occurrences may overlap, but start in different rows
 		if t, ok := settle(from, s, to, near); ok && !slices.Contains(places, t) {
 			places = append(places, t)
 		}

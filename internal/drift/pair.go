@@ -75,21 +75,78 @@ func (p *pair) linkRuns() {
 	}
 	runs := []run{p.runAt(0, 0), p.runAt(len(p.old.ids)-1, len(p.new.ids)-1)}
 	for i := 0; i < len(p.old.ids); i++ {
-		if id := p.old.ids[i]; p.old.count[id] == 1 && p.new.count[id] == 1 {
-			r := p.runAt(i, int(where[id]))
+		if p.seed(i) {
+			r := p.runAt(i, int(where[p.old.ids[i]]))
 			runs = append(runs, r)
 			i = r.i + r.n - 1
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(b.n, a.n) })
+	// Cores go first: a body belongs to its own header, however long the run
+	// that reaches it from a neighbouring function.
 	for _, r := range runs {
-		for k := range r.n {
-			if i, j := r.i+k, r.j+k; p.old.link[i] < 0 && p.new.link[j] < 0 {
-				p.old.link[i], p.new.link[j] = int32(j), int32(i)
-				p.old.run[i], p.new.run[j] = int32(r.n), int32(r.n)
-			}
+		p.claim(r, p.core(r))
+	}
+	for _, r := range runs {
+		p.claim(r, stretch{r.i, r.i + r.n})
+	}
+}
+
+func (p *pair) seed(i int) bool {
+	id := p.old.ids[i]
+	return p.old.count[id] == 1 && p.new.count[id] == 1
+}
+
+// core returns the old rows of r that lie between its seeds, or in a block or
+// paragraph with one.
+func (p *pair) core(r run) stretch {
+	first, last := r.i, r.i+r.n-1
+	for first <= last && !p.seed(first) {
+		first++
+	}
+	if first > last {
+		return stretch{}
+	}
+	for !p.seed(last) {
+		last--
+	}
+	s := stretch{first, last + 1}
+	for level := p.old.indent(first); s.lo > r.i && !p.old.parts(s.lo, level); {
+		s.lo--
+	}
+	for level := p.old.indent(last); s.hi < r.i+r.n && !p.old.parts(s.hi, level); {
+		s.hi++
+	}
+	return s
+}
+
+// parts reports whether row i starts something new, indented by at most level.
+func (d *doc) parts(i, level int) bool {
+	prev, indent := d.rows[i-1], d.indent(i)
+	if indent > level || oneOf(d.rows[i].text[0], ")]}") {
+		return false
+	}
+	return prev.line+1 < d.rows[i].line || prev.text[0] == '}' && d.indent(i-1) == indent || d.indent(i-1) > indent+1
+}
+
+// claim links the old rows s of r, where both sides are still free.
+func (p *pair) claim(r run, s stretch) {
+	for i := s.lo; i < s.hi; i++ {
+		if j := r.j + i - r.i; p.old.link[i] < 0 && p.new.link[j] < 0 {
+			p.old.link[i], p.new.link[j] = int32(j), int32(i)
+			p.old.run[i], p.new.run[j] = int32(r.n), int32(r.n)
 		}
 	}
+}
+
+// claimed reports whether a run links any of the new rows t to old rows outside s.
+func (p *pair) claimed(s, t stretch) bool {
+	for j := t.lo; j < t.hi; j++ {
+		if i := int(p.new.link[j]); i >= 0 && !s.has(i) && p.new.run[j] > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // linked returns where s is if it lies in one run, with margin rows to spare
@@ -104,6 +161,27 @@ func (p *pair) linked(s stretch, margin int) (stretch, bool) {
 		}
 	}
 	return stretch{s.lo + shift, s.hi + shift}, true
+}
+
+// overwritten returns where s is if the links on both sides of it agree, as
+// they do when rows were replaced one for one.
+func (p *pair) overwritten(s stretch) (stretch, bool) {
+	link := p.old.link
+	above, below := s.lo-1, s.hi
+	for above >= 0 && link[above] < 0 {
+		above--
+	}
+	for below < len(link) && link[below] < 0 {
+		below++
+	}
+	shift, end := 0, len(p.new.link)
+	if above >= 0 {
+		shift = int(link[above]) - above
+	}
+	if below < len(link) {
+		end = int(link[below])
+	}
+	return stretch{s.lo + shift, s.hi + shift}, end == below+shift
 }
 
 // expected returns the new row at which the nearest link would put old row i.

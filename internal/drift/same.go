@@ -7,7 +7,7 @@ import (
 
 // maxCompare is the most text that is split into tokens at once. Longer spans
 // are the same only if they are identical.
-const maxCompare = 512 << 10
+const maxCompare = 256 << 10
 
 // Same reports whether two runs of lines of the file at path are the same
 // text, indentation and wrapping aside.

@@ -16,6 +16,7 @@ const (
 
 	renamed      = 0.5 // share of content that makes an added file a rename
 	portable     = 10  // substance that identifies text which is new to another file
+	portableFind = 16  // the same, when only the text is known
 	portableOnly = 24  // the same, when the file may always have had it
 	portableEdit = 40  // the same, when the text was edited on the way
 )
@@ -41,7 +42,7 @@ type candidate struct {
 
 func (s *search) elsewhere() Result {
 	rows := s.old.rowsOf(s.span)
-	if s.own != nil && s.old.substance(s.old.around(rows, margin)) < portable {
+	if s.own != nil && s.old.ownSubstance(s.old.around(rows, margin)) < portable {
 		return s.home.result(s.old.path, s.span)
 	}
 	var best, second place
@@ -76,10 +77,7 @@ func (s *search) read(visit func(candidate) bool) {
 	}
 	var files []candidate
 	for _, c := range changes {
-		if c.Path == s.old.path {
-			continue
-		}
-		if stem(c.Path) == stem(s.old.path) || syntaxOf(c.Path).family == s.old.syntax.family || s.own == nil && c.Added && path.Ext(s.old.path) == "" {
+		if s.eligible(c) {
 			files = append(files, candidate{Change: c, kinship: kinship(s.old.path, c)})
 		}
 	}
@@ -96,6 +94,17 @@ func (s *search) read(visit func(candidate) bool) {
 			return
 		}
 	}
+}
+
+// eligible reports whether c is in the old file's language, or could be that file renamed.
+func (s *search) eligible(c Change) bool {
+	switch {
+	case c.Path == s.old.path:
+		return false
+	case stem(c.Path) == stem(s.old.path), syntaxOf(c.Path).family == s.old.syntax.family:
+		return true
+	}
+	return s.own == nil && c.Added && (path.Ext(s.old.path) == "" || path.Ext(c.Path) == "")
 }
 
 func stem(file string) string {
@@ -143,6 +152,7 @@ func (s *search) shortlist(rows stretch) []candidate {
 	needle, _ := s.old.letters(rows)
 
 	var list []candidate
+	var floor float32
 	n := 0
 	s.read(func(c candidate) bool {
 		n++
@@ -167,8 +177,11 @@ func (s *search) shortlist(rows stretch) []candidate {
 		if c.holds > 0.15 || s.own == nil && c.Added {
 			list = append(list, c)
 		}
-		// Files come nearest name first, so nothing later can beat a plain rename.
-		return s.own != nil || !c.Added || c.shared < 0.9 || c.holds < 0.9 || stem(c.Path) != stem(s.old.path)
+		// Once a plain rename is seen, only files with as near a name can rival it.
+		if s.own == nil && c.Added && c.shared > 0.9 && c.holds > 0.9 {
+			floor = max(floor, c.kinship-0.1)
+		}
+		return c.kinship >= floor
 	})
 	promise := func(c candidate) float32 { return c.holds + c.shared/2 + c.kinship/2 }
 	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(promise(b), promise(a)) })
@@ -187,7 +200,7 @@ func (s *search) try(c candidate, rows stretch) (place, float32) {
 	if s.own == nil && c.Added && (c.shared >= renamed || sameName && c.shared >= renamed/3) {
 		return found, rank + 0.2
 	}
-	if found.grade < likely || rows.len() == 0 {
+	if found.grade < likely || found.grade == tied || rows.len() == 0 {
 		return place{}, 0
 	}
 
@@ -202,7 +215,9 @@ func (s *search) try(c candidate, rows stretch) (place, float32) {
 	}
 	if found.grade == likely {
 		need = portableEdit
-		if found.body < alikeAfar {
+		if found.support >= 2*minSupport {
+			need = portable // its neighbours came too
+		} else if found.body < alikeAfar {
 			return place{}, 0
 		}
 	}
@@ -225,7 +240,7 @@ func (s *search) evidence(p *pair, rows, at stretch) int {
 	for along(rows.hi, at.hi) {
 		rows.hi, at.hi = rows.hi+1, at.hi+1
 	}
-	return s.old.substance(rows)
+	return s.old.ownSubstance(rows)
 }
 
 // fresh reports whether the rows at are new to the modified file c, if that can be known.

@@ -1,9 +1,6 @@
 package drift
 
-import (
-	"math/bits"
-	"strings"
-)
+import "math/bits"
 
 // A sketch is the set of a row's trigrams, hashed into a few words so that two
 // rows compare in constant time. Case and whitespace are left out.
@@ -64,51 +61,4 @@ func (d *doc) sketch(row int) *sketch {
 		d.sketches[row/sketchBlock] = block
 	}
 	return &block[row%sketchBlock]
-}
-
-// substance counts the characters of s that could identify it: those in names,
-// numbers and words, but not in keywords, imports or lint directives, which
-// turn up anywhere. It stops counting well above every threshold.
-func (d *doc) substance(s stretch) int {
-	const enough = 200
-	n := 0
-	for _, r := range d.rows[s.lo:s.hi] {
-		if d.syntax.layout != prose && boilerplate(r.text) {
-			continue
-		}
-		for t := r.text; t != ""; {
-			w := firstWord(t)
-			if !keyword(w) {
-				n += len(w)
-			}
-			if n >= enough {
-				return enough
-			}
-			t = t[max(len(w), 1):]
-		}
-	}
-	return n
-}
-
-func boilerplate(text string) bool {
-	bare := strings.TrimLeft(text, "#/*@ ")
-	switch firstWord(bare) {
-	case "import", "from", "include", "using", "use", "package":
-		return bare == text || text[0] == '#' && text[1] != ' '
-	case "pylint", "noqa", "nolint", "NOLINT", "eslint", "ts", "pragma", "shellcheck", "Override", "SuppressWarnings", "Test":
-		return bare != text
-	}
-	return false
-}
-
-func keyword(w string) bool {
-	switch w {
-	case "return", "break", "continue", "pass", "if", "else", "elif", "then", "fi", "for", "while", "do", "done",
-		"end", "endif", "esac", "try", "catch", "except", "finally", "throw", "raise", "switch", "case", "default",
-		"nil", "null", "nullptr", "None", "undefined", "true", "false", "True", "False", "err", "error", "ok", "Ok",
-		"self", "this", "new", "func", "function", "def", "var", "let", "const", "final", "static", "public",
-		"private", "protected", "void", "int", "string", "bool", "result", "div":
-		return true
-	}
-	return false
 }

@@ -1,0 +1,151 @@
+package drift
+
+import "strings"
+
+// open consumes the comment or string that s starts with, if it does.
+func (l *lexer) open(s string) (rest string, ok bool) {
+	c := s[0]
+	for _, leader := range l.leaders {
+		// In a shell or a config file, a#b and http://c are single words.
+		inWord := l.gap == touching && l.layout != free && l.layout != blocks
+		if leader != "" && strings.HasPrefix(s, leader) && !inWord {
+			l.lineComment(s, leader)
+			return "", true
+		}
+	}
+	switch {
+	case l.has(starComments) && strings.HasPrefix(s, "/*"):
+		l.gap = spaced
+		l.emit(word, "/*", "")
+		l.mode = inComment
+		return l.commentBody(s[2:]), true
+	case l.has(tripleQuotes) && (strings.HasPrefix(s, `"""`) || strings.HasPrefix(s, "'''")):
+		l.closer = s[:3]
+		if l.family == "py" && l.gap == broken && (l.last == ':' || l.last == 0) {
+			l.emit(code, l.closer, "")
+			l.mode = inDocstring
+			return l.docstringBody(s[3:]), true
+		}
+		return l.stringBody(s, 3), true
+	case l.family == "c" && l.last == 'R' && strings.HasPrefix(s, `"(`):
+		l.closer = `)"`
+		return l.stringBody(s, 2), true
+	case oneOf(c, l.long), c == '"' && l.last == '@':
+		l.closer = s[:1]
+		return l.stringBody(s, 1), true
+	case oneOf(c, l.quotes), c == '/' && l.has(regexps) && oneOf(l.last, "(,=:[!&|?{;~"):
+		end := closing(s, 1, s[:1], true)
+		if end < 0 && c != '"' {
+			return s, false // an apostrophe, a lifetime or a slash
+		}
+		if end < 0 {
+			end = len(s)
+		}
+		l.emit(literal, s[:end], "")
+		l.last = '"'
+		return s[end:], true
+	}
+	return s, false
+}
+
+// closing returns the offset just past the first closer in s[from:], or -1.
+func closing(s string, from int, closer string, escapes bool) int {
+	for i := from; i < len(s); i++ {
+		if s[i] == '\\' && escapes {
+			i++
+		} else if s[i] == closer[0] && strings.HasPrefix(s[i:], closer) {
+			return i + len(closer)
+		}
+	}
+	return -1
+}
+
+func (l *lexer) stringBody(s string, from int) string {
+	raw := l.closer == "`" && l.has(rawBackticks) || l.closer == "'" || l.closer == `)"`
+	end := closing(s, from, l.closer, !raw)
+	l.mode, l.last = inCode, '"'
+	if end < 0 {
+		l.mode, end = inString, len(s)
+	}
+	l.emit(literal, s[:end], "")
+	return s[end:]
+}
+
+// docstringBody lets a docstring be reindented and refilled like a comment,
+// but keeps its blank lines and the spaces within a line, as in any other string.
+func (l *lexer) docstringBody(s string) string {
+	end := closing(s, 0, l.closer, true)
+	body, rest := s, ""
+	if end >= 0 {
+		body, rest = s[:end-len(l.closer)], s[end:]
+	}
+	if body = trim(body); l.keep && (body != "" || end < 0 && l.gap == wrapped) {
+		for w := range strings.SplitSeq(body, " ") {
+			l.gap = spaced
+			l.emit(word, w, l.closer)
+		}
+	}
+	if end >= 0 {
+		l.gap = spaced
+		l.emit(word, l.closer, "")
+		l.mode, l.last = inCode, '"'
+	}
+	return rest
+}
+
+func (l *lexer) lineComment(s, leader string) {
+	n := len(leader)
+	for n < len(s) && (s[n] == leader[0] || s[n] == '!') {
+		n++
+	}
+	if n < len(s) && !isSpace(s[n]) {
+		l.words(s, s[:n]) // //go:build is not // go:build
+		return
+	}
+	if n > len(leader)+1 {
+		l.words(s[:n], s[:n]) // a rule drawn across the page
+	}
+	l.words(s[n:], s[:n])
+}
+
+func (l *lexer) commentBody(s string) string {
+	body, rest, closed := strings.Cut(s, "*/")
+	l.words(body, "/*")
+	if closed {
+		l.gap = spaced
+		l.emit(word, "*/", "")
+		l.mode = inCode
+	}
+	return rest
+}
+
+func (l *lexer) words(s, leader string) {
+	if !l.keep {
+		return
+	}
+	for w := range strings.FieldsFuncSeq(s, func(r rune) bool { return r < 0x80 && isSpace(byte(r)) }) {
+		if l.layout != prose || l.gap == touching {
+			l.gap = spaced
+		}
+		l.emit(word, w, leader)
+	}
+}
+
+// heredocName returns the word that ends the here-document s opens, or "".
+func (l *lexer) heredocName(s string) string {
+	s, ok := strings.CutPrefix(s, "<<")
+	if l.family == "php" {
+		s, ok = strings.CutPrefix(s, "<")
+	}
+	if !ok {
+		return ""
+	}
+	if l.family == "sh" {
+		s = strings.TrimLeft(s, "- ")
+	}
+	name := firstWord(strings.TrimLeft(s, `-~'"\`))
+	if name == "" || isDigit(name[0]) {
+		return ""
+	}
+	return name
+}
