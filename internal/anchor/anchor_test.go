@@ -135,7 +135,9 @@ func extensions() []string {
 func TestDeepNesting(t *testing.T) {
 	for _, ext := range extensions() {
 		for _, unit := range []string{"class a {", "`${", `"$(`, "function f(){"} {
-			Parse("a."+ext, "<?php "+strings.Repeat(unit, 5000))
+			if defs := Parse("a."+ext, "<?php "+strings.Repeat(unit, 5000)).Find("a"); len(defs) > maxDepth {
+				t.Errorf("%s: %d nested definitions", ext, len(defs))
+			}
 		}
 	}
 }

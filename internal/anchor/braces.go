@@ -101,7 +101,7 @@ func (p *braceParser) declaration(s statement, sc scope) bool {
 	}
 	switch {
 	case sc.place == inCode:
-		return false
+		return p.family == langJS && p.text(s, 2) == "prototype" && p.jsAssignment(s, sc)
 	case p.isTransparent(s):
 		p.enter(s, len(s.head)-1, sc.inner(sc.place, sc.parent))
 		return true

@@ -55,6 +55,7 @@ func classifyPython(code string) logicalLine {
 		if name, rest := cutWord(rest[1:]); isAssignment(rest) || annotated(rest) {
 			return logicalLine{shape: shapeAttribute, name: name}
 		}
+	case isAssignment(rest) && strings.HasSuffix(rest, "."+word): // join = path.join imports a name
 	case isAssignment(rest) || annotated(rest):
 		return logicalLine{shape: shapeVariable, name: word}
 	}

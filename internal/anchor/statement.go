@@ -73,7 +73,8 @@ func (p *braceParser) endsAfter(s statement, i int, unfinished bool) bool {
 	case p.family == langC:
 		// A macro that stands for a whole declaration.
 		alone := len(s.head) == 1 && next.line > last.endLine+1 || len(s.head) == 2 && p.text(s, 1) == "("
-		return alone && isMacroName(p.text(s, 0)) && next.text != "{" && next.text != ":"
+		returnType := s.last+2 < len(p.tokens) && p.tokens[s.last+2].text == "(" && !isMacroName(next.text)
+		return alone && !returnType && isMacroName(p.text(s, 0)) && next.text != "{" && next.text != ":"
 	}
 	return false
 }

@@ -21,7 +21,7 @@ func (p *braceParser) typedDeclaration(s statement, sc scope) bool {
 	for p.text(s, k) == "[" || p.family == langC && k > 1 && strings.HasPrefix(p.text(s, k), "__") && p.isName(s, k-1) && p.isName(s, k-2) {
 		k-- // past array bounds and attributes
 	}
-	if !p.isName(s, k) || isReserved(p.text(s, k)) {
+	if !p.isName(s, k) || isReserved(p.text(s, k)) || p.family == langC && p.keywords[p.text(s, k)] != noRole {
 		return false
 	}
 	first := p.nameStart(s, k)
@@ -71,7 +71,7 @@ func (p *braceParser) isMacroCall(s statement, k int) bool {
 		return strings.HasPrefix(name, "__") && p.tokens[min(s.head[k+1]+1, s.last)].text == "("
 	}
 	return strings.HasPrefix(name, "__") || p.text(s, k-1) == "(" ||
-		p.text(s, k+2) == "(" || p.text(s, k+2) == "*" || p.isName(s, k+2) && p.text(s, k+3) == "("
+		p.text(s, k+2) == "(" || p.text(s, k+2) == "*" || p.isName(s, k+2) && !isReserved(p.text(s, k+2))
 }
 
 // endsDeclarator reports whether the word at place k is a name after its type,
