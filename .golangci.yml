@@ -1,0 +1,44 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nilerr
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    depguard:
+      rules:
+        pure:
+          files:
+            - "**/cite/*.go"
+            - "**/internal/{anchor,drift,lines,markdown,quote,spelling}/*.go"
+            - "!$test"
+          deny:
+            - {pkg: os, desc: the core does no I/O}
+            - {pkg: net/http, desc: the core does no I/O}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/git, desc: the core does no I/O}
+            - {pkg: github.com/sayswho-dev/sayswho/check, desc: imports point one way}
+        offline:
+          files:
+            - "!**/internal/capture/*.go"
+            - "!$test"
+          deny:
+            - {pkg: net/http, desc: only capture uses the network}
+  exclusions:
+    presets:
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

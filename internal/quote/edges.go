@@ -1,0 +1,80 @@
+package quote
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// splits reports whether offset at in the text lies inside a word or number.
+func (v *view) splits(at int) bool {
+	if at <= 0 || at >= len(v.text) {
+		return false
+	}
+	if j, ok := v.jointBefore(at); ok && at <= int(j.to) && j.lineEnd && !j.before && !v.isPause(int(j.from)) {
+		return true
+	}
+	left, right := v.text[:at], v.text[at:]
+	a, aSize := utf8.DecodeLastRuneInString(left)
+	b, bSize := utf8.DecodeRuneInString(right)
+	if a == ' ' || b == ' ' {
+		return false
+	}
+	if a == '-' && v.isPause(at-1) || b == '-' && v.isPause(at) {
+		return false
+	}
+	z, c := lastRune(left[:len(left)-aSize]), firstRune(right[bSize:])
+	return isWord(a) && isWord(b) ||
+		unicode.IsMark(b) && !unspaced(b) ||
+		isWord(a) && joins(b) && isWord(c) && !possessive(right) ||
+		isWord(z) && joins(a) && isWord(b) ||
+		splitsNumber(z, a, b, c)
+}
+
+// joins reports whether r is part of a word when it stands inside one.
+func joins(r rune) bool { return strings.ContainsRune("-‐‑'’\u00AD", r) }
+
+func possessive(text string) bool {
+	for _, suffix := range []string{"'s", "’s", "'S", "’S"} {
+		if rest, ok := strings.CutPrefix(text, suffix); ok {
+			return !isWord(firstRune(rest))
+		}
+	}
+	return false
+}
+
+// splitsNumber reports whether the gap in z a | b c lies inside a number.
+func splitsNumber(z, a, b, c rune) bool {
+	inner := func(r rune) bool { return strings.ContainsRune(".,:/", r) }
+	sign := strings.ContainsRune("+-−±", a)
+	if unicode.IsDigit(b) {
+		return sign || inner(a) && unicode.IsDigit(z) || a == '.' && !isWord(z) && z != '.'
+	}
+	return unicode.IsDigit(c) && (inner(b) && unicode.IsDigit(a) || b == '.' && sign)
+}
+
+// wholeWords reports whether a match in v keeps to word edges, both there and
+// as rendered: un&shy;safe does not hold "safe".
+func (s *Source) wholeWords(v *view, text, raw region) bool {
+	if v.splits(text.from) || v.splits(text.to) {
+		return false
+	}
+	if !s.syntax.folds() {
+		return true
+	}
+	seen := s.rendered()
+	for _, offset := range [...]int{raw.from, raw.to} {
+		if at, exact := seen.textAt(offset); exact && (seen != v && seen.splits(at) || boldInWord(seen.text, at)) {
+			return false
+		}
+	}
+	return true
+}
+
+// boldInWord reports whether at is beside the marks in a word like un**safe**.
+func boldInWord(text string, at int) bool {
+	left, before := strings.CutSuffix(text[:at], "**")
+	right, after := strings.CutPrefix(text[at:], "**")
+	a, b := lastRune(left), firstRune(right)
+	return before != after && isWord(a) && isWord(b) && unicode.IsLetter(a) && unicode.IsLetter(b)
+}

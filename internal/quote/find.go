@@ -1,0 +1,152 @@
+package quote
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
+)
+
+// MaxMatches is the most occurrences that a search reports.
+const MaxMatches = 10
+
+// A Match is one occurrence of a quote.
+type Match struct {
+	Lines lines.Span
+	Folds Fold
+	// Omitted has the text that each inner ellipsis stands for.
+	Omitted []string
+	// Negation is the end of the sentence that was cut off, if that negates
+	// the words quoted.
+	Negation string
+}
+
+// A Result is what a search found. The quote holds only if there is exactly
+// one match, it has no Negation, and More is false.
+type Result struct {
+	Matches []Match
+	// More means that the search stopped early: the quote is too common.
+	More bool
+	// Empty means that the quote has no text to look for.
+	Empty bool
+}
+
+// Find looks for quote within the given lines, which must fit the source, or
+// in all of it if there are none.
+func (s *Source) Find(quote string, within []lines.Span) Result {
+	s.prepare()
+	regions := s.regions(within)
+	quote = strings.TrimSpace(quote)
+	result := s.findWhole(quote, regions)
+	if len(result.Matches) > 0 || !s.syntax.folds() {
+		return result
+	}
+	inner, wrapped := unwrap(quote)
+	if !wrapped {
+		return result
+	}
+	result = s.findWhole(inner, regions)
+	if last := lastRune(inner); len(result.Matches) == 0 && (last == '.' || last == ',') {
+		result = s.findWhole(inner[:len(inner)-1], regions)
+	}
+	for i := range result.Matches {
+		result.Matches[i].Folds |= foldOuterQuotes
+	}
+	return result
+}
+
+// findWhole tries quote as it stands, then with its ellipses as omissions.
+func (s *Source) findWhole(quote string, in []region) Result {
+	hits, more := s.hits(s.needle(quote), in, MaxMatches)
+	if len(hits) > 0 {
+		result := Result{Matches: make([]Match, len(hits)), More: more}
+		for i := range hits {
+			result.Matches[i] = s.match(hits[i : i+1])
+		}
+		return result
+	}
+	switch pieces := splitPieces(quote); {
+	case len(pieces) == 0:
+		return Result{Empty: true}
+	case pieces[0] == quote:
+		return Result{}
+	default:
+		return s.findPieces(pieces, in)
+	}
+}
+
+// A hit is one occurrence of a needle.
+type hit struct {
+	region       // in the raw source
+	key          int
+	view, needle *view
+	hyphenation  bool
+}
+
+func (s *Source) match(chain []hit) Match {
+	m := Match{
+		Lines:    s.span(region{chain[0].from, chain[len(chain)-1].to}),
+		Negation: s.negationBefore(chain[0].from),
+	}
+	for i, h := range chain {
+		m.Folds |= neededFolds(h.needle, h.view, region{h.key, h.key + len(h.needle.key)})
+		if h.hyphenation {
+			m.Folds |= foldHyphenation
+		}
+		if i > 0 {
+			gap := region{chain[i-1].to, h.from}
+			m.Omitted = append(m.Omitted, strings.TrimSpace(s.raw[gap.from:gap.to]))
+			m.Negation = cmp.Or(m.Negation, s.negationIn(gap))
+		}
+	}
+	return m
+}
+
+// hits returns up to limit occurrences of n in any view, in order, and whether
+// there are more. Of two readings of one place, the less folded is kept.
+func (s *Source) hits(n needle, in []region, limit int) (found []hit, more bool) {
+	found = s.search(nil, n.plain, s.plain, in, limit)
+	for _, v := range s.folded {
+		for _, form := range n.folded {
+			if v != s.plain || form != n.plain {
+				found = s.search(found, form, v, in, limit)
+			}
+		}
+	}
+	return found[:min(len(found), limit)], len(found) > limit
+}
+
+// search adds to known the occurrences of n in v that lie elsewhere.
+func (s *Source) search(known []hit, n, v *view, in []region, limit int) []hit {
+	if n.key == "" || len(known) > limit {
+		return known
+	}
+	all := known
+regions:
+	for _, r := range in {
+		text := v.textRegion(r)
+		for at := range v.occurrences(n.key, region{v.keyAt(text.from), v.keyAt(text.to)}) {
+			place := v.keyToText(region{at, at + len(n.key)})
+			raw := v.rawRegion(place)
+			if raw.from < r.from || raw.to > r.to || overlapsAny(known, raw) || !s.wholeWords(v, place, raw) {
+				continue
+			}
+			if agree, folded := jointsAgree(n, v, at); agree {
+				if all = append(all, hit{raw, at, v, n, folded}); len(all) > limit {
+					break regions
+				}
+			}
+		}
+	}
+	if len(known) > 0 && len(all) > len(known) {
+		slices.SortFunc(all, func(a, b hit) int { return a.from - b.from })
+	}
+	return all
+}
+
+func overlapsAny(sorted []hit, r region) bool {
+	i := sort.Search(len(sorted), func(i int) bool { return sorted[i].to > r.from })
+	return i < len(sorted) && sorted[i].from < r.to
+}

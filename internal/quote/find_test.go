@@ -1,0 +1,293 @@
+package quote
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
+)
+
+// verdict sums up a result as "LINES FOLDS…", or as the way it fails.
+func verdict(r Result) string {
+	switch {
+	case r.Empty:
+		return "empty"
+	case r.More || len(r.Matches) > 1:
+		return "ambiguous"
+	case len(r.Matches) == 0:
+		return "absent"
+	case r.Matches[0].Negation != "":
+		return "negated: " + r.Matches[0].Negation
+	}
+	return strings.Join(append([]string{r.Matches[0].Lines.String()}, r.Matches[0].Folds.Names()...), " ")
+}
+
+type findCase struct {
+	syntax              Syntax
+	source, quote, want string
+}
+
+func runFind(t *testing.T, cases []findCase) {
+	t.Helper()
+	for _, c := range cases {
+		if got := verdict(New(c.source, c.syntax).Find(c.quote, nil)); got != c.want {
+			t.Errorf("%q in %q: got %q, want %q", c.quote, c.source, got, c.want)
+		}
+	}
+}
+
+func TestWhitespace(t *testing.T) {
+	runFind(t, []findCase{
+		{Text, "Shut the gate.\n\n   Feed the hens.", "Shut the gate. Feed the hens.", "1-3"},
+		{Code, "x\n\tif a {\n\t\tb()\n\t}\n", "if a { b() }", "2-4"},
+		{Code, "a\u00A0b", "a b", "1"},
+		{Code, "a b", "ab", "absent"},
+		{Text, "ab", "a b", "absent"},
+		{Text, "连接池已\n满，请重试", "池已满，请", "1-2"},
+		{Code, "连接池已满", "连接\n池", "1"},
+		{Markdown, "连接 **池** 已满", "连接池已满", "1 markup"},
+		{Text, "a", " \n ", "empty"},
+		{Text, "a", "...", "empty"},
+		{Text, "", "a", "absent"},
+	})
+}
+
+func TestTypography(t *testing.T) {
+	runFind(t, []findCase{
+		{Text, "a \uFB02at of 10² tiles", "a flat of 10² tiles", "1 ligatures"},
+		{Text, "a \uFB02at of 10² tiles", "a flat of 102 tiles", "absent"},
+		{Text, "un cafe\u0301 noir", "un café noir", "1 unicode"},
+		{Text, "un café noir", "un cafe\u0301 noir", "1 unicode"},
+		{Text, "un café noir", "un cafe noir", "absent"},
+		{Code, "un cafe\u0301 noir", "un café noir", "absent"},
+		{Text, "a light\u00ADhouse", "a lighthouse", "1 soft_hyphens"},
+		{Text, "a light\u00AD\nhouse", "a lighthouse", "1-2 soft_hyphens"},
+		{Text, "it’s “fine” — ok", `it's "fine" - ok`, "1 quotes dashes"},
+		{Text, "it’s fine — ok", "it’s fine - ok", "1 dashes"},
+		{Text, "it's fine", "it’s fine", "1 quotes"},
+		{Code, "it’s", "it's", "absent"},
+		{HTML, "salt &amp; pepper&nbsp;too", "salt & pepper too", "1 entities"},
+		{Text, "Stop now", "stop now", "absent"},
+		{Text, "stop, now", "stop now", "absent"},
+		{Text, "use --force", "use -force", "absent"},
+		{Text, "he said stop now and left", "“stop now,”", "1 outer_quotes"},
+		{Text, "he said stop now and left", `"stop now."`, "1 outer_quotes"},
+		{Text, "he said stop now and left", `"stop now!"`, "absent"},
+		{Text, "he said stop now and left", "stop now.", "absent"},
+		{Code, "he said stop now", `"stop now"`, "absent"},
+	})
+}
+
+func TestHyphenation(t *testing.T) {
+	runFind(t, []findCase{
+		{Text, "the light -\nhouse is well-\nkept", "the lighthouse is well-kept", "1-3 hyphenation"},
+		{Text, "the lighthouse is well-kept", "the light-\nhouse is well-\nkept", "1 hyphenation"},
+		{Text, "it’s pre-\nand post-war", "it's pre- and post-war", "1-2 quotes"},
+		{Text, "a 128-\nbit key", "a 128-bit key", "1-2 hyphenation"},
+		{Code, "a -\nb", "ab", "absent"},
+		{Text, "we re-sign today", "we resign today", "absent"},
+		{Text, "we resign today", "we re-sign today", "absent"},
+		{Text, "wait 10-\n20 s", "wait 1020 s", "absent"},
+		{Text, "a - b", "a-b", "absent"},
+		{Text, "it works—\nmostly", "it worksmostly", "absent"},
+	})
+}
+
+func TestMarkup(t *testing.T) {
+	runFind(t, []findCase{
+		{Markdown, "keep it **dry** inside", "keep it dry inside", "1 markup"},
+		{Markdown, "keep it **dry** inside", "keep it **dry** inside", "1"},
+		{Markdown, "keep it _dry_ inside", "dry", "1"},
+		{Markdown, "keep ***it** dry*", "keep it dry", "1 markup"},
+		{Text, "keep it dry inside", "keep it **dry** inside", "1 markup"},
+		{Markdown, "so 2*3*4 is", "so 234 is", "absent"},
+		{Markdown, "call `__init__` first", "call init first", "absent"},
+		{Markdown, "call `__init__` first", "call __init__ first", "1 markup"},
+		{Markdown, "```\nx = __a__\n```", "x = a", "absent"},
+		{Markdown, "see [the guide](a.md \"t\") first", "see the guide first", "1 markup"},
+		{Markdown, "see [the guide][g] and [g]\n\n[g]: a.md", "see the guide and g", "1 markup"},
+		{Markdown, "set rows[2] to nil", "set rows[2] to nil", "1"},
+		{Markdown, "set rows[2] to nil", "set rows[3] to nil", "absent"},
+		{Markdown, "call rows[2](x) now", "call rows2 now", "absent"},
+		{Markdown, "safe [1](but not always) here", "safe 1 here", "absent"},
+		{Markdown, "> one two\n> three", "one two three", "1-2 markup"},
+		{Markdown, `a \* b`, "a * b", "1 markup"},
+		{Markdown, "it is ~~not~~ safe", "it is not safe", "absent"},
+		{Markdown, "run cp <source> here", "run cp here", "absent"},
+		{HTML, "<p>keep it <b class=\"x>y\">dry</b></p><p>inside</p>", "keep it dry inside", "1 markup"},
+		{HTML, "<td>1</td><td>2</td>", "12", "absent"},
+		{HTML, "of 10<sup>2</sup> tiles", "of 102 tiles", "absent"},
+		{HTML, "of 10<sup>2</sup> tiles", "of 10² tiles", "1 markup"},
+		{HTML, "it is <del>not</del> safe", "it is not safe", "absent"},
+		{HTML, "a List x", "a List<String> x", "absent"},
+		{Verbatim, "keep it **dry**", "keep it dry", "absent"},
+	})
+}
+
+func TestPageBreaks(t *testing.T) {
+	const footer = "\n\nRoe      Standards Track      [Page 4]\n\f"
+	runFind(t, []findCase{
+		{Text, "a sender waits" + footer + "\nRFC 1     Tides     May 2001\n\n   before it retries", "waits before it", "1-7 page_breaks"},
+		{Text, "a well-" + footer + "\nRFC 1     Tides     May 2001\n\nkept light", "a well-kept light", "1-7 hyphenation page_breaks"},
+		{Text, "a sender waits\n\n12\n\fbefore it retries\n\nmore", "waits before it retries", "1-4 page_breaks"},
+		{Text, "it ends.\n\n12\n\fRetry Rules\n\nWait first.", "ends. Retry Rules Wait", "1-6 page_breaks"},
+		{Text, "a sender waits\n\nTide Manual 12\n\fTide Manual\n\nbefore it", "waits before it", "1-6 page_breaks"},
+		{Text, "a sender waits" + footer, "Standards Track [Page 4]", "3"},
+		{Text, "Wait.\n\nThe limit is 30\n\fseconds in all", "Wait. seconds in all", "absent"},
+		{Text, "you may" + footer + "not, on a weekday,\n\nfeed them", "you may feed them", "absent"},
+		{Text, "you must not" + footer + "\nRFC 1     Tides     May 2001\n\nfeed them", "feed them", "negated: you must not"},
+		{Code, "a" + footer + "b", "a b", "absent"},
+	})
+}
+
+func TestEdges(t *testing.T) {
+	for _, syntax := range []Syntax{Code, Text} {
+		runFind(t, []findCase{
+			{syntax, "timeout = 30", "timeout = 3", "absent"},
+			{syntax, "it is unsafe", "safe", "absent"},
+			{syntax, "a non-blocking call", "blocking call", "absent"},
+			{syntax, "a read-only file", "a read", "absent"},
+			{syntax, "You can't go", "You can", "absent"},
+			{syntax, "You can’t go", "You can", "absent"},
+			{syntax, "the server's key", "the server", "1"},
+			{syntax, "max_retries = 2", "retries = 2", "absent"},
+			{syntax, "0.5 s", "5 s", "absent"},
+			{syntax, "wait .5 s", "5 s", "absent"},
+			{syntax, "is -5 now", "5 now", "absent"},
+			{syntax, "is 1,000", "is 1", "absent"},
+			{syntax, "at 09:15", "at 09", "absent"},
+			{syntax, "is 1/2", "is 1", "absent"},
+			{syntax, "is 10²", "is 10", "absent"},
+			{syntax, "is 5. Then", "is 5", "1"},
+			{syntax, "cafe\u0301", "cafe", "absent"},
+			{syntax, "It works—mostly.", "It works", "1"},
+			{syntax, "连接池已满", "接池", "1"},
+			{syntax, "超时30000毫秒", "超时3000", "absent"},
+			{syntax, "unsafe or safe", "safe", "1"},
+		})
+	}
+	runFind(t, []findCase{
+		{Text, "it is un-\nsafe here", "safe here", "absent"},
+		{Text, "it is un\u00ADsafe here", "safe here", "absent"},
+		{HTML, "it is un<b>safe</b>", "safe", "absent"},
+		{Markdown, "it is un**safe**", "safe", "absent"},
+		{HTML, "You can&#39;t", "You can", "absent"},
+		{Text, "pages 10–20", "pages 10", "absent"},
+	})
+}
+
+func TestExactlyOnce(t *testing.T) {
+	runFind(t, []findCase{
+		{Code, "go on\ngo on", "go on", "ambiguous"},
+		{Code, "la la la", "la la", "ambiguous"},
+		{Text, "well-kept\nwell-\nkept", "well-kept", "ambiguous"},
+		{Markdown, "**dry** inside", "**dry**", "1"},
+	})
+	s := New("go on\nstop\ngo on\nend", Text)
+	for want, within := range map[string][]lines.Span{
+		"3":         {{Start: 2, End: 4}},
+		"absent":    {{Start: 2, End: 2}, {Start: 4, End: 4}},
+		"ambiguous": {{Start: 3, End: 3}, {Start: 1, End: 1}},
+	} {
+		if got := verdict(s.Find("go on", within)); got != want {
+			t.Errorf("within %v: got %q, want %q", within, got, want)
+		}
+	}
+	if got := verdict(s.Find("stop ... end", []lines.Span{{Start: 2, End: 2}, {Start: 4, End: 4}})); got != "2-4" {
+		t.Errorf("pieces in two ranges: got %q", got)
+	}
+}
+
+func TestElision(t *testing.T) {
+	gap := func(n int) string { return "start " + strings.Repeat("é", n) + " end" }
+	runFind(t, []findCase{
+		{Text, "one two three four", "one ... four", "1"},
+		{Text, "one two three four", "one […] three … four", "1"},
+		{Text, "one two three four", "… two three ...", "1"},
+		{Text, "one two three four", "four ... one", "absent"},
+		{Text, "one twos four", "one two... four", "absent"},
+		{Code, "f(args...)\nf(args, x)", "f(args...)", "1"},
+		{Code, "f() {\n\ta()\n\tb()\n}\n}", "f() {\n\t// ...\n\tb()\n}", "1-4"},
+		{Code, "f() {\n\ta()\n}", "f() {\n\t// ... existing code ...\n}", "1-3"},
+		{Code, "f() {\n\ta()\n}", "f() {\n\t/* … */\n}", "1-3"},
+		{Text, "a x b\na y b", "a ... b", "ambiguous"},
+		{Text, "a\na x b", "a ... b", "2"},
+		{Text, gap(MaxGap), "start ... end", "1"},
+		{Text, gap(MaxGap + 1), "start ... end", "absent"},
+		{Text, "start mid " + gap(3000)[6:] + " mid " + gap(3000)[6:] + "ing", "start ... mid ... ending", "1"},
+	})
+	got := New("one two\nthree four", Text).Find("one ... four", nil).Matches[0].Omitted
+	if !slices.Equal(got, []string{"two\nthree"}) {
+		t.Errorf("omitted %q", got)
+	}
+}
+
+func TestNegation(t *testing.T) {
+	runFind(t, []findCase{
+		{Text, "Guests may never feed the goats.", "Guests may … feed the goats", "negated: never"},
+		{Text, "Guests may never feed the goats.", "the goats … Guests", "absent"},
+		{Text, "Guests may never feed the goats.", "feed the goats", "negated: Guests may never"},
+		{Text, "Senders MUST NOT\n   retry.", "retry.", "negated: Senders MUST NOT"},
+		{Text, "We don’t log keys", "log keys", "negated: We don't"},
+		{Markdown, "Do **not** log keys", "log keys", "negated: Do not"},
+		{Text, "Guests may not, e.g. On Sundays, feed them.", "Guests may … feed them", "negated: not, e.g. On Sundays,"},
+		{Text, "Guests come. Dogs do not. They feed the goats.", "Guests come. … feed the goats", "1"},
+		{Text, "Like it or not, we log keys", "we log keys", "1"},
+		{Text, "a knot holds", "holds", "1"},
+		{Markdown, "# Why not\nKeys leak.", "Keys leak.", "2"},
+		{Text, "tls: no\nport: 80", "port: 80", "2"},
+		{Text, "Error: no space left", "space left", "negated: Error: no"},
+		{Code, "ssl=no port=80", "port=80", "1"},
+		{Code, "// true if found, false if not\nfunc has() bool", "func has() bool", "2"},
+		{Code, "// callers must not\n// retry this", "retry this", "negated: // callers must not"},
+		{Code, "if not ready:\n    stop()", "ready:", "negated: if not"},
+		{Code, "def f():\n    if not x:\n        y()\n    return z", "def f():\n    ...\n    return z", "1-4"},
+	})
+}
+
+func TestNearest(t *testing.T) {
+	filler := strings.Repeat("Nothing of note happens on this line.\n", 200)
+	for _, c := range []struct{ source, quote, want string }{
+		{"wait 45 seconds", "wait 15 seconds", "1: wait 45 seconds"},
+		{filler + "wait 45 seconds\n" + filler, "wait 15 seconds", "201: wait 45 seconds"},
+		{filler + "x\ntimeout = 30\n" + filler, "timeout = 3", "202: timeout = 30"},
+		{filler + "A sender MUST NOT retry more\nthan five times. Then stop.", "A sender MUST retry more than three times.", "201-202: A sender MUST NOT retry more\nthan five times."},
+		{filler + "first words here, then the pump is busy", "first words ... the pump is idle", "201: the pump is busy"},
+		{filler + "连接池已满，请稍后重试", "连接池未满，请稍后重试", "201: 连接池已满，请稍后重试"},
+		{filler, "completely different words entirely", ""},
+		{"a then b", "b ... a", ""},
+	} {
+		got := ""
+		if near, ok := New(c.source, Text).Nearest(c.quote, nil); ok {
+			got = fmt.Sprintf("%s: %s", near.Lines, near.Text)
+		}
+		if got != c.want {
+			t.Errorf("nearest to %q: got %q, want %q", c.quote, got, c.want)
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	differing := func(words []Word) (list string) {
+		for _, w := range words {
+			if w.Differs {
+				list += w.Text + "|"
+			}
+		}
+		return cmp.Or(list, "none")
+	}
+	for _, c := range []struct{ a, b, want string }{
+		{"retry three times", "retry\n  five times", "three| five|"},
+		{"MUST retry", "MUST NOT retry", "none NOT|"},
+		{"it's a well-kept 3", "it’s a **well-\nkept** 4", "3| 4|"},
+		{"it's", "it’s", "it's| it’s|"},
+	} {
+		left, right := Diff(c.a, c.b)
+		if got := differing(left) + " " + differing(right); got != c.want {
+			t.Errorf("Diff(%q, %q) marks %q, want %q", c.a, c.b, got, c.want)
+		}
+	}
+}
