@@ -1,0 +1,148 @@
+package cite
+
+import (
+	"context"
+	"fmt"
+)
+
+// follow sets the drift of f, which holds in past.
+func (r *Resolver) follow(ctx context.Context, past Follower, c Citation, f *Finding) {
+	if f.Found.Start == 0 {
+		return // a whole file, with no lines to follow
+	}
+	d := past.Follow(ctx, f.Found.Span())
+	switch {
+	case c.Quote != "":
+		r.followQuote(ctx, past, c, *f.Found, &d)
+	case c.Where.Anchor != "":
+		r.followAnchor(ctx, c, &d)
+	}
+	f.Drift = &d
+	describeDrift(c, f)
+}
+
+// holdsNow judges a quote or a place in the working tree.
+func (r *Resolver) holdsNow(ctx context.Context, c Citation, path string, where Selector) (Excerpt, bool) {
+	c.Pin, c.Where = Pin{Path: path, Kind: c.Pin.Kind}, where
+	source, err := r.open(ctx, c.Pin)
+	if err != nil {
+		return Excerpt{}, false
+	}
+	if f, _ := judge(ctx, source, c); f.Outcome == Match {
+		return *f.Found, true
+	}
+	return Excerpt{}, false
+}
+
+// followQuote narrows the drift of whole lines to that of the words quoted: the
+// rest of a line may change and leave them be.
+func (r *Resolver) followQuote(ctx context.Context, past Source, c Citation, was Excerpt, d *Drift) {
+	if d.Status == Current {
+		return
+	}
+	at, ok := Excerpt{}, false
+	if d.Path != "" {
+		at, ok = r.holdsNow(ctx, c, d.Path, Selector{Lines: []Span{d.Span()}})
+	}
+	if !ok {
+		// Words that stood once in a file and stand once in it now are the same words.
+		if then, _ := judge(ctx, past, Citation{Pin: c.Pin, Quote: c.Quote}); then.Outcome == Match {
+			if at, ok = r.holdsNow(ctx, c, was.Path, Selector{}); !ok && d.Path != "" {
+				at, ok = r.holdsNow(ctx, c, d.Path, Selector{})
+			}
+		}
+	}
+	switch {
+	case ok && at == was:
+		*d = Drift{Status: Current, Excerpt: at, Since: d.Since}
+	case ok:
+		*d = Drift{Status: Moved, Excerpt: at, Since: d.Since}
+	case d.Status == Moved:
+		r.markChanged(ctx, c, d)
+	}
+}
+
+// followAnchor goes by name: a definition that only shifted is still current.
+func (r *Resolver) followAnchor(ctx context.Context, c Citation, d *Drift) {
+	if at, ok := r.holdsNow(ctx, c, c.Pin.Path, c.Where); ok {
+		if d.Path == at.Path && (d.Status == Current || d.Status == Moved) && d.End-d.Start >= at.End-at.Start {
+			d.Status = Current
+		} else if d.Status != Unknown {
+			d.Excerpt = at
+			r.markChanged(ctx, c, d)
+		}
+	} else if d.Status == Current || d.Status == Moved {
+		if _, ok := r.holdsNow(ctx, c, d.Path, c.Where); !ok {
+			r.markChanged(ctx, c, d)
+		}
+	}
+}
+
+// markChanged makes d a change from the cited text to what stands at d's place.
+func (r *Resolver) markChanged(ctx context.Context, c Citation, d *Drift) {
+	d.Status = Changed
+	if now, err := r.Select(ctx, Citation{Pin: Pin{Path: d.Path, Kind: c.Pin.Kind}, Where: Selector{Lines: []Span{d.Span()}}}); err == nil {
+		d.Text = now[0].Text
+	}
+	if then, err := r.Select(ctx, c); err == nil && c.Quote == "" {
+		d.Was = then[0].Text
+	}
+}
+
+// explainAbsence finishes the finding for a quote that held when it was written
+// and does not hold now. It may be called moved only if the citation would hold
+// once it named the new place.
+func (r *Resolver) explainAbsence(ctx context.Context, c Citation, f *Finding, now Finding) {
+	d := f.Drift
+	if d == nil {
+		d = &Drift{Status: Unknown, Since: c.Written}
+		f.Drift = d
+	}
+	if d.Status == Moved && len(c.Where.Lines) == 0 {
+		if _, ok := r.holdsNow(ctx, c, d.Path, c.Where); !ok {
+			d.Status = Current
+		}
+	}
+	if d.Status == Moved {
+		return
+	}
+	f.Nearest, f.Candidates = now.Nearest, now.Candidates
+	switch d.Status {
+	case Current:
+		// The words stayed, but their heading or the words before them did not.
+		r.markChanged(ctx, c, d)
+		f.Message, f.Hint = fmt.Sprintf("the quote held when it was written (%s), but now %s", short(c.Written), now.Message), now.Hint
+	case Unknown:
+		d.Status = Missing
+		describeDrift(c, f)
+	}
+}
+
+func describeDrift(c Citation, f *Finding) {
+	d, cited := f.Drift, c.Location()
+	subject := "the text cited at " + cited.String()
+	if c.Quote != "" {
+		subject = "the quote of " + cited.String()
+	}
+	switch d.Status {
+	case Current:
+		return
+	case Moved:
+		f.Message, f.Hint = fmt.Sprintf("%s has moved to %s", subject, d.Excerpt), "cite the new place"
+	case Changed:
+		f.Message = fmt.Sprintf("%s has changed since %s", subject, short(d.Since))
+		if d.Excerpt.String() != f.Found.String() {
+			f.Message += "; it is now at " + d.Excerpt.String()
+		}
+		f.Hint = "reread the claim against the new text"
+	case Missing:
+		f.Message, f.Hint = fmt.Sprintf("%s is gone since %s", subject, short(d.Since)), "cite what replaced it, or drop the claim"
+	case Unknown:
+		f.Message, f.Hint = fmt.Sprintf("cannot tell what became of %s since %s", subject, short(d.Since)), ""
+	}
+	if c.Written == "" {
+		f.Hint = ""
+	} else if c.Quote != "" && d.Status != Moved {
+		f.Hint = fmt.Sprintf("update the quote, or keep it as history by adding @ `%s` to its attribution", short(d.Since))
+	}
+}

@@ -1,0 +1,234 @@
+package cite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/quote"
+)
+
+// A scope is the part of one text in which a quote is looked for.
+type scope struct {
+	at      Location
+	matcher *quote.Source
+	within  []lines.Span // none means all of it
+}
+
+// scopes joins passages of one file, so that a quote may run across them and
+// is read with the words around it.
+func scopes(passages []Passage) []scope {
+	var list []scope
+	for i, p := range passages {
+		if p.whole == nil {
+			list = append(list, scope{at: p.At, matcher: quote.New(p.Text, syntaxOf(p.At.Path, p.Kind))})
+			continue
+		}
+		if i == 0 || passages[i-1].whole != p.whole {
+			list = append(list, scope{at: Location{Path: p.At.Path, Start: 1}, matcher: p.whole.matcher})
+		}
+		if s := &list[len(list)-1]; p.At.Start > 0 {
+			s.within = append(s.within, lines.Span(p.At.Span()))
+		}
+	}
+	return list
+}
+
+// excerpt places lines of the scope's text in its source.
+func (s scope) excerpt(span lines.Span) Excerpt {
+	if s.at.Start == 0 {
+		return Excerpt{Path: s.at.Path}
+	}
+	return Excerpt{Path: s.at.Path, Start: s.at.Start + span.Start - 1, End: s.at.Start + span.End - 1}
+}
+
+type occurrence struct {
+	quote.Match
+	in scope
+}
+
+// judge says whether c holds in source.
+func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
+	passages, err := source.Select(ctx, c.Where)
+	if err != nil {
+		f, failure := failed(c, err)
+		if fault, ok := errors.AsType[*Fault](err); ok && fault.Reason.Outcome() == Mismatch && c.Quote != "" {
+			whole, _ := source.Select(ctx, Selector{})
+			suggest(&f, c, scopes(whole))
+		}
+		return f, failure
+	}
+	if len(passages) == 0 {
+		return (&Fault{Reason: NotFound, Message: "there is nothing at " + c.Location().String()}).Finding(c), nil
+	}
+	if c.Quote == "" {
+		first, last := passages[0].At, passages[len(passages)-1].At
+		if c.Where.Anchor != "" {
+			last = first
+		}
+		return Finding{Basis: ByRange, Cited: c.Location(), Outcome: Match, Found: &Excerpt{Path: first.Path, Start: first.Start, End: last.End}}, nil
+	}
+
+	in := scopes(passages)
+	found, more, empty := search(c.Quote, in)
+	switch {
+	case empty:
+		return (&Fault{EmptyQuote, "the quote has no words", "put the quoted text above its attribution"}).Finding(c), nil
+	case len(found) > 1 || more:
+		return ambiguous(c, found, more), nil
+	case len(found) == 0:
+		return absent(c, in), nil
+	}
+	m := found[0]
+	at := m.in.excerpt(m.Lines)
+	f := Finding{Basis: ByQuote, Cited: c.Location(), Quote: c.Quote, Outcome: Match, Found: &at, Folds: m.Folds.Names(), Omitted: m.Omitted}
+	if m.Negation != "" {
+		at.Text = m.in.matcher.Lines.Text(m.Lines)
+		f.Outcome, f.Reason, f.Found, f.Nearest = Mismatch, ElidedNegation, nil, &at
+		f.Message = fmt.Sprintf("the quote cuts off a negation in %s: it leaves out %q", at, suffix(m.Negation, 120))
+		f.Hint = "quote the sentence with its negation"
+	}
+	return f, nil
+}
+
+func search(text string, in []scope) (found []occurrence, more, empty bool) {
+	for _, s := range in {
+		result := s.matcher.Find(text, s.within)
+		for _, m := range result.Matches {
+			found = append(found, occurrence{m, s})
+		}
+		more, empty = more || result.More, empty || result.Empty
+	}
+	return found, more, empty && len(found) == 0
+}
+
+func ambiguous(c Citation, found []occurrence, more bool) Finding {
+	count := fmt.Sprintf("%d times", len(found))
+	if more {
+		count = "many times"
+	}
+	f := (&Fault{Ambiguous, fmt.Sprintf("the quote occurs %s in %s", count, c.Location()), "quote more words, so that it occurs once"}).Finding(c)
+	f.Candidates = candidates(c, found)
+	for _, candidate := range f.Candidates {
+		if candidate.Attribution != "" {
+			f.Hint = "use one of these attributions, or quote more words"
+		}
+	}
+	return f
+}
+
+// candidates offers an attribution for each occurrence that its lines single out.
+func candidates(c Citation, found []occurrence) []Candidate {
+	list := make([]Candidate, min(len(found), quote.MaxMatches))
+	for i := range list {
+		o := found[i]
+		list[i].Excerpt = o.in.excerpt(o.Lines)
+		if alone := o.in.matcher.Find(c.Quote, []lines.Span{o.Lines}); len(alone.Matches) == 1 && o.Negation == "" && list[i].Start > 0 {
+			c.Where = Selector{Lines: []Span{list[i].Span()}}
+			list[i].Attribution = c.Location().Attribution()
+		}
+	}
+	return list
+}
+
+func absent(c Citation, in []scope) Finding {
+	f := (&Fault{NotFound, "the quote is not in " + c.Location().String(), "copy the words from the source, or correct the attribution"}).Finding(c)
+	if suggest(&f, c, in) {
+		f.Reason = OutsideRange
+		return f
+	}
+	for _, s := range in {
+		if near, ok := s.matcher.Nearest(c.Quote, s.within); ok {
+			at := s.excerpt(near.Lines)
+			if at.Text = near.Text; near.Quoted != strings.TrimSpace(c.Quote) {
+				at.Piece = near.Quoted
+			}
+			f.Nearest = &at
+			f.Message += difference(near.Quoted, near.Text)
+			return f
+		}
+	}
+	if strings.Contains(c.Quote, "...") || strings.Contains(c.Quote, "…") {
+		f.Hint = fmt.Sprintf("the pieces around an ellipsis must be in the source in order, at most %d characters apart", quote.MaxGap)
+	}
+	if s := in[0]; len(s.within) == 1 && s.within[0].End-s.within[0].Start < 20 {
+		at := s.excerpt(s.within[0])
+		at.Text = prefix(s.matcher.Lines.Text(s.within[0]), 2000)
+		f.Nearest = &at
+	}
+	return f
+}
+
+// suggest looks for a quote that is not at its cited place in the whole of each
+// scope, and reports whether it is there.
+func suggest(f *Finding, c Citation, in []scope) bool {
+	var whole []scope
+	for _, s := range in {
+		if len(s.within) > 0 || f.Reason != NotFound || c.Where.Anchor != "" {
+			s.within = nil
+			whole = append(whole, s)
+		}
+	}
+	found, _, _ := search(c.Quote, whole)
+	if len(found) == 0 {
+		return false
+	}
+	f.Candidates = candidates(c, found)
+	first := f.Candidates[0].Excerpt
+	first.Text = prefix(found[0].in.matcher.Lines.Text(found[0].Lines), MaxQuote)
+	f.Nearest = &first
+	f.Message += "; it is at " + first.String()
+	f.Hint = "correct the attribution"
+	return true
+}
+
+// difference words the first way in which a quote differs from a passage.
+func difference(quoted, actual string) string {
+	left, right := quote.Diff(quoted, actual)
+	same := 0
+	for same < len(left) && same < len(right) && !left[same].Differs && !right[same].Differs {
+		same++
+	}
+	run := func(words []quote.Word) string {
+		var b strings.Builder
+		for _, w := range words {
+			if !w.Differs {
+				break
+			}
+			if w.Spaced && b.Len() > 0 {
+				b.WriteByte(' ')
+			}
+			b.WriteString(w.Text)
+		}
+		return prefix(b.String(), 60)
+	}
+	switch mine, theirs := run(left[same:]), run(right[same:]); {
+	case mine != "" && theirs != "":
+		return fmt.Sprintf(": it has %q where the source has %q", mine, theirs)
+	case mine != "":
+		return fmt.Sprintf(": it adds %q", mine)
+	case theirs != "":
+		return fmt.Sprintf(": it leaves out %q", theirs)
+	}
+	return ""
+}
+
+func prefix(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size] + "…"
+}
+
+func suffix(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return "…" + strings.ToValidUTF8(text[len(text)-size:], "")
+}

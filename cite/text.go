@@ -1,0 +1,119 @@
+package cite
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/sayswho-dev/sayswho/internal/anchor"
+	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/quote"
+)
+
+// A Text is a text file as a Source. It is normalised and indexed once, however
+// often it is cited, and is safe for concurrent use.
+type Text struct {
+	path, text string
+	kind       Kind
+	matcher    *quote.Source
+	outline    func() *anchor.Outline
+}
+
+// NewText returns a source for the file at path, whose text is UTF-8 with LF
+// line ends. If kind is empty, the file's name decides it.
+func NewText(path, text string, kind Kind) *Text {
+	syntax := syntaxOf(path, kind)
+	if kind = Code; syntax >= quote.Text {
+		kind = Prose
+	}
+	return &Text{
+		path: path, text: text, kind: kind, matcher: quote.New(text, syntax),
+		outline: sync.OnceValue(func() *anchor.Outline { return anchor.Parse(path, text) }),
+	}
+}
+
+func syntaxOf(name string, kind Kind) quote.Syntax {
+	name = strings.ToLower(path.Base(name))
+	syntax := quote.Code
+	switch path.Ext(name) {
+	case ".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mdc":
+		syntax = quote.Markdown
+	case ".html", ".htm", ".xhtml":
+		syntax = quote.HTML
+	case ".txt", ".text", ".rst", ".adoc", ".asciidoc":
+		if name != "cmakelists.txt" && !strings.HasPrefix(name, "requirements") {
+			syntax = quote.Text
+		}
+	case "":
+		switch name {
+		case "readme", "license", "licence", "notice", "copying", "changelog", "news", "authors":
+			syntax = quote.Text
+		}
+	}
+	switch {
+	case kind == Code && syntax != quote.Code:
+		return quote.Verbatim
+	case kind == Prose && syntax == quote.Code:
+		return quote.Text
+	}
+	return syntax
+}
+
+// Select returns one passage for each run of lines, or each definition of the
+// anchor, or for the whole file.
+func (t *Text) Select(_ context.Context, where Selector) ([]Passage, error) {
+	spans := where.Lines
+	switch {
+	case where.JSONPath != "":
+		return nil, &Fault{Malformed, t.path + " is a file, and a JSON path selects from a recorded result", "cite its lines"}
+	case where.Anchor != "":
+		var err error
+		if spans, err = t.anchored(where.Anchor); err != nil {
+			return nil, err
+		}
+	case len(spans) == 0:
+		return []Passage{{At: Location{Path: t.path}, Text: t.text, Kind: t.kind, whole: t}}, nil
+	}
+	passages := make([]Passage, len(spans))
+	table := t.matcher.Lines
+	for i, s := range spans {
+		at := Location{Path: t.path, Start: s.Start, End: s.End}
+		switch {
+		case s.Start < 1 || s.End < s.Start:
+			return nil, &Fault{BadRange, at.String() + " is not a range of lines", "lines count from 1, and a range gives the lower number first"}
+		case !lines.Span(s).Fits(table.Count()):
+			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, plural(table.Count(), "line")), "correct the line numbers"}
+		}
+		passages[i] = Passage{At: at, Text: table.Text(lines.Span(s)), Kind: t.kind, whole: t}
+	}
+	return passages, nil
+}
+
+func (t *Text) anchored(name string) ([]Span, error) {
+	outline := t.outline()
+	var spans []Span
+	for _, def := range outline.Find(name) {
+		spans = append(spans, Span{def.Start, def.End})
+	}
+	if len(spans) > 0 {
+		return spans, nil
+	}
+	if syntaxOf(t.path, "") == quote.Markdown {
+		return nil, &Fault{NotFound, fmt.Sprintf("%s has no heading %q", t.path, name), "correct the heading's name, or cite lines"}
+	}
+	// Outside Go, an outline may miss a definition, so the name must be absent altogether.
+	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#")+1:], "()")
+	if !outline.Known() || path.Ext(t.path) != ".go" && len(t.matcher.Find(last, nil).Matches) > 0 {
+		return nil, &Fault{UnknownSource, fmt.Sprintf("cannot tell where %s defines %s", t.path, name), "cite lines instead"}
+	}
+	return nil, &Fault{NotFound, fmt.Sprintf("%s does not define %s", t.path, name), "correct the name, or cite lines"}
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

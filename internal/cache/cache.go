@@ -1,0 +1,147 @@
+// Package cache keeps answers about git history between runs.
+//
+// Keys are made of commit ids and other content, so an entry is never stale.
+// The file starts with a checksum, and one that is missing, damaged or written
+// by another build reads as empty. Nothing depends on a write succeeding.
+package cache
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+const (
+	// spare is how many entries are kept beyond those that a run used.
+	spare = 20_000
+	// maxAge is how long the file of a repository outlives its last write.
+	maxAge = 30 * 24 * time.Hour
+)
+
+type key [16]byte
+
+// A Cache belongs to one repository. It is safe for concurrent use.
+type Cache struct {
+	path, salt string
+
+	mu       sync.Mutex
+	old, new map[key]string
+	dirty    bool
+}
+
+// Open loads the cache of a repository. state names whatever else its answers
+// depend on; a cache written under another state is dropped.
+func Open(repository, state string) *Cache {
+	c := &Cache{old: map[key]string{}, new: map[key]string{}}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return c
+	}
+	name := sha256.Sum256([]byte(repository))
+	c.path = filepath.Join(dir, "sayswho", hex.EncodeToString(name[:12])+".history")
+	c.salt = build() + state
+	data, err := textfile.ReadPath(c.path, textfile.Document)
+	if err != nil || len(data) < sha256.Size || string(data[:sha256.Size]) != string(c.sum(data[sha256.Size:])) {
+		return c
+	}
+	const header = len(key{}) + 4
+	for data = data[sha256.Size:]; len(data) >= header; {
+		end := min(len(data), header+int(binary.BigEndian.Uint32(data[len(key{}):])))
+		c.old[key(data)], data = string(data[header:end]), data[end:]
+	}
+	return c
+}
+
+// build identifies this program, whose parser decides what a citation is.
+func build() string {
+	if path, err := os.Executable(); err == nil {
+		if info, err := os.Stat(path); err == nil {
+			return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return ""
+}
+
+func (c *Cache) sum(data []byte) []byte {
+	h := sha256.New()
+	h.Write([]byte(c.salt))
+	h.Write(data)
+	return h.Sum(nil)
+}
+
+func keyOf(parts []string) key {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return key(sum[:])
+}
+
+// Get returns the value stored under the parts of a key.
+func (c *Cache) Get(parts ...string) (string, bool) {
+	k := keyOf(parts)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	value, ok := c.new[k]
+	if !ok {
+		if value, ok = c.old[k]; ok {
+			c.new[k] = value
+			delete(c.old, k)
+		}
+	}
+	return value, ok
+}
+
+// Put stores value under the parts of a key.
+func (c *Cache) Put(value string, parts ...string) {
+	k := keyOf(parts)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if was, ok := c.new[k]; !ok || was != value {
+		c.new[k], c.dirty = value, true
+	}
+	delete(c.old, k)
+}
+
+// Save writes the cache if it has anything new.
+func (c *Cache) Save() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	dir := filepath.Dir(c.path)
+	if !c.dirty || c.path == "" || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	var data []byte
+	written := 0
+	for _, entries := range []map[key]string{c.new, c.old} {
+		for k, value := range entries {
+			if written++; written <= len(c.new)+spare {
+				data = append(binary.BigEndian.AppendUint32(append(data, k[:]...), uint32(len(value))), value...)
+			}
+		}
+	}
+	f, err := os.CreateTemp(dir, "*.history")
+	if err != nil {
+		return
+	}
+	_, err = f.Write(append(c.sum(data), data...))
+	if f.Close() != nil || err != nil || os.Rename(f.Name(), c.path) != nil {
+		_ = os.Remove(f.Name())
+	}
+	c.dirty = false
+	prune(dir)
+}
+
+func prune(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && filepath.Ext(e.Name()) == ".history" && time.Since(info.ModTime()) > maxAge {
+			_ = os.Remove(filepath.Join(dir, e.Name()))
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// An Indexed is a path that git tracks.
+type Indexed struct {
+	Path string
+	// Gitlink marks a submodule.
+	Gitlink bool
+	// Unwatched marks a file that git does not compare with the disk: one left
+	// out of a sparse checkout, or assumed unchanged.
+	Unwatched bool
+}
+
+// Files lists what git tracks, and the other files that it does not ignore. A
+// nested repository is listed as a Gitlink.
+func (r *Repo) Files(ctx context.Context) (tracked, others []Indexed, err error) {
+	out, err := r.run(ctx, "ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, line := range fields(out, 0) {
+		if name, untracked := strings.CutPrefix(line, "? "); untracked {
+			name, nested := strings.CutSuffix(name, "/")
+			others = append(others, Indexed{Path: name, Gitlink: nested})
+			continue
+		}
+		// A path in conflict is listed once for each side.
+		meta, name, _ := strings.Cut(line, "\t")
+		if n := len(tracked); n == 0 || tracked[n-1].Path != name {
+			tracked = append(tracked, Indexed{name, strings.HasPrefix(meta[1:], " 160000"), meta[0] == 'S' || meta[0] >= 'a'})
+		}
+	}
+	return tracked, others, nil
+}
+
+// Dirty lists the paths that differ from HEAD or are new, but for ignored ones.
+func (r *Repo) Dirty(ctx context.Context) ([]string, error) {
+	// Comparing a file runs its clean filter, which is a program.
+	filters, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
+	var off []setting
+	for _, key := range fields(filters, 0) {
+		driver := key[:strings.LastIndexByte(key, '.')]
+		off = append(off, setting{driver + ".clean", ""}, setting{driver + ".process", ""}, setting{driver + ".required", "false"})
+	}
+	out, err := output(r.command(ctx, off, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"))
+	var paths []string
+	for _, line := range fields(out, 0) {
+		paths = append(paths, line[min(3, len(line)):])
+	}
+	return paths, err
+}
+
+// Remotes returns the URL of each remote, by its name.
+func (r *Repo) Remotes(ctx context.Context) map[string]string {
+	out, _ := r.run(ctx, "config", "-z", "--get-regexp", `^remote\..*\.url$`) // fails when there are none
+	remotes := map[string]string{}
+	for _, item := range fields(out, 0) {
+		key, url, _ := strings.Cut(item, "\n")
+		remotes[strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")] = url
+	}
+	return remotes
+}
+
+// Branches returns the names of the branch checked out and of each remote's
+// default branch.
+func (r *Repo) Branches(ctx context.Context) []string {
+	out, _ := r.run(ctx, "for-each-ref", "--format=%(if)%(HEAD)%(then)%(refname:lstrip=2)%(else)%(symref:lstrip=3)%(end)", "refs/heads", "refs/remotes")
+	return strings.Fields(out)
+}
+
+// Shallow returns the commits at which history is cut off, as git lists them,
+// or "" for a full clone.
+func (r *Repo) Shallow(ctx context.Context) string {
+	path := filepath.Join(r.Dir, ".git", "shallow")
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		out, _ := r.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "shallow")
+		path = strings.TrimSuffix(out, "\n")
+	}
+	list, _ := os.ReadFile(path)
+	return string(list)
+}

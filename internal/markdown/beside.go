@@ -1,0 +1,100 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
+
+// maxInlineQuote bounds the look back for an opening quotation mark.
+const maxInlineQuote = 2000
+
+// reference takes ref with what stands beside it: a version, a quote or the
+// name of what it points at. It returns where that ends.
+func (s *scanner) reference(ref spelling.Ref) int {
+	if version, end, ok := spelling.Version(s.text, ref.At.To); ok && ref.Version == "" && (spelling.IsCommit(version) || spelling.IsDigest(version)) {
+		ref.Version, ref.At.To = version, end
+	}
+	c := Citation{Ref: ref, AcceptedAt: extent{From: ref.At.To, To: ref.At.To}}
+	before := s.text[max(s.start, ref.At.From-maxInlineQuote):ref.At.From]
+	if quote, ok := quoteBefore(before, s.text[ref.At.From]); ok && ref.Anchor == "" {
+		c.Form, c.Quote = Inline, quote
+	} else if c.Symbol == "" {
+		c.Symbol = nameBeside(before, s.text[ref.At.To:])
+	}
+	s.found = append(s.found, c)
+	return ref.At.To
+}
+
+// quoteBefore returns the quote that text ends with, if only a bracket or a
+// dash parts it from the reference, whose first byte is opener.
+func quoteBefore(text string, opener byte) (string, bool) {
+	const space = " \n>\u00A0"
+	text = strings.TrimRight(text, space)
+	rest := strings.TrimRight(text, "([（—–-")
+	if rest == text && opener != '[' && opener != "【"[0] && opener != '<' && opener != ':' {
+		return "", false
+	}
+	rest = strings.TrimRight(strings.TrimRight(rest, space), "*_")
+	shut, size := utf8.DecodeLastRuneInString(rest)
+	opens := map[rune]string{'"': `"“„`, '”': `“"„”`, '“': "„", '’': "‘", '」': "「", '』': "『", '»': "«"}[shut]
+	if opens == "" {
+		return "", false
+	}
+	rest = rest[:len(rest)-size]
+	if last, _ := utf8.DecodeLastRuneInString(rest); shut == '"' && unicode.IsSpace(last) {
+		return "", false
+	}
+	for end, depth := len(rest), 0; end > 0; {
+		r, size := utf8.DecodeLastRuneInString(rest[:end])
+		start := end - size
+		if r == '"' && at(rest, start-1) != '\\' || r != '"' && (strings.ContainsRune(opens, r) || r == shut && r != '’') {
+			// A straight mark opens if it starts a word, and closes an inner quote if not.
+			before, _ := utf8.DecodeLastRuneInString(rest[:start])
+			opening := r != shut
+			if r == '"' || r == '”' {
+				opening = at(rest, end) > ' ' && (start == 0 || before >= utf8.RuneSelf && before != '…' || !isAlnum(byte(before)) && !strings.ContainsRune(".,!?)`%", before))
+			}
+			switch {
+			case !opening:
+				depth++
+			case depth > 0:
+				depth--
+			default:
+				return unmarked(rest[end:]), strings.TrimSpace(rest[end:]) != ""
+			}
+		}
+		end = start
+	}
+	return "", false
+}
+
+// unmarked removes the block quote marks of the later lines of an inline quote.
+func unmarked(quote string) string {
+	lines := strings.Split(quote, "\n")
+	for i := 1; i < len(lines); i++ {
+		lines[i] = strings.TrimLeft(lines[i], "> \t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// nameBeside returns the identifier in a code span right before a reference, as
+// in "`Retry` (a.go:4)" and "`Retry` at a.go:4", or in brackets right after it.
+func nameBeside(before, after string) string {
+	if inner, ok := strings.CutPrefix(after, " ("); ok {
+		if content, end, ok := codeSpan(inner, 0); ok && at(inner, end) == ')' && spelling.IsIdentifier(content.In(inner)) {
+			return content.In(inner)
+		}
+	}
+	before = strings.TrimRight(before, " \n")
+	for _, link := range []string{"(", " at", " in", " is at", " is in", " is defined at", " is defined in", " defined at", " defined in"} {
+		rest, linked := strings.CutSuffix(before, link)
+		rest, code := strings.CutSuffix(strings.TrimRight(rest, " \n*"), "`")
+		if open := strings.LastIndexByte(rest, '`'); linked && code && open >= 0 && spelling.IsIdentifier(rest[open+1:]) {
+			return rest[open+1:]
+		}
+	}
+	return ""
+}

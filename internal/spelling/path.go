@@ -1,0 +1,208 @@
+package spelling
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxPath bounds the look back for the start of a path.
+const maxPath = 1024
+
+const extensions = " adoc asm astro bash bat bazel bib bzl c cc cfg cjs clj cljs cmake conf cpp cr cs csproj css csv cts cu cue cxx d dart" +
+	" diff dockerfile el elm env erb erl ex exs f90 fish fs gemspec gleam glsl go gql gradle graphql groovy h haml hbs hcl hh hpp hrl hs htm html" +
+	" hxx ini ipynb j2 java jinja jl js json json5 jsonc jsonl jsx kt kts lean less lisp lock log lua m markdown md mdc mdx mjs mk ml mli mm mod" +
+	" mts nim nix patch php pl plist pm prisma properties proto ps1 psm1 py pyi pyx qml r rake rb rego rkt rs rst s sass sbt scala scm scss sh" +
+	" sol sql sv svelte svg swift tcl tex tf tmpl toml tpl ts tsv tsx twig txt typ v vb vhd vim vue wgsl xaml xml xsd yaml yml zig zsh "
+
+// HasKnownName reports whether a path ends in a usual name or extension for a
+// text file.
+func HasKnownName(name string) bool {
+	base := path.Base(name)
+	switch base {
+	case "Makefile", "Dockerfile", "Gemfile", "Rakefile", "Justfile", "Jenkinsfile", "Containerfile", "CODEOWNERS", ".gitignore":
+		return true
+	}
+	ext := strings.ToLower(path.Ext(base))
+	return len(ext) > 1 && len(ext) < len(base) && strings.Contains(extensions, " "+ext[1:]+" ")
+}
+
+// doubtful reports whether name and its first number may be something other
+// than a file and a line.
+func doubtful(name string, number int) bool {
+	if !HasKnownName(name) {
+		return true
+	}
+	if strings.Contains(name, "/") {
+		return false
+	}
+	switch strings.ToLower(name) {
+	case "node.js", "vue.js", "next.js", "nuxt.js", "react.js", "three.js", "express.js", "d3.js":
+		return true
+	}
+	switch path.Ext(name) {
+	case ".sh", ".rs", ".py", ".md", ".pl", ".cc", ".tf", ".ml", ".mk", ".pm", ".sv", ".cr", ".mm": // countries too
+		return number == 22 || number == 80 || number == 443 || number >= 3000
+	}
+	return false
+}
+
+// plausible reports whether name could be a file's at all.
+func plausible(name string) bool {
+	base := path.Base(name)
+	if strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".") || !strings.ContainsFunc(base, unicode.IsLetter) {
+		return false
+	}
+	// A bare lower-case word is an image, a host or a key: redis:7.
+	return strings.ContainsAny(name, "./") || base[0] >= 'A' && base[0] <= 'Z'
+}
+
+func isPathRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return isIdent(byte(r)) || strings.ContainsRune(`./\-@+~%`, r)
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// pathStart returns where the path that ends text starts. Brackets belong to it
+// in pairs, as in web/[id]/page.tsx.
+func pathStart(text string, floor int) int {
+	at, start, depth := len(text), len(text), 0
+	for floor = max(floor, len(text)-maxPath); at > floor; {
+		r, size := utf8.DecodeLastRuneInString(text[:at])
+		switch {
+		case (r == ']' || r == ')') && at < len(text) && strings.IndexByte(`/\.]`, text[at]) >= 0:
+			depth++
+		case (r == '[' || r == '(') && depth > 0:
+			depth--
+		case r == ':' && at-2 >= floor && isLetter(text[at-2]) && (at-2 == floor || !isAlnum(text[at-3])) && at < len(text) && strings.IndexByte(`/\`, text[at]) >= 0:
+			return at - 2 // a Windows drive
+		case !isPathRune(r):
+			return start
+		}
+		if at -= size; depth == 0 {
+			start = at
+		}
+	}
+	return start
+}
+
+// clean gives a written path forward slashes and removes Markdown's escapes.
+func clean(written string, prose bool) string {
+	if !strings.Contains(written, `\`) {
+		return written
+	}
+	if prose {
+		written = strings.NewReplacer(`\\`, "/", `\_`, "_", `\[`, "[", `\]`, "]", `\(`, "(", `\)`, ")").Replace(written)
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(written, `\\`, "/"), `\`, "/")
+}
+
+// nameBefore reads the path that ends at text[end] and starts no earlier than
+// floor. after is the text that follows the whole reference.
+func nameBefore(text string, floor, end int, after string, prose bool) (ref Ref, ok bool) {
+	start := pathStart(text[:end], floor)
+	if prose { // _a.go:3_ is emphasis
+		for n := 0; n < len(after) && after[n] == '_' && start < end && text[start] == '_'; n++ {
+			start++
+		}
+	}
+	whole := Name{clean(text[start:end], prose), Extent{start, end}}
+	short := start
+	for i, r := range text[start:end] {
+		// Chinese and Japanese put no space before a path.
+		if next := start + i + utf8.RuneLen(r); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) && next < end && isIdent(text[next]) {
+			short = next
+		} else if r == '/' || r == '.' {
+			break
+		}
+	}
+	for short < end && strings.IndexByte("@-+", text[short]) >= 0 {
+		short++
+	}
+	if ref.Name = whole; short > start {
+		ref.Name, ref.Longer = Name{clean(text[short:end], prose), Extent{short, end}}, []Name{whole}
+	}
+	if i := strings.LastIndex(ref.Path, ".../"); i >= 0 {
+		ref.Path = ref.Path[i+len(".../"):]
+	}
+	ref.At = ref.PathAt
+	return ref, plausible(ref.Path) && !strings.HasPrefix(ref.Path, "//")
+}
+
+// Around reads a reference whose path ends at text[mark], and starts no earlier
+// than floor. The lines follow as ":12", "#L12", or in words.
+func Around(text string, floor, mark int, prose bool) (Ref, bool) {
+	var found Ref
+	r := reader{text, mark}
+	if !r.locator(&found, prose) {
+		if found.Lines, r.at = WordLines(text, mark); found.Lines == nil {
+			return Ref{}, false
+		}
+	}
+	ref, ok := nameBefore(text, floor, mark, r.rest(), prose)
+	worded := text[mark] != ':' && text[mark] != '#' || text[mark+1] == ' '
+	ref.Lines, ref.Symbol, ref.At.To = found.Lines, found.Symbol, r.at
+	ref.Doubtful = doubtful(ref.Path, ref.Lines[0].Start)
+	if ref.Doubtful && (ref.Symbol != "" || worded && !strings.ContainsAny(ref.Path, "./")) {
+		return Ref{}, false
+	}
+	// Nobody counts from 0, or pads a line number.
+	return ref, ok && text[ref.Lines[0].startAt.From] != '0'
+}
+
+// Whole reads all of text[at.From:at.To] as a path, perhaps with lines or an
+// anchor. The path may have spaces.
+func Whole(text string, at Extent) Ref {
+	text = text[:at.To]
+	ref := Ref{At: at}
+	end := at.To
+	for i := at.From + 1; i < at.To && end == at.To; i++ {
+		if text[i] != ':' && text[i] != '#' && text[i] != ' ' {
+			continue
+		}
+		r := reader{text, i}
+		if !r.locator(&ref, false) {
+			ref.Lines, r.at = WordLines(text, i)
+		}
+		if version, after, ok := Version(text, r.at); ok && after == at.To && (ref.Lines != nil || IsCommit(version) || IsDigest(version)) {
+			ref.Version, r.at = version, after
+		}
+		named := strings.Contains(path.Base(text[at.From:i]), ".")
+		switch {
+		case r.at == at.To:
+			end = i
+		case text[i] == '#' && ref.Lines == nil && i+1 < at.To && text[i+1] != '/' && (named || text[i-1] != 'C' && text[i-1] != 'F'):
+			end, ref.Anchor = i, text[i+1:]
+		case text[i] != ' ' && named && text[i-1] != 'C':
+			end, ref.Lines, ref.Malformed = i, nil, "cannot read "+text[i:]+" as lines"
+		default:
+			ref.Lines, ref.Symbol = nil, ""
+		}
+	}
+	ref.Name = Name{clean(text[at.From:end], false), Extent{at.From, end}}
+	ref.Doubtful = !HasKnownName(ref.Path)
+	return ref
+}
+
+// LooksLikePath reports whether a Whole reference is more likely a path than a
+// phrase, a command or an identifier.
+func (r *Ref) LooksLikePath() bool {
+	return plausible(r.Path) && !strings.ContainsAny(r.Path, "<>*{}|=\"\n") && (!r.Doubtful || !strings.ContainsAny(r.Path, " ("))
+}
+
+// IsIdentifier reports whether text is a name in code, as in Client.Do or
+// parse_line().
+func IsIdentifier(text string) bool {
+	r := reader{text: strings.TrimSuffix(text, "()")}
+	for {
+		part := r.while(isIdent)
+		if part.From == part.To || isDigit(r.text[part.From]) {
+			return false
+		}
+		if !r.take(".", "::", "#") {
+			return r.rest() == ""
+		}
+	}
+}
