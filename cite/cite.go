@@ -45,6 +45,8 @@ type Pin struct {
 	Checkout string
 	// Digest, "sha256:" and 64 hex digits, is what the file's bytes must hash to.
 	Digest string
+	// Declared lets a Path with a Digest lie outside the project.
+	Declared bool
 	// Invocation is the id of a recorded tool call.
 	Invocation string
 	// Kind overrides the kind that the file's name suggests.
@@ -61,6 +63,8 @@ type Selector struct {
 	Anchor string
 	// JSONPath names nodes of a recorded result.
 	JSONPath string
+	// Search goes with a Pin that has no Path.
+	Search *Search
 }
 
 // A Span is a run of lines. They count from 1, and End is included.

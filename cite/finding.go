@@ -51,7 +51,7 @@ const (
 	Unverified Outcome = "unverified" // the bytes are not here
 )
 
-// Reason says why an outcome is not Match.
+// Reason says what is wrong with a citation, or why it cannot be judged.
 type Reason string
 
 // The reasons for Mismatch.
@@ -77,9 +77,15 @@ const (
 	AmbiguousPath      Reason = "ambiguous_path"
 )
 
+// WrongSymbol goes with Match: the lines exist, but the identifier named beside
+// them is defined elsewhere in the file.
+const WrongSymbol Reason = "wrong_symbol"
+
 // Outcome returns the outcome that r is a reason for.
 func (r Reason) Outcome() Outcome {
 	switch r {
+	case WrongSymbol:
+		return Match
 	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath:
 		return Unverified
 	}
@@ -141,6 +147,8 @@ const (
 	Changed Status = "changed" // its successor differs
 	Missing Status = "missing" // it has no successor
 	Unknown Status = "unknown" // there is no telling
+	// Overturned is for a search that had hits and has none, or the reverse.
+	Overturned Status = "overturned"
 )
 
 // A Fix rewrites a citation in its own spelling.

@@ -72,6 +72,9 @@ func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
 		return Finding{Basis: ByRange, Cited: c.Location(), Outcome: Match, Found: &Excerpt{Path: first.Path, Start: first.Start, End: last.End}}, nil
 	}
 
+	if file := passages[0].whole; file != nil && file.valid() != nil {
+		return failed(c, fmt.Errorf("cannot read %s: %w", file.path, file.valid()))
+	}
 	in := scopes(passages)
 	found, more, empty := search(c.Quote, in)
 	switch {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/anchor"
 	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Text is a text file as a Source. It is normalised and indexed once, however
@@ -19,10 +21,12 @@ type Text struct {
 	kind       Kind
 	matcher    *quote.Source
 	outline    func() *anchor.Outline
+	valid      func() error
 }
 
-// NewText returns a source for the file at path, whose text is UTF-8 with LF
-// line ends. If kind is empty, the file's name decides it.
+// NewText returns a source for the file at path, whose text has LF line ends.
+// If kind is empty, the file's name decides it. Text that is not UTF-8 can be
+// cited by line, but not quoted.
 func NewText(path, text string, kind Kind) *Text {
 	syntax := syntaxOf(path, kind)
 	if kind = Code; syntax >= quote.Text {
@@ -31,15 +35,17 @@ func NewText(path, text string, kind Kind) *Text {
 	return &Text{
 		path: path, text: text, kind: kind, matcher: quote.New(text, syntax),
 		outline: sync.OnceValue(func() *anchor.Outline { return anchor.Parse(path, text) }),
+		valid:   sync.OnceValue(func() error { return textfile.Valid(text) }),
 	}
 }
 
 func syntaxOf(name string, kind Kind) quote.Syntax {
 	name = strings.ToLower(path.Base(name))
 	syntax := quote.Code
-	switch path.Ext(name) {
-	case ".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mdc":
+	if markdown.IsDocument(name) {
 		syntax = quote.Markdown
+	}
+	switch path.Ext(name) {
 	case ".html", ".htm", ".xhtml":
 		syntax = quote.HTML
 	case ".txt", ".text", ".rst", ".adoc", ".asciidoc":
@@ -100,7 +106,7 @@ func (t *Text) anchored(name string) ([]Span, error) {
 	if len(spans) > 0 {
 		return spans, nil
 	}
-	if syntaxOf(t.path, "") == quote.Markdown {
+	if markdown.IsDocument(t.path) {
 		return nil, &Fault{NotFound, fmt.Sprintf("%s has no heading %q", t.path, name), "correct the heading's name, or cite lines"}
 	}
 	// Outside Go, an outline may miss a definition, so the name must be absent altogether.

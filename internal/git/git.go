@@ -63,6 +63,15 @@ func Discover(dir string) *Repo {
 	}
 }
 
+// Prefix returns the path of dir within r, with a final slash. It is "" at the
+// top, and if r is nil.
+func (r *Repo) Prefix(dir string) string {
+	if r == nil || r.Dir == dir || r.Bare {
+		return ""
+	}
+	return filepath.ToSlash(strings.TrimLeft(dir[len(r.Dir):], `/\`)) + "/"
+}
+
 // Submodule returns the repository checked out at path, or nil.
 func (r *Repo) Submodule(path string) *Repo {
 	r.mu.Lock()

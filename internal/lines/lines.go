@@ -91,3 +91,26 @@ func (t Table) Text(s Span) string {
 	from, to := t.Bounds(s)
 	return t.text[from:to]
 }
+
+// Dedent removes the indentation that all lines of text share, and the spaces
+// that end each.
+func Dedent(text string) string {
+	rows := strings.Split(text, "\n")
+	var shared string
+	first := true
+	for i, row := range rows {
+		if rows[i] = strings.TrimRight(row, " \t"); rows[i] == "" {
+			continue
+		}
+		if first {
+			shared, first = row[:len(row)-len(strings.TrimLeft(row, " \t"))], false
+		}
+		for !strings.HasPrefix(row, shared) {
+			shared = shared[:len(shared)-1]
+		}
+	}
+	for i, row := range rows {
+		rows[i] = strings.TrimPrefix(row, shared)
+	}
+	return strings.Join(rows, "\n")
+}

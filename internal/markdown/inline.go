@@ -255,9 +255,10 @@ func isAnchor(ref spelling.Ref) bool {
 	if ref.Anchor == "" || ref.Doubtful || strings.Contains(ref.Path, " ") {
 		return false
 	}
-	switch strings.ToLower(path.Ext(ref.Path)) {
-	case ".md", ".markdown", ".mdx":
+	if IsDocument(ref.Path) {
 		return !strings.ContainsAny(ref.Anchor, "<>{}*…") && strings.Trim(ref.Anchor, "L.-") != ""
+	}
+	switch strings.ToLower(path.Ext(ref.Path)) {
 	case ".html", ".htm", ".svg", ".json", ".xml", ".xsd", ".css", ".txt", ".rst", ".adoc", ".toml", ".csv", ".ipynb":
 		return false
 	}

@@ -49,14 +49,19 @@ func Decode(raw []byte) (string, error) {
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
+	return text, Valid(text)
+}
+
+// Valid returns an ErrEncoding that places the first byte that is not UTF-8.
+func Valid(text string) error {
 	if utf8.ValidString(text) {
-		return text, nil
+		return nil
 	}
 	at := 0
 	for r, size := utf8.DecodeRuneInString(text); r != utf8.RuneError || size != 1; r, size = utf8.DecodeRuneInString(text[at:]) {
 		at += size
 	}
-	return text, fmt.Errorf("%w (byte 0x%02X on line %d)", ErrEncoding, text[at], 1+strings.Count(text[:at], "\n"))
+	return fmt.Errorf("%w (byte 0x%02X on line %d)", ErrEncoding, text[at], 1+strings.Count(text[:at], "\n"))
 }
 
 // toUTF8 changes only the encoding: the BOM and line ends stay.

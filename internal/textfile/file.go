@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -101,28 +102,45 @@ func cause(err error) error {
 // Replace gives a file new content in one step, if it still holds old. A crash
 // leaves the old content or the new.
 func Replace(root *os.Root, name string, old, content []byte) error {
-	name = filepath.FromSlash(name)
-	info, err := root.Stat(name)
+	info, err := root.Stat(filepath.FromSlash(name))
 	if err != nil {
 		return cause(err)
 	}
+	return write(root, name, content, func(temp *os.File) error {
+		if err := temp.Chmod(info.Mode().Perm()); err != nil {
+			return err
+		}
+		// Compared last, to leave another writer the least time.
+		now, err := Read(root, name, Limit{"file", int64(len(old))})
+		if errors.Is(err, ErrTooLarge) || err == nil && !bytes.Equal(now, old) {
+			return ErrChanged
+		}
+		return err
+	})
+}
+
+// Create writes a file in one step.
+func Create(root *os.Root, name string, content []byte) error {
+	return write(root, name, content, func(*os.File) error { return nil })
+}
+
+// write renames a synced temporary file into place, if ready allows it.
+func write(root *os.Root, name string, content []byte, ready func(temp *os.File) error) error {
+	name = filepath.FromSlash(name)
 	temp := filepath.Join(filepath.Dir(name), ".sayswho-"+rand.Text()+".tmp")
-	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return cause(err)
 	}
 	defer func() { _ = root.Remove(temp) }() // already gone once it is renamed
-	_, err = f.Write(content)
-	if err = errors.Join(err, f.Chmod(info.Mode().Perm()), f.Sync(), f.Close()); err != nil {
-		return cause(err)
+	if _, err = f.Write(content); err == nil {
+		err = f.Sync()
 	}
-	// Compared last, to leave another writer the least time.
-	now, err := Read(root, name, Limit{"file", int64(len(old))})
-	if errors.Is(err, ErrTooLarge) || err == nil && !bytes.Equal(now, old) {
-		return ErrChanged
+	if err == nil {
+		err = ready(f)
 	}
-	if err != nil {
-		return err
+	if err = cmp.Or(err, f.Close()); err == nil {
+		err = root.Rename(temp, name)
 	}
-	return cause(root.Rename(temp, name))
+	return cause(err)
 }

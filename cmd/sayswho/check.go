@@ -1,0 +1,166 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+type checkFlags struct {
+	*app
+	opts            check.Options
+	format, failOn  choice
+	sources, accept []string
+	stdinName       string
+	verbose         bool
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	c := &checkFlags{app: a}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...|-]",
+		Short: "Check the quotes and references in Markdown",
+		Long: `Check every quote and file:line reference in the given files and folders, or in
+all Markdown that git does not ignore. "-" reads a document from standard input.`,
+		Example: `  sayswho check
+  sayswho check docs/ --strict
+  sayswho check --since origin/main --format github
+  sayswho check --fix
+  sayswho check --accept docs/retry.md:14`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&c.opts.Strict, "strict", false, "fail if any quote is unverified")
+	c.failOn.register(cmd, flags, "fail-on", "the least level that fails (default error)", "", "error", "warning")
+	flags.StringVar(&c.opts.Since, "since", "", "report only what was added, edited or broken after `REV`")
+	flags.StringArrayVar(&c.sources, "source", nil, "say where a source is, as `IDENTITY=PATH`")
+	flags.BoolVar(&c.opts.Fix, "fix", false, "rewrite the citations that have moved")
+	flags.BoolVar(&c.opts.DryRun, "diff", false, "print what --fix or --accept would write, and write nothing")
+	flags.StringArrayVar(&c.accept, "accept", nil, "record that the changed reference at `DOC:LINE` was reread")
+	c.format.register(cmd, flags, "format", "how to print findings", "text", "json", "github", "sarif")
+	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every citation, with its folds and omitted text")
+	flags.StringVar(&c.stdinName, "stdin-name", "", "check standard input as if it were the document at `PATH`")
+	return cmd
+}
+
+func (c *checkFlags) run(cmd *cobra.Command, args []string) error {
+	if c.json && cmd.Flags().Changed("format") && c.format.value != "json" {
+		return usageError("--json and --format " + c.format.value + " cannot both be used")
+	}
+	c.json = c.json || c.format.value == "json"
+	p, err := c.project(args)
+	if err != nil {
+		return err
+	}
+	if err := c.readArguments(p, args); err != nil {
+		return err
+	}
+	report, err := withProgress(c.stderr, func(progress func(string, int, int)) (*check.Report, error) {
+		c.opts.Progress = progress
+		return p.Check(cmd.Context(), c.opts)
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.print(p, report); err != nil {
+		return err
+	}
+	switch {
+	case len(report.Problems) > 0:
+		return exitIncomplete
+	case report.Summary.Failed:
+		return exitFailed
+	}
+	return nil
+}
+
+// project opens the current project, or the one in a folder outside it that was
+// the first thing asked for.
+func (c *checkFlags) project(args []string) (*sayswho.Project, error) {
+	p, err := c.open(c.sources...)
+	if err != nil || len(args) == 0 || c.root != "" {
+		return p, err
+	}
+	dir, bad := filepath.EvalSymlinks(c.abs(args[0]))
+	if info, absent := os.Stat(dir); bad != nil || absent != nil || !info.IsDir() {
+		return p, nil
+	}
+	other, err := sayswho.Open(dir)
+	if rel, _ := filepath.Rel(p.Root(), dir); err != nil || filepath.IsLocal(rel) && git.Open(other.Root()) == nil {
+		return p, nil
+	}
+	c.root = other.Root()
+	return c.open(c.sources...)
+}
+
+func (c *checkFlags) readArguments(p *sayswho.Project, args []string) error {
+	c.opts.FailOn = cite.Level(c.failOn.value)
+	c.opts.Fix = c.opts.Fix || c.opts.DryRun && len(c.accept) == 0
+	for _, arg := range c.accept {
+		i := strings.LastIndexByte(arg, ':')
+		line, err := strconv.Atoi(arg[i+1:])
+		if i <= 0 || err != nil || line < 1 {
+			return usageError(fmt.Sprintf("--accept takes DOC:LINE, not %q", arg))
+		}
+		file := c.fromRoot(p, arg[:i])
+		if c.opts.Accept = append(c.opts.Accept, check.Line{File: file, Line: line}); len(args) == 0 {
+			c.opts.Paths = append(c.opts.Paths, file)
+		}
+	}
+	for _, arg := range args {
+		if arg != "-" {
+			c.opts.Paths = append(c.opts.Paths, c.abs(arg))
+			continue
+		}
+		if c.opts.Fix || len(c.accept) > 0 {
+			return usageError("standard input cannot be rewritten: give --fix, --diff and --accept a file")
+		}
+		content, err := textfile.Document.ReadAll(c.stdin, 0)
+		if err != nil {
+			return fmt.Errorf("cannot read standard input: %w", err)
+		}
+		name := "<stdin>"
+		if c.stdinName != "" {
+			name = c.fromRoot(p, c.stdinName)
+		}
+		c.opts.Drafts = append(c.opts.Drafts, check.Draft{Name: name, Content: content})
+	}
+	return nil
+}
+
+func (c *checkFlags) print(p *sayswho.Project, report *check.Report) error {
+	if c.json {
+		out := struct {
+			*check.Report `json:",inline"`
+			Error         *failure `json:"error,omitzero"`
+		}{Report: report}
+		if len(report.Problems) > 0 {
+			out.Error = &failure{"unreadable_input", report.Problems[0].Message, report.Problems[0].Hint}
+		}
+		return render.JSON(c.stdout, out)
+	}
+	defer render.Problems(c.stderr, report)
+	style, prefix := c.style(c.stdout), git.Discover(p.Root()).Prefix(p.Root())
+	style.Verbose, style.Strict = c.verbose, c.opts.Strict
+	switch {
+	case c.opts.DryRun:
+		fmt.Fprintf(c.stderr, "would rewrite %s\n", render.Count(len(report.Rewrites), "document"))
+		return render.Diff(c.stdout, report.Rewrites, prefix, style)
+	case c.format.value == "github":
+		return render.GitHub(c.stdout, report, c.opts.Strict, prefix)
+	case c.format.value == "sarif":
+		return render.SARIF(c.stdout, report, c.opts.Strict, prefix, programVersion())
+	}
+	return render.Text(c.stdout, report, style)
+}

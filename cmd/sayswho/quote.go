@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+func (a *app) quoteCommand() *cobra.Command {
+	var text string
+	var pin choice
+	cmd := &cobra.Command{
+		Use:   "quote PATH[:A-B|#Name]",
+		Short: "Print a block quote that is sure to pass the check",
+		Long: `Print lines of a file, or the words given with --text, as a block quote with its
+attribution.
+
+A committed file is pinned to a commit, and a capture or a file outside git to
+its digest. With --pin none the quote names the working tree, and the check
+fails once its text changes.`,
+		Example: `  sayswho quote client.go:40-44
+  sayswho quote client.go#Client.Do --pin none
+  sayswho quote docs/protocol.md --text "MUST NOT retry more than three times"`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := a.open()
+			if err != nil {
+				return err
+			}
+			path, where, err := a.place(p, args[0])
+			if err != nil {
+				return err
+			}
+			if text, err = a.textOrStdin(text); err != nil {
+				return err
+			}
+			if text == "" && (cmd.Flags().Changed("text") || where.Lines == nil && where.Anchor == "") {
+				return usageError("say what to quote: PATH:A-B, PATH#Name, or PATH with --text")
+			}
+			q, err := p.Quote(cmd.Context(), path, where, text, sayswho.Pinning(pin.value))
+			if err != nil {
+				return err
+			}
+			return a.printQuotation(q, pin.value == string(sayswho.PinAuto))
+		},
+	}
+	cmd.Flags().StringVar(&text, "text", "", "quote these `WORDS`, which must occur once (- reads standard input)")
+	pin.register(cmd, cmd.Flags(), "pin", "the version to name", "auto", "commit", "digest", "none")
+	return cmd
+}
+
+func (a *app) textOrStdin(text string) (string, error) {
+	if text != "-" {
+		return text, nil
+	}
+	raw, err := textfile.Document.ReadAll(a.stdin, 0)
+	if err == nil {
+		text, err = textfile.Decode(raw)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot read standard input: %w", err)
+	}
+	return text, nil
+}
+
+func (a *app) printQuotation(q sayswho.Quotation, wantedPin bool) (err error) {
+	f := &q.Finding
+	if f.Level = cite.OK; q.Markdown == "" {
+		f.Level = cite.Error
+	}
+	switch {
+	case a.json:
+		out := struct {
+			sayswho.Quotation `json:",inline"`
+			Error             *failure `json:"error,omitzero"`
+		}{Quotation: q}
+		if q.Markdown == "" {
+			out.Error = &failure{f.Code(), f.Message, f.Hint}
+		}
+		err = render.JSON(a.stdout, out)
+	case q.Markdown == "":
+		err = render.Finding(a.stderr, f, a.style(a.stderr))
+	default:
+		if _, err = fmt.Fprint(a.stdout, q.Markdown); wantedPin && f.Cited.Commit+f.Cited.Digest == "" {
+			render.Complaint(a.stderr, "note: no commit has this text yet, so the quote names the working tree", "")
+		}
+	}
+	if err == nil && q.Markdown == "" {
+		return exitFailed
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/source"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// LastWith returns the newest commit, from the given one backwards, whose file
+// at path has at least count lines. The zero Baseline means that none has.
+func LastWith(ctx context.Context, p *source.Project, from git.ID, path string, count int) Baseline {
+	key := []string{"fits", string(from), p.Prefix + path, strconv.Itoa(count)}
+	if id, ok := p.Cache(ctx).Get(key...); ok {
+		return Baseline{Commit: git.ID(id)}
+	}
+	ids, err := p.Repo.Touching(ctx, from, p.Prefix+path)
+	sure, seen := err == nil, map[git.ID]bool{}
+	for _, id := range ids {
+		n, err := countLines(p, id, path, seen)
+		if n >= count {
+			if sure {
+				p.Cache(ctx).Put(string(id), key...)
+			}
+			return Baseline{Commit: id}
+		}
+		sure = sure && (err == nil || errors.Is(err, fs.ErrNotExist))
+	}
+	if !sure || p.Repo.Shallow(ctx) != "" {
+		return Baseline{Unknown: true}
+	}
+	p.Cache(ctx).Put("", key...)
+	return Baseline{}
+}
+
+// countLines counts the lines of a file at a commit, unless it is among seen.
+func countLines(p *source.Project, id git.ID, path string, seen map[git.ID]bool) (int, error) {
+	c, err := p.Repo.Parent(id)
+	if err != nil {
+		return 0, err
+	}
+	place, err := p.Repo.Find(c, p.Prefix+path)
+	if err != nil || place.Mode != git.File || seen[place.ID] {
+		return 0, err
+	}
+	seen[place.ID] = true
+	raw, err := place.Repo.Blob(place.ID, textfile.Source)
+	text, _ := textfile.Decode(raw)
+	return lines.NewTable(text).Count(), err
+}
+
+// A Lookup asks whether a path was ever in the history of a commit.
+type Lookup struct {
+	From git.ID
+	Path string
+}
+
+// EverHad narrows lookups to those whose path the repository has had at some
+// time. It reads history once for all of them, and not at all for those that
+// an earlier run ruled out.
+func EverHad(ctx context.Context, p *source.Project, lookups []Lookup) map[Lookup]bool {
+	had := map[Lookup]bool{}
+	var paths []string
+	lookups = slices.DeleteFunc(slices.Clone(lookups), func(l Lookup) bool {
+		answer, ok := p.Cache(ctx).Get("had", string(l.From), p.Prefix+l.Path)
+		if had[l] = answer == "yes"; !ok {
+			paths = append(paths, p.Prefix+l.Path)
+		}
+		return ok
+	})
+	head, err := p.Repo.Commit("HEAD")
+	if len(paths) == 0 || err != nil {
+		return had
+	}
+	slices.Sort(paths)
+	added, err := p.Repo.EverAdded(ctx, head.ID, slices.Compact(paths))
+	for _, l := range lookups {
+		answer := "no"
+		if had[l] = slices.Contains(added, p.Prefix+l.Path); had[l] {
+			answer = "yes"
+		}
+		if err == nil {
+			p.Cache(ctx).Put(answer, "had", string(l.From), p.Prefix+l.Path)
+		}
+	}
+	return had
+}

@@ -1,0 +1,263 @@
+// Package history finds the commit at which each citation was written: the one
+// that brought its text into the document. Later edits to its sentence, and
+// renames of the document, do not reset that.
+//
+// All documents are followed in one walk down from HEAD, which reads only the
+// trees above them and ends as soon as the last citation has been dated.
+package history
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/source"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// A Baseline says when a citation was written. Its zero value is "now": the
+// citation is not committed yet.
+type Baseline struct {
+	Commit git.ID
+	// Unknown means that the history that would say is not in this clone.
+	Unknown bool
+}
+
+// A Document is a Markdown file of the working tree.
+type Document struct {
+	// Path is relative to the root.
+	Path, Text string
+	// Want has, by the index of a citation, where to put its baseline.
+	Want map[int]*Baseline
+}
+
+// A thread is the citations that are still being followed through one version
+// of one document.
+type thread struct {
+	path   string // from the top of the repository
+	blob   git.ID
+	text   func() (string, error)
+	marks  []markdown.Mark // nil until they are needed
+	claims []claim
+}
+
+// A claim is one citation of a thread.
+type claim struct {
+	index    int
+	baseline *Baseline
+}
+
+func newThread(p *source.Project, doc Document, like git.ID) *thread {
+	t := &thread{path: p.Prefix + doc.Path, blob: git.BlobID(doc.Text, like), text: func() (string, error) { return doc.Text, nil }}
+	for index, baseline := range doc.Want {
+		t.claims = append(t.claims, claim{index, baseline})
+	}
+	return t
+}
+
+func (t *thread) load() error {
+	if t.marks != nil {
+		return nil
+	}
+	text, err := t.text()
+	t.marks = markdown.Marks(text, markdown.Extract(text))
+	return err
+}
+
+func (t *thread) settle(b Baseline) {
+	for _, c := range t.claims {
+		*c.baseline = b
+	}
+}
+
+// A parent is a version that a thread's citations may have come from.
+type parent struct {
+	commit git.Commit
+	// removed lists the Markdown files that it has and its child has not.
+	removed func() ([]string, error)
+}
+
+// An origin is a thread as a parent has it.
+type origin struct {
+	*thread
+	at git.Commit
+}
+
+// trace hands the claims of t to the parents that have them, and leaves the
+// rest with t. sure is false if something could not be read, so that those left
+// may be older than they seem.
+func trace(repo *git.Repo, t *thread, parents []parent) (origins []origin, sure bool) {
+	sure = true
+	versions := make([]*thread, len(parents))
+	for i, p := range parents {
+		var err error
+		versions[i], err = threadAt(repo, p.commit, t.path)
+		if sure = sure && err == nil; versions[i] != nil && versions[i].blob == t.blob {
+			versions[i].marks, versions[i].claims, t.claims = t.marks, t.claims, nil
+			return []origin{{versions[i], p.commit}}, true
+		}
+	}
+	for _, renames := range []bool{false, true} {
+		for i, p := range parents {
+			older, err := versions[i], error(nil)
+			if len(t.claims) == 0 || renames != (older == nil) {
+				continue
+			}
+			if renames {
+				older, err = renamedFrom(repo, t, p)
+			}
+			if err == nil && older != nil {
+				err = handOver(t, older)
+			}
+			if sure = sure && err == nil; err == nil && older != nil && len(older.claims) > 0 {
+				origins = append(origins, origin{older, p.commit})
+			}
+		}
+	}
+	return origins, sure
+}
+
+// threadAt returns the document at path in a commit, or nil if there is none.
+func threadAt(repo *git.Repo, c git.Commit, name string) (*thread, error) {
+	place, err := repo.Find(c, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, git.ErrEscapes) || err == nil && place.Mode != git.File {
+		return nil, nil
+	}
+	if err == nil && place.Repo != repo {
+		err = git.ErrMissing // its history is a submodule's
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &thread{path: place.Path, blob: place.ID, text: func() (string, error) {
+		raw, err := repo.Blob(place.ID, textfile.Document)
+		if err != nil {
+			return "", err
+		}
+		text, _ := textfile.Decode(raw) // what is not text cites nothing
+		return text, nil
+	}}, nil
+}
+
+// handOver moves the claims that older has too from t to older.
+func handOver(t, older *thread) error {
+	if older.blob == t.blob {
+		older.marks, older.claims, t.claims = t.marks, t.claims, nil
+		return nil
+	}
+	if err := errors.Join(t.load(), older.load()); err != nil {
+		return err
+	}
+	from := carry(t.marks, older.marks)
+	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
+		carried := c.index < len(from) && from[c.index] != none
+		if carried {
+			older.claims = append(older.claims, claim{from[c.index], c.baseline})
+		}
+		return carried
+	})
+	return nil
+}
+
+// renamedFrom returns the removed document that t most likely was, or nil.
+func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
+	const maxRead = 200
+	removed, err := p.removed()
+	if err != nil {
+		return nil, err
+	}
+	var candidates []*thread
+	for _, name := range removed {
+		switch older, _ := threadAt(repo, p.commit, name); {
+		case older == nil:
+		case older.blob == t.blob:
+			return older, nil
+		case path.Base(name) == path.Base(t.path):
+			candidates = slices.Insert(candidates, 0, older)
+		default:
+			candidates = append(candidates, older)
+		}
+	}
+	if len(candidates) == 0 {
+		return nil, nil
+	}
+	text, err := t.text()
+	if err = errors.Join(err, t.load()); err != nil {
+		return nil, err
+	}
+	words := strings.Fields(text)
+	var best *thread
+	bestScore := 0.5
+	for _, older := range candidates[:min(len(candidates), maxRead)] {
+		was, err := older.text()
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(t.claims, func(c claim) bool { return strings.Contains(was, path.Base(t.marks[c.index].Path)) }) {
+			continue
+		}
+		score := overlap(words, strings.Fields(was))
+		if score < 0.5 && sharesSentence(t, markdown.Marks(was, markdown.Extract(was))) {
+			score = 0.5
+		}
+		if score >= bestScore && (best == nil || score > bestScore) {
+			best, bestScore = older, score
+		}
+	}
+	return best, nil
+}
+
+// sharesSentence reports whether older has one of t's citations in the same
+// words, as a document that was split or merged into t would.
+func sharesSentence(t *thread, older []markdown.Mark) bool {
+	return slices.ContainsFunc(t.claims, func(c claim) bool {
+		m := t.marks[c.index]
+		return len(strings.Fields(m.Context)) >= 5 && slices.Contains(older, m)
+	})
+}
+
+// uncommitted returns a commit as the parent of the working tree.
+func uncommitted(ctx context.Context, p *source.Project, c git.Commit) parent {
+	return parent{c, sync.OnceValues(func() ([]string, error) {
+		names, err := p.Dirty(ctx, p.Repo)
+		if head, _ := p.Repo.Commit("HEAD"); err == nil && head.ID != c.ID {
+			var earlier []string
+			earlier, err = removedBetween(p.Repo, c, head)
+			names = slices.Concat(names, earlier)
+		}
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			_, err := os.Lstat(filepath.Join(p.Repo.Dir, name))
+			return err == nil || !markdown.IsDocument(name)
+		}), err
+	})}
+}
+
+func removedBetween(repo *git.Repo, older, newer git.Commit) (names []string, err error) {
+	err = repo.Diff(older.Tree, newer.Tree, func(name string, from, to git.Entry) bool {
+		if from.Mode == git.File && to.Mode != git.File && markdown.IsDocument(name) {
+			names = append(names, name)
+		}
+		return from.Mode == git.Dir
+	})
+	return names, err
+}
+
+// Since sets the baseline of each wanted citation to base if the document had
+// it there already, and to "now" if not.
+func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Document) {
+	parents := []parent{uncommitted(ctx, p, base)}
+	for _, doc := range docs {
+		origins, _ := trace(p.Repo, newThread(p, doc, base.ID), parents)
+		for _, o := range origins {
+			o.settle(Baseline{Commit: base.ID})
+		}
+	}
+}

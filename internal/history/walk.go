@@ -1,0 +1,200 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/sayswho-dev/sayswho/internal/cache"
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/source"
+)
+
+// Date sets the baseline of each wanted citation. p must be in a repository.
+// progress is told the number of commits read so far.
+func Date(ctx context.Context, p *source.Project, docs []Document, progress func(int)) error {
+	w := walker{repo: p.Repo, cache: p.Cache(ctx), pending: map[git.ID]*group{}}
+	var parents []parent
+	for _, rev := range []string{"HEAD", "MERGE_HEAD"} {
+		c, err := p.Repo.Commit(rev)
+		if err == nil {
+			parents = append(parents, uncommitted(ctx, p, c))
+		} else if !errors.Is(err, git.ErrMissing) {
+			for _, doc := range docs {
+				newThread(p, doc, "").settle(Baseline{Unknown: true})
+			}
+			return nil
+		}
+	}
+	if len(parents) == 0 {
+		return nil // nothing is committed yet
+	}
+
+	var starts []origin
+	for _, doc := range docs {
+		t := newThread(p, doc, parents[0].commit.ID)
+		origins, sure := trace(p.Repo, t, parents)
+		t.settle(Baseline{Unknown: !sure})
+		for _, o := range origins {
+			starts = append(starts, origin{&thread{path: o.path, claims: slices.Clone(o.claims)}, o.at})
+			w.groupAt(o.at).add(o.thread)
+		}
+	}
+	for steps := 0; len(w.pending) > 0; steps++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		progress(steps)
+		w.step(w.newest())
+	}
+	for _, o := range starts {
+		w.remember(o)
+	}
+	return nil
+}
+
+type walker struct {
+	repo    *git.Repo
+	cache   *cache.Cache
+	pending map[git.ID]*group
+}
+
+// A group is the threads that have reached one commit.
+type group struct {
+	at      git.Commit
+	threads map[string][]*thread
+	dirs    map[string]int // how many paths of threads lie under each directory
+}
+
+func (w *walker) groupAt(c git.Commit) *group {
+	if w.pending[c.ID] == nil {
+		w.pending[c.ID] = &group{c, map[string][]*thread{}, map[string]int{}}
+	}
+	return w.pending[c.ID]
+}
+
+func (g *group) add(t *thread) {
+	if len(g.threads[t.path]) == 0 {
+		g.count(t.path, 1)
+	}
+	g.threads[t.path] = append(g.threads[t.path], t)
+}
+
+func (g *group) take(name string) []*thread {
+	threads := g.threads[name]
+	if len(threads) > 0 {
+		g.count(name, -1)
+		delete(g.threads, name)
+	}
+	return threads
+}
+
+func (g *group) count(name string, by int) {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		g.dirs[dir] += by
+	}
+}
+
+// newest takes the group with the latest commit, so that branches meet again
+// and are walked once. Any order would give the same answers.
+func (w *walker) newest() *group {
+	var best *group
+	for _, g := range w.pending {
+		if best == nil || g.at.Time > best.at.Time {
+			best = g
+		}
+	}
+	delete(w.pending, best.at.ID)
+	return best
+}
+
+// step moves a group from its commit to the commit's parents.
+func (w *walker) step(g *group) {
+	if w.recall(g); len(g.threads) == 0 {
+		return
+	}
+	var parents []parent
+	for _, id := range g.at.Parents {
+		if c, err := w.repo.Parent(id); err == nil {
+			child := g.at
+			parents = append(parents, parent{c, sync.OnceValues(func() ([]string, error) { return removedBetween(w.repo, c, child) })})
+		}
+	}
+	complete := len(parents) == len(g.at.Parents)
+	for _, t := range w.changed(g, parents) {
+		origins, sure := trace(w.repo, t, parents)
+		for _, o := range origins {
+			w.groupAt(o.at).add(o.thread)
+		}
+		if sure && complete {
+			t.settle(Baseline{Commit: g.at.ID})
+		} else {
+			t.settle(Baseline{Unknown: true})
+		}
+	}
+	if len(g.threads) == 0 {
+		return
+	}
+	// The rest are the same in the first parent, and go there together.
+	other := w.pending[parents[0].commit.ID]
+	g.at, w.pending[parents[0].commit.ID] = parents[0].commit, g
+	if other != nil {
+		for _, threads := range other.threads {
+			for _, t := range threads {
+				g.add(t)
+			}
+		}
+	}
+}
+
+// changed takes from g the threads whose document is not the same in the first
+// parent.
+func (w *walker) changed(g *group, parents []parent) (threads []*thread) {
+	err := git.ErrMissing
+	if len(parents) > 0 {
+		err = w.repo.Diff(parents[0].commit.Tree, g.at.Tree, func(name string, _, _ git.Entry) bool {
+			threads = append(threads, g.take(name)...)
+			return g.dirs[name] > 0
+		})
+	}
+	if err != nil {
+		for name := range g.threads {
+			threads = append(threads, g.take(name)...)
+		}
+	}
+	return threads
+}
+
+// recall settles the claims that an earlier run dated from g's commit, so that
+// a run after a few more commits walks only those.
+func (w *walker) recall(g *group) {
+	if _, ok := w.cache.Get("dated", string(g.at.ID)); !ok {
+		return
+	}
+	for name, threads := range g.threads {
+		left := 0
+		for _, t := range threads {
+			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
+				id, ok := w.cache.Get("written", string(g.at.ID), name, strconv.Itoa(c.index))
+				*c.baseline = Baseline{Commit: git.ID(id)}
+				return ok
+			})
+			left += len(t.claims)
+		}
+		if left == 0 {
+			g.take(name)
+		}
+	}
+}
+
+func (w *walker) remember(o origin) {
+	for _, c := range o.claims {
+		if !c.baseline.Unknown {
+			w.cache.Put(string(c.baseline.Commit), "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
+			w.cache.Put("", "dated", string(o.at.ID))
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package render
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fatih/color"
+	"golang.org/x/text/width"
+
+	"github.com/sayswho-dev/sayswho/internal/quote"
+)
+
+const (
+	// context is how many words are kept on each side of a difference.
+	context = 12
+	// maxRows is the most lines shown of one text.
+	maxRows = 6
+)
+
+// compare shows two texts with the words that differ marked: in colour, or else
+// with carets, which leave the text itself as it is.
+func (p printer) compare(labelA, a, labelB, b string) {
+	left, right := quote.Diff(a, b)
+	first := func(words []quote.Word) int {
+		return slices.IndexFunc(words, func(w quote.Word) bool { return w.Differs })
+	}
+	from := min(uint(first(left)), uint(first(right)))
+	if first(left) < 0 && first(right) < 0 { // only spacing differs, so show it
+		p.rows(labelA, a)
+		p.rows(labelB, b)
+		return
+	}
+	p.words(labelA, left, int(from), color.FgRed)
+	p.words(labelB, right, int(from), color.FgGreen)
+}
+
+func (p printer) plain(label, text string) {
+	words, _ := quote.Diff(text, text)
+	p.words(label, words, 0, color.Reset)
+}
+
+func (p printer) rows(label, text string) {
+	rows := strings.Split(text, "\n")
+	if len(rows) > maxRows {
+		rows = append(rows[:maxRows], "…")
+	}
+	for _, row := range rows {
+		p.field(label, "│"+Safe(row))
+		label = ""
+	}
+}
+
+// words wraps a text, starting a little before the word at index first.
+func (p printer) words(label string, words []quote.Word, first int, tint color.Attribute) {
+	if len(words) == 0 {
+		p.field(label, "(blank)")
+	}
+	if skip := min(first, len(words)) - context; skip > context/2 {
+		words = append([]quote.Word{{Text: "…"}}, words[skip:]...)
+	}
+	room := max(p.Width-labelWidth-2, 20)
+	for row := 0; len(words) > 0; row++ {
+		var text, carets strings.Builder
+		for used := 0; len(words) > 0; words = words[1:] {
+			w := words[0]
+			shown := Safe(w.Text)
+			if len(shown) > 4*room {
+				shown = strings.ToValidUTF8(shown[:4*room], "") + "…"
+			}
+			size := columns(shown)
+			if used > 0 && used+size >= room {
+				break
+			}
+			if w.Spaced && used > 0 {
+				text.WriteByte(' ')
+				carets.WriteByte(' ')
+				used++
+			}
+			mark := " "
+			if w.Differs {
+				shown, mark = p.paint(shown, tint, color.Bold, color.Underline), "^"
+			}
+			text.WriteString(shown)
+			carets.WriteString(strings.Repeat(mark, size))
+			used += size
+		}
+		if row == maxRows-1 && len(words) > 0 {
+			text.WriteString(" …")
+			words = nil
+		}
+		p.field(label, text.String())
+		if label = ""; !p.Color && strings.Contains(carets.String(), "^") {
+			p.field("", strings.TrimRight(carets.String(), " "))
+		}
+	}
+}
+
+// columns is the width of text in a terminal.
+func columns(text string) int {
+	n := 0
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}

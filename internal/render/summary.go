@@ -1,0 +1,114 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+)
+
+const howToCite = `To quote a source, end a block quote with where it is from:
+
+    > A sender MUST NOT retry more than three times.
+    > --- ` + "`docs/protocol.md:40`" + `
+
+"sayswho quote docs/protocol.md:40" writes that for you.
+`
+
+// Count gives a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func (p printer) summary(report *check.Report) {
+	s := report.Summary
+	for _, r := range report.Rewrites {
+		fmt.Fprintf(p, "rewrote %s in %s\n", Count(r.Citations, "citation"), Safe(r.File))
+	}
+	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {
+		fmt.Fprintf(p, "No citations found in %s. %s", Count(s.Documents, "document"), howToCite)
+		return
+	}
+	p.tally(report.Findings, cite.ByQuote, "quote", "")
+	p.tally(report.Findings, cite.ByRange, "reference", ", checked by their lines only")
+
+	verdict, tint := "passed", color.FgGreen
+	switch {
+	case len(report.Problems) > 0:
+		verdict, tint = "incomplete", color.FgRed
+	case s.Failed:
+		verdict, tint = "failed", color.FgRed
+	case s.Match == 0 && s.Unverified > 0:
+		verdict, tint = "nothing verified", color.FgYellow
+	}
+	fmt.Fprintf(p, "%s %s and %s in %s", p.paint(verdict+":", color.Bold, tint),
+		Count(s.Errors, "error"), Count(s.Warnings, "warning"), Count(s.Documents, "document"))
+	for _, extra := range []struct {
+		n    int
+		text string
+	}{
+		{s.Unverified, fmt.Sprintf("%d unverified", s.Unverified)},
+		{s.Ignored, fmt.Sprintf("%d ignored", s.Ignored)},
+		{s.Unaffected, fmt.Sprintf("%d not affected by the change", s.Unaffected)},
+		{len(report.Problems), Count(len(report.Problems), "input") + " could not be read"},
+	} {
+		if extra.n > 0 {
+			p.WriteString("; " + extra.text)
+		}
+	}
+	p.WriteByte('\n')
+}
+
+func (p printer) tally(findings []cite.Finding, basis cite.Basis, noun, caveat string) {
+	total, counts := 0, map[string]int{}
+	for i := range findings {
+		if f := &findings[i]; f.Basis == basis {
+			total++
+			if counts[string(f.Outcome)]++; f.Outcome == cite.Match && f.Drift != nil {
+				counts[string(f.Drift.Status)]++
+			}
+		}
+	}
+	list := func(keys ...string) string {
+		var parts []string
+		for _, key := range keys {
+			if counts[key] > 0 {
+				parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+			}
+		}
+		return strings.Join(parts, ", ")
+	}
+	if total == 0 {
+		return
+	}
+	fmt.Fprintf(p, "%s%s: %s", Count(total, noun), caveat, list("match", "mismatch", "unverified"))
+	if drifted := list("moved", "changed", "missing", "unknown"); drifted != "" {
+		p.WriteString("; since written, " + drifted)
+	}
+	p.WriteByte('\n')
+}
+
+// Problems writes what kept a check from being whole, and its notes.
+func Problems(w io.Writer, report *check.Report) {
+	for _, n := range report.Notes {
+		Complaint(w, "note: "+n.Message, n.Hint)
+	}
+	for _, p := range report.Problems {
+		Complaint(w, p.Message, p.Hint)
+	}
+}
+
+// Complaint writes a message of the program's own.
+func Complaint(w io.Writer, message, hint string) {
+	fmt.Fprintf(w, "sayswho: %s\n", Safe(message))
+	if hint != "" {
+		fmt.Fprintf(w, "  hint: %s\n", Safe(hint))
+	}
+}

@@ -1,0 +1,186 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// maxHeld bounds the text kept of files that were only searched for moved lines.
+const maxHeld = 96 << 20
+
+// A version is a state of the project that lines can be followed into.
+type version interface {
+	readable
+	// peek is read for a file that no citation names, and that need not be kept.
+	peek(ctx context.Context, path string) (*file, error)
+	// state returns the commit that a repository at mount is at, and the paths
+	// in it that differ from that commit.
+	state(ctx context.Context, repo *git.Repo, mount string) (git.Commit, []string, error)
+}
+
+func (w *workTree) peek(ctx context.Context, name string) (*file, error) {
+	if w.files.Has(name) {
+		return w.read(ctx, name)
+	}
+	if w.held.Load() > maxHeld {
+		return w.load(ctx, name)
+	}
+	return w.hold(w.read(ctx, name))
+}
+
+func (t commitTree) peek(ctx context.Context, name string) (*file, error) {
+	place, err := t.find(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.blobs.Has(blobKey{place.ID, name}):
+		return t.read(ctx, name)
+	case t.held.Load() > maxHeld:
+		return loadBlob(place, name)
+	}
+	return t.hold(t.read(ctx, name))
+}
+
+func (s *shared) hold(f *file, err error) (*file, error) {
+	if err == nil {
+		s.held.Add(int64(len(f.text)))
+	}
+	return f, err
+}
+
+func (w *workTree) state(ctx context.Context, repo *git.Repo, _ string) (git.Commit, []string, error) {
+	head, err := repo.Commit("HEAD")
+	if err != nil || repo.Bare {
+		return head, nil, err
+	}
+	dirty, err := w.Dirty(ctx, repo)
+	return head, dirty, err
+}
+
+func (t commitTree) state(_ context.Context, repo *git.Repo, mount string) (git.Commit, []string, error) {
+	if mount == "" {
+		return t.commit, nil, nil
+	}
+	place, err := t.repo.Find(t.commit, strings.TrimSuffix(mount, "/"))
+	if err != nil {
+		return git.Commit{}, nil, err
+	}
+	c, err := repo.Commit(string(place.ID))
+	return c, nil, err
+}
+
+// A pastFile is a file of one of the project's commits.
+type pastFile struct {
+	*cite.Text
+	project *Project
+	tree    commitTree
+	file    *file
+
+	once      sync.Once
+	untouched bool
+}
+
+// Follow tracks lines of the file into the project as it is now.
+func (f *pastFile) Follow(ctx context.Context, span cite.Span) cite.Drift {
+	f.once.Do(func() {
+		now, err := f.project.now.read(ctx, f.file.path)
+		f.untouched = err == nil && now.text == f.file.text
+	})
+	to := drift.Result{Status: drift.Current, Path: f.file.path, Span: drift.Span(span)}
+	if !f.untouched {
+		to = drift.Track(drift.File{Path: f.file.path, Text: f.file.text}, drift.Span(span), successor{ctx, f})
+	}
+	d := cite.Drift{
+		Status: cite.Status(to.Status), Since: string(f.tree.commit.ID),
+		Excerpt: cite.Excerpt{Path: to.Path, Start: to.Span.Start, End: to.Span.End},
+	}
+	if d.Status == cite.Changed || d.Status == cite.Missing {
+		d.Was = linesOf(ctx, f.Text, span)
+	}
+	if d.Status == cite.Changed {
+		if now, err := f.project.now.read(ctx, d.Path); err == nil {
+			d.Text = linesOf(ctx, now.as(""), d.Span())
+		}
+	}
+	return d
+}
+
+func linesOf(ctx context.Context, text *cite.Text, span cite.Span) string {
+	passages, err := text.Select(ctx, cite.Selector{Lines: []cite.Span{span}})
+	if err != nil {
+		return ""
+	}
+	return passages[0].Text
+}
+
+// A successor is the tree that one call of Follow tracks into.
+type successor struct {
+	ctx  context.Context
+	from *pastFile
+}
+
+func (s successor) Read(name string) (string, error) {
+	return trackable(s.from.project.now.peek(s.ctx, name))
+}
+
+func (s successor) ReadOld(name string) (string, error) {
+	return trackable(s.from.tree.peek(s.ctx, name))
+}
+
+// trackable makes anything that is not a text file count as absent.
+func trackable(f *file, err error) (string, error) {
+	if err == nil {
+		return f.text, nil
+	}
+	for _, cause := range []error{textfile.ErrBinary, textfile.ErrTooLarge, syscall.EISDIR, errEscapes, git.ErrEscapes} {
+		if errors.Is(err, cause) {
+			return "", fmt.Errorf("%w: %w", fs.ErrNotExist, err)
+		}
+	}
+	return "", err
+}
+
+// Changes keeps to the repository that holds the file: a submodule's lines are
+// not looked for in the project around it.
+func (s successor) Changes() ([]drift.Change, error) {
+	p := s.from.project
+	place, err := s.from.tree.find(s.from.file.path)
+	if err != nil {
+		return nil, err
+	}
+	return p.changes.Get(place.Commit.ID, func() ([]drift.Change, error) {
+		now, dirty, err := p.now.state(s.ctx, place.Repo, place.Mount)
+		if err != nil {
+			return nil, err
+		}
+		var changes []drift.Change
+		note := func(name string, added bool) {
+			if rel, under := strings.CutPrefix(place.Mount+name, p.Prefix); under {
+				changes = append(changes, drift.Change{Path: rel, Added: added})
+			}
+		}
+		err = place.Repo.Diff(place.Commit.Tree, now.Tree, func(name string, from, to git.Entry) bool {
+			if to.Mode == git.File {
+				note(name, from.Mode != git.File)
+			}
+			return to.Mode == git.Dir
+		})
+		for _, name := range dirty {
+			_, absent := place.Repo.Find(place.Commit, name)
+			note(name, absent != nil)
+		}
+		slices.SortFunc(changes, func(a, b drift.Change) int { return strings.Compare(a.Path, b.Path) })
+		return slices.Compact(changes), err
+	})
+}

@@ -1,0 +1,223 @@
+// Package source opens what a citation's pin names: a file of the working tree,
+// of a commit or of a frozen checkout, or a snapshot with a digest.
+//
+// Each file is read and decoded once in the life of a [Project]. Reads of the
+// project go through an [os.Root], so no path or symbolic link leads out of it.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/cache"
+	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// A Project is a root directory and its history, as of one run. It is safe for
+// concurrent use, and must be closed.
+type Project struct {
+	*shared
+	// now is the version that unpinned citations name and drift leads to.
+	now     version
+	changes memo.Map[git.ID, []drift.Change]
+}
+
+type shared struct {
+	// Dir is the absolute path of the root.
+	Dir  string
+	Root *os.Root
+	// Repo holds the root, or is nil. Prefix is the root's path within it, with
+	// a final slash, or "".
+	Repo   *git.Repo
+	Prefix string
+
+	relocated map[string]string
+	work      *workTree
+	blobs     memo.Map[blobKey, *file]
+	snapshots memo.Map[snapshotKey, *snapshot]
+	frozen    memo.Map[[2]string, *frozenTree]
+	names     memo.Map[*git.Repo, *nameIndex]
+	remotes   memo.Map[struct{}, remotes]
+	// held counts the bytes kept of files that were only searched for moved text.
+	held atomic.Int64
+
+	mu     sync.Mutex
+	others map[string]*git.Repo
+	cache  *cache.Cache
+}
+
+// New opens the project at dir, which is absolute and free of symbolic links.
+// relocated says where the source with each spelling.Identity is on this machine.
+func New(dir string, relocated map[string]string) (*Project, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &shared{Dir: dir, Root: root, Repo: git.Discover(dir), relocated: relocated, others: map[string]*git.Repo{}}
+	s.Prefix, s.work = s.Repo.Prefix(dir), &workTree{shared: s}
+	return &Project{shared: s, now: s.work}, nil
+}
+
+// AsOf returns p as it was at a commit, in place of its working tree. Closing p
+// closes it too.
+func (p *Project) AsOf(c git.Commit) *Project {
+	return &Project{shared: p.shared, now: commitTree{p.shared, p.Repo, c, p.Prefix}}
+}
+
+// Close saves the cache and ends the project's git processes.
+func (p *Project) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.cache != nil {
+		p.cache.Save()
+	}
+	if p.Repo != nil {
+		p.Repo.Close()
+	}
+	for _, r := range p.others {
+		if r != nil {
+			r.Close()
+		}
+	}
+	_ = p.Root.Close()
+}
+
+// Cache returns the cache of the project's repository, which must exist.
+func (s *shared) Cache(ctx context.Context) *cache.Cache {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cache == nil {
+		s.cache = cache.Open(s.Repo.Dir, s.Repo.Shallow(ctx))
+	}
+	return s.cache
+}
+
+// A Tree is one version of a set of files.
+type Tree interface {
+	// Has reports whether there is a file at path, whether or not it can be read.
+	Has(ctx context.Context, path string) bool
+	// Named returns the paths of the files with a given name, in order.
+	Named(ctx context.Context, name string) []string
+}
+
+type readable interface {
+	Tree
+	read(ctx context.Context, path string) (*file, error)
+}
+
+// A file is the decoded text of a source.
+type file struct {
+	path, text string
+	kinds      memo.Map[cite.Kind, *cite.Text]
+}
+
+func decode(path string, raw []byte) (*file, error) {
+	text, err := textfile.Decode(raw)
+	// Lines can be counted and followed in any encoding. Quoting them is refused later.
+	if err != nil && !errors.Is(err, textfile.ErrEncoding) {
+		return nil, err
+	}
+	return &file{path: path, text: text}, nil
+}
+
+func (f *file) as(kind cite.Kind) *cite.Text {
+	text, _ := f.kinds.Get(kind, func() (*cite.Text, error) { return cite.NewText(f.path, f.text, kind), nil })
+	return text
+}
+
+// Tree returns the version of the files in which pin's path is to be found.
+func (p *Project) Tree(ctx context.Context, pin cite.Pin) (Tree, error) { return p.tree(ctx, pin) }
+
+func (p *Project) tree(ctx context.Context, pin cite.Pin) (readable, error) {
+	switch {
+	case pin.Checkout != "":
+		return p.frozenTree(ctx, pin)
+	case pin.Commit != "":
+		return p.commitTree(ctx, pin)
+	}
+	return p.now, nil
+}
+
+// Open is the project's [cite.Opener].
+func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
+	switch {
+	case pin.Invocation != "":
+		return nil, &cite.Fault{Reason: cite.SourceUnavailable, Message: "there is no record here of the tool call " + pin.Invocation}
+	case pin.Digest != "":
+		return p.openSnapshot(pin)
+	case pin.Origin != "" && pin.Commit == "":
+		return p.openPage(pin)
+	}
+	tree, err := p.tree(ctx, pin)
+	if err != nil {
+		return nil, err
+	}
+	f, err := tree.read(ctx, pin.Path)
+	if err != nil {
+		return nil, explain(pin, err)
+	}
+	if then, ok := tree.(commitTree); ok && pin.Commit != "" && then.repo == p.Repo && then.prefix == p.Prefix {
+		return &pastFile{Text: f.as(pin.Kind), project: p, tree: then, file: f}, nil
+	}
+	return f.as(pin.Kind), nil
+}
+
+// errEscapes is the cause for a path that is refused unread.
+var errEscapes = errors.New("it is outside the project")
+
+// inside reports whether path may be read at all. Git's own folder may not: it
+// can hold credentials, which the nearest passage of a miss would print.
+func inside(path string) bool {
+	return fs.ValidPath(path) && filepath.IsLocal(filepath.FromSlash(path)) && !strings.Contains("/"+strings.ToLower(path)+"/", "/.git/")
+}
+
+// explain turns the cause of a failed read into a fault of the citation, or
+// else into an error that names the file.
+func explain(pin cite.Pin, err error) error {
+	name := pin.Path
+	if pin.Commit != "" {
+		name += " at " + shortRevision(pin.Commit)
+	}
+	if fault, ok := errors.AsType[*cite.Fault](err); ok {
+		return fault
+	}
+	switch {
+	case errors.Is(err, errEscapes), errors.Is(err, git.ErrEscapes):
+		return &cite.Fault{
+			Reason: cite.EscapesRoot, Message: name + " leads outside the project, and was not read",
+			Hint: "give the path from the project's root; to quote an outside file, run: sayswho capture FILE",
+		}
+	case errors.Is(err, fs.ErrNotExist):
+		return &cite.Fault{Reason: cite.NoSuchFile, Message: "there is no file " + name, Hint: "give the path from the project's root"}
+	case errors.Is(err, syscall.EISDIR):
+		return &cite.Fault{Reason: cite.NoSuchFile, Message: name + " is a directory", Hint: "name a file in it"}
+	case errors.Is(err, git.ErrMissing):
+		return &cite.Fault{
+			Reason: cite.SourceUnavailable, Message: "this clone lacks " + name,
+			Hint: "in a partial clone, run: git fetch --refetch --no-filter; for a submodule: git submodule update --init",
+		}
+	case strings.EqualFold(filepath.Ext(pin.Path), ".pdf"):
+		return &cite.Fault{Reason: cite.SourceUnavailable, Message: name + " is a PDF, not text", Hint: "quote its text: sayswho capture " + pin.Path}
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}
+
+func shortRevision(rev string) string {
+	if spelling.IsCommit(rev) {
+		return git.ID(rev).Short()
+	}
+	return rev
+}
