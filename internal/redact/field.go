@@ -1,0 +1,184 @@
+package redact
+
+import "strings"
+
+// A binding is how a value is tied to its name. It decides how much an unquoted
+// value must look like a secret, since it may as well be code or prose.
+type binding uint8
+
+const (
+	loose binding = iota // name = value, --name value, or a colon in running text
+	yaml                 // name: value, first on its line
+	tight                // name=value
+	env                  // NAME=value, --name=value
+	query                // ?name=value
+)
+
+// field masks the value of the name s[start:end].
+func (sc *scanner) field(k kind, start, end int) int {
+	s := sc.s
+	name := s[start:end]
+	if s[end] == '=' && inQuery(s, start) {
+		return sc.bare(k, query, name, end+1)
+	}
+	if k == parameter {
+		return 0
+	}
+	if s[end] == '>' {
+		return sc.element(k, start, end)
+	}
+	quote := quoteAt(s, end)
+	i := end + len(quote)
+	if at(s, i) == ']' {
+		i++ // config["password"] = or user[password]=
+	}
+	i = skip(s, i, isBlank)
+	how := loose
+	switch c, next := at(s, i), at(s, i+1); {
+	case c == ':' && next == '=', c == '=' && next == '>':
+		i += 2
+	case c == next && (c == '=' || c == ':'):
+		return 0
+	case c == '=':
+		if i++; isBlank(s[i-2]) {
+			break
+		}
+		if isBlank(next) && quoteAt(s, skip(s, i, isBlank)) == "" {
+			return 0 // an empty value, then the next field
+		}
+		if how = tight; isEnvName(name) || name[0] == '-' {
+			how = env
+		}
+	case c == ':':
+		before := s[:skipBack(s, start, func(c byte) bool { return isBlank(c) || isQuote(c) })]
+		if strings.HasSuffix(before, "?") || strings.HasSuffix(before, "case") {
+			return 0 // shown ? "text" : "password"
+		}
+		if i++; quote == "" && isBlank(next) && firstOnLine(s, start) {
+			how = yaml
+		}
+		i = afterType(s, i)
+	case name[0] == '-' && c == ',' && quote != "":
+		if i = skip(s, i+1, isBlank); quoteAt(s, i) == "" || at(s, i+len(quote)) == '-' {
+			return 0
+		}
+	case name[0] == '-' && quote == "" && c != '-':
+	case afterType(s, i) > i:
+		i = afterType(s, i)
+	default:
+		return sc.pairedValue(k, name, i)
+	}
+	i = skip(s, i, isBlank)
+	if digits := skip(s, i, isDigit); digits > i && quote != "" {
+		if k >= credential && k <= password && digits-i >= 4 && !isWord(at(s, digits)) && strings.HasSuffix(s[:start], quote) {
+			sc.spans = append(sc.spans, span{i, digits, quote})
+		}
+		return digits
+	}
+	if how == yaml && oneOf(at(s, i), "|>") {
+		return sc.block(k, start, i)
+	}
+	return sc.value(k, how, name, i)
+}
+
+// value masks the quoted or unquoted value at s[i].
+func (sc *scanner) value(k kind, how binding, name string, i int) int {
+	s := sc.s
+	if c := at(s, i); (c == '[' || c == 'b' || c == 'r') && quoteAt(s, i+1) != "" {
+		i++ // a list of header values, or a Python prefix
+	}
+	if strings.HasPrefix(s[i:], `"""`) || strings.HasPrefix(s[i:], "'''") {
+		i += 2
+	}
+	quote := quoteAt(s, i)
+	i += len(quote)
+	switch {
+	case k == authorization:
+		return sc.credentials(name, i)
+	case k == cookie || k == setCookie:
+		return sc.cookies(k, i)
+	case quote == "":
+		return sc.bare(k, how, name, i)
+	}
+	end, ok := sc.literal(quote, i)
+	switch {
+	case !ok && isAlnum(at(s, i)):
+		return sc.bare(k, loose, name, i) // a line that was cut short
+	case !ok, !secretLiteral(k, name, s[i:end]):
+		return 0
+	case isBlank(s[i]) && isBlank(s[end-1]), s[i] == '+' && s[end-1] == '+':
+		return 0 // the code between two strings
+	}
+	return sc.add(i, end)
+}
+
+// afterType skips the type in `password: str = "x"` or `password string = "x"`.
+func afterType(s string, i int) int {
+	from := skip(s, i, isBlank)
+	to := skip(s, from, isLetter)
+	if among(s[from:to], " str string ") && strings.HasPrefix(s[to:], " = ") {
+		return to + len(" = ")
+	}
+	return i
+}
+
+// pairedValue masks the value that follows a name given as data, as in
+// {"name": "DB_PASSWORD", "value": "x"} and the same in YAML or HTML.
+func (sc *scanner) pairedValue(k kind, name string, i int) int {
+	s := sc.s
+	i = skip(s, i, func(c byte) bool { return c <= ' ' || c == ',' })
+	i += len(quoteAt(s, i))
+	end := skip(s, i, isLetter)
+	if !among(s[i:end], " value ") {
+		return 0
+	}
+	quote := quoteAt(s, end)
+	end += len(quote)
+	if c := at(s, end); c != ':' && c != '=' {
+		return 0
+	}
+	if i = skip(s, end+1, isBlank); quote != "" && quoteAt(s, i) == "" {
+		return 0
+	}
+	return sc.value(k, yaml, name, i)
+}
+
+// element masks the text of <password>x</password>.
+func (sc *scanner) element(k kind, start, end int) int {
+	s, name := sc.s, sc.s[start:end]
+	stop := skip(s, end+1, func(c byte) bool { return c != '<' && c != '"' && !isBreak(c) })
+	if at(s, start-1) != '<' || !strings.HasPrefix(s[stop:], "</") || !strings.HasPrefix(s[stop+2:], name) ||
+		!secretLiteral(k, name, s[end+1:stop]) {
+		return 0
+	}
+	return sc.add(end+1, stop)
+}
+
+// block masks the lines of the YAML block scalar whose indicator is at s[i].
+func (sc *scanner) block(k kind, name, i int) int {
+	s := sc.s
+	end := skip(s, i+1, func(c byte) bool { return c == '-' || c == '+' })
+	if k != password && k != credential || !isBreak(at(s, end)) {
+		return 0
+	}
+	column := name - strings.LastIndexByte(s[:name], '\n') - 1
+	for {
+		line := skip(s, end, isBreak)
+		text := skip(s, line, isBlank)
+		if text-line <= column || placeholder(s[text:lineEnd(s, text)]) {
+			return end
+		}
+		end = sc.add(text, lineEnd(s, text))
+	}
+}
+
+func inQuery(s string, name int) bool {
+	return oneOf(at(s, name-1), "?&") || strings.HasSuffix(s[:name], "&amp;") || strings.HasSuffix(s[:name], `\u0026`)
+}
+
+// firstOnLine reports whether only indentation, a list or diff mark or a line
+// number comes before s[i], on a real line or one inside a JSON string.
+func firstOnLine(s string, i int) bool {
+	i = skipBack(s, i, func(c byte) bool { return isBlank(c) || isDigit(c) || c == '-' || c == '+' || c >= 0x80 })
+	return isBreak(at(s, i-1)) || strings.HasSuffix(s[:i], `\n`)
+}

@@ -1,0 +1,136 @@
+// Package redact replaces the secrets in a text with the marker [REDACTED].
+//
+// It finds secrets in three ways:
+//
+//   - By shape: vendor tokens with a known prefix, JWTs, the body of a PEM,
+//     OpenSSH or PGP private key, Bearer and Basic credentials, the password
+//     in a URL, and webhook URLs.
+//   - By name: the value of an authorisation or cookie header, and of a field,
+//     variable, flag or query parameter whose name ends in a word such as
+//     password, secret, token or api_key.
+//   - By the user's own regular expressions.
+//
+// Only the value is replaced and no line break is added or removed, so JSON
+// stays well formed and line numbers stay true. Redacting twice changes
+// nothing. The built-in rules look at one line at a time, except for private
+// keys, YAML block scalars and name/value pairs; whole lines cut from any other
+// text redact as they do in place. They take linear time and need no set-up.
+//
+// Source code is redacted too, so a value found by name is kept if it reads as
+// an expression, a type, a placeholder or a flag. Randomness alone never makes
+// a secret: commit hashes, UUIDs and trace ids survive unless a name says
+// otherwise.
+//
+// Not caught: a secret with no known shape and no telling name, as in prose or
+// a positional argument; one that is encoded or split across lines; the middle
+// of a private key without its first or last line; and an unquoted password
+// that could be a variable, as in "password = swordfish". Personal data is not
+// looked for.
+package redact
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Marker stands in for a secret.
+const Marker = "[REDACTED]"
+
+// patience is how many passes a text gets before whole lines are masked.
+const patience = 6
+
+// A Redactor applies the built-in rules and the user's patterns. The zero value
+// and nil apply the built-in rules only. It is safe for concurrent use.
+type Redactor struct {
+	patterns []*regexp.Regexp
+}
+
+// New returns a Redactor that also masks the matches of the RE2 patterns, or
+// only their group named "secret" if they have one. ^ and $ match at each line.
+func New(patterns []string) (*Redactor, error) {
+	r := new(Redactor)
+	for _, p := range patterns {
+		// Compiled as given first, so that an error quotes the user's own text.
+		re, err := regexp.Compile(p)
+		if err == nil {
+			re, err = regexp.Compile("(?m)" + p)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("redaction pattern %#q: %w", p, err)
+		}
+		if re.MatchString("") {
+			return nil, fmt.Errorf("redaction pattern %#q matches the empty string", p)
+		}
+		r.patterns = append(r.patterns, re)
+	}
+	return r, nil
+}
+
+// Text returns s with its secrets masked. If it has none, Text returns s itself
+// and allocates nothing.
+func (r *Redactor) Text(s string) string {
+	// A marker changes how its neighbours read, so repeat until nothing changes.
+	// That makes Text idempotent whatever the patterns are.
+	for pass := 0; ; pass++ {
+		spans := r.find(s)
+		if len(spans) == 0 {
+			return s
+		}
+		masked := mask(s, spans)
+		if masked == s {
+			return s
+		}
+		if pass >= patience {
+			masked = mask(s, wholeLines(s, spans))
+		}
+		s = masked
+	}
+}
+
+// Field redacts a decoded value that stands under name: a JSON member, a header
+// or a form field. The name may be a label, such as "Confirm password:".
+func (r *Redactor) Field(name, value string) string {
+	name = strings.TrimRight(name, " :*")
+	sc := scanner{s: value}
+	switch k := classify(name); k {
+	case plain, parameter:
+	case authorization:
+		sc.credentials(name, 0)
+	case cookie, setCookie:
+		if sc.cookies(k, 0) == 0 && random(value) {
+			sc.add(0, len(value))
+		}
+	default:
+		if secretLiteral(k, name, value) {
+			sc.add(0, len(value))
+		}
+	}
+	if len(sc.spans) > 0 {
+		value = mask(value, sc.spans)
+	}
+	return r.Text(value)
+}
+
+// Masked reports whether s holds a marker.
+func Masked(s string) bool { return strings.Contains(s, Marker) }
+
+// Strip returns s without its markers.
+func Strip(s string) string { return strings.ReplaceAll(s, Marker, "") }
+
+// find returns the secrets in s, in no order and possibly overlapping.
+func (r *Redactor) find(s string) []span {
+	sc := scanner{s: s}
+	sc.words()
+	sc.privateKeys()
+	if r == nil {
+		return sc.spans
+	}
+	for _, re := range r.patterns {
+		group := 2 * max(re.SubexpIndex("secret"), 0)
+		for _, m := range re.FindAllStringSubmatchIndex(s, -1) {
+			sc.add(m[group], m[group+1])
+		}
+	}
+	return sc.spans
+}
