@@ -143,8 +143,12 @@ func (p *Project) Resolve(ctx context.Context, citations ...cite.Citation) ([]ci
 func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report, error) {
 	var written []check.Rewrite
 	var failed []check.Problem
+	extra, err := p.catalogCheck(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
 	report, err := with(p, func(files *source.Project) (*check.Report, error) {
-		report, err := check.Run(ctx, files, p.config, opts)
+		report, err := check.Run(ctx, files, p.config, opts, extra)
 		if err != nil || opts.DryRun {
 			return report, err
 		}

@@ -5,6 +5,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -100,6 +101,7 @@ type run struct {
 	resolver *cite.Resolver
 	config   config.Config
 	opts     Options
+	extra    Extra
 
 	boundaries memo.Map[string, *declared]
 	outlines   outlines
@@ -115,10 +117,22 @@ func newRun(p *source.Project, cfg config.Config, opts Options) *run {
 	return &run{Project: p, resolver: cite.NewResolver(p.Open), config: cfg, opts: opts}
 }
 
+// Extra is what another part of the project, such as its ledger, adds to a
+// check. Its zero value adds nothing.
+type Extra struct {
+	// Findings are already placed and graded.
+	Findings []cite.Finding
+	Problems []Problem
+	// Claim, if set, is asked about each claim id that a document mentions. If
+	// there is something to say, it returns a graded finding and true.
+	Claim func(id string) (cite.Finding, bool)
+}
+
 // Run checks a project once, and writes nothing: it leaves what Fix and Accept
 // call for in the report's Rewrites. Its arguments are internal to this module.
-func Run(ctx context.Context, p *source.Project, cfg config.Config, opts Options) (*Report, error) {
+func Run(ctx context.Context, p *source.Project, cfg config.Config, opts Options, extra Extra) (*Report, error) {
 	r := newRun(p, cfg, opts)
+	r.extra = extra
 	report := &Report{}
 	docs := r.discover(ctx, report)
 	r.each(ctx, "reading documents", len(docs), func(i int) { r.load(docs[i]) })
@@ -197,5 +211,21 @@ func (r *run) collect(report *Report, docs []*document) {
 			it.findings = nil
 		}
 	}
+	r.addExtra(report, docs)
 	slices.SortStableFunc(report.Problems, func(a, b Problem) int { return strings.Compare(a.File, b.File) })
+}
+
+func (r *run) addExtra(report *Report, docs []*document) {
+	own := len(report.Findings)
+	report.Findings = append(report.Findings, r.extra.Findings...)
+	for _, doc := range docs {
+		report.Findings = append(report.Findings, doc.mentions...)
+	}
+	for i := own; i < len(report.Findings); i++ {
+		r.count(&report.Summary, &report.Findings[i])
+	}
+	if len(report.Findings) > own {
+		slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	}
+	report.Problems = append(report.Problems, r.extra.Problems...)
 }

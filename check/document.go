@@ -25,6 +25,8 @@ type document struct {
 	text     string
 	declared *declared
 	items    []item
+	// mentions are the findings on the claim ids that it names.
+	mentions []cite.Finding
 
 	problems, notes []Problem
 }
@@ -68,6 +70,7 @@ func (r *run) load(doc *document) {
 	if err == nil && !doc.skipped {
 		doc.text, err = textfile.Decode(doc.raw)
 	}
+	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
 	if len(citations) == 0 {
 		doc.raw, doc.text = nil, ""
@@ -91,6 +94,18 @@ func (r *run) load(doc *document) {
 	}
 	if len(citations) > 0 {
 		r.declare(doc)
+	}
+}
+
+func (r *run) checkMentions(doc *document) {
+	if r.extra.Claim == nil {
+		return
+	}
+	for _, m := range markdown.ClaimIDs(doc.text) {
+		if f, ok := r.extra.Claim(m.ID); ok && !m.Ignored {
+			f.File, f.Line, f.Column = doc.path, m.Line, m.Column
+			doc.mentions = append(doc.mentions, f)
+		}
 	}
 }
 

@@ -134,6 +134,8 @@ type Location struct {
 	Digest     string `json:"digest,omitzero"`
 	Invocation string `json:"invocation,omitzero"`
 	JSONPath   string `json:"raw_path,omitzero"`
+	// Search is the pattern of a search.
+	Search string `json:"search,omitzero"`
 }
 
 // Location returns the place that c cites.
@@ -141,6 +143,9 @@ func (c Citation) Location() Location {
 	at := Location{
 		Path: c.Pin.Path, Origin: c.Pin.Origin, Commit: c.Pin.Commit, Digest: c.Pin.Digest,
 		Invocation: c.Pin.Invocation, Anchor: c.Where.Anchor, JSONPath: c.Where.JSONPath,
+	}
+	if c.Where.Search != nil {
+		at.Search = c.Where.Search.Pattern
 	}
 	for i, s := range c.Where.Lines {
 		if i == 0 || s.Start < at.Start {
@@ -163,6 +168,8 @@ func (l Location) String() string {
 	switch {
 	case l.Invocation != "":
 		return strings.TrimSpace(l.Invocation + " " + l.JSONPath)
+	case l.Search != "":
+		return "the search for /" + l.Search + "/"
 	case name == "":
 		name = l.Origin
 	}

@@ -135,6 +135,8 @@ type Drift struct {
 	Since string `json:"since,omitzero"`
 	// Was is the text at Since, if it has changed or gone.
 	Was string `json:"was,omitzero"`
+	// Hits is how many lines a search matches now.
+	Hits *int `json:"hits,omitzero"`
 }
 
 // Status is the kind of a drift.

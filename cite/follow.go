@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -124,21 +125,22 @@ func describeDrift(c Citation, f *Finding) {
 	if c.Quote != "" {
 		subject = "the quote of " + cited.String()
 	}
+	since := cmp.Or(short(d.Since), "it was recorded")
 	switch d.Status {
 	case Current:
 		return
 	case Moved:
 		f.Message, f.Hint = fmt.Sprintf("%s has moved to %s", subject, d.Excerpt), "cite the new place"
 	case Changed:
-		f.Message = fmt.Sprintf("%s has changed since %s", subject, short(d.Since))
+		f.Message = fmt.Sprintf("%s has changed since %s", subject, since)
 		if d.Excerpt.String() != f.Found.String() {
 			f.Message += "; it is now at " + d.Excerpt.String()
 		}
 		f.Hint = "reread the claim against the new text"
 	case Missing:
-		f.Message, f.Hint = fmt.Sprintf("%s is gone since %s", subject, short(d.Since)), "cite what replaced it, or drop the claim"
+		f.Message, f.Hint = fmt.Sprintf("%s is gone since %s", subject, since), "cite what replaced it, or drop the claim"
 	case Unknown:
-		f.Message, f.Hint = fmt.Sprintf("cannot tell what became of %s since %s", subject, short(d.Since)), ""
+		f.Message, f.Hint = fmt.Sprintf("cannot tell what became of %s since %s", subject, since), ""
 	}
 	if c.Written == "" {
 		f.Hint = ""

@@ -16,6 +16,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -34,8 +35,13 @@ type Config struct {
 	// Sources says where the source with each identity is. Once loaded, keys
 	// are as spelling.Identity gives them, and paths are absolute.
 	Sources map[string]string `toml:"sources"`
+	// Redact has patterns for secrets that the built-in rules do not know.
+	Redact []string `toml:"redact"`
 	// Levels overrides the level of findings, by rule.
 	Levels map[string]cite.Level `toml:"levels"`
+
+	// Redactor has the built-in rules and Redact.
+	Redactor *redact.Redactor `toml:"-"`
 }
 
 // Rules are the keys of Levels.
@@ -95,13 +101,13 @@ func Load(root string) (Config, error) {
 func placed(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, fail_on, captures, [sources] and [levels]", strings.Join(unknown.Errors[0].Key(), "."))}
+		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, fail_on, captures, redact, [sources] and [levels]", strings.Join(unknown.Errors[0].Key(), "."))}
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
 		cause := strings.TrimPrefix(bad.Error(), "toml: ")
 		if strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") {
-			cause = "this value has the wrong type: exclude is a list of strings, and every other value is a string (put quotes around a key with dots)"
+			cause = "this value has the wrong type: exclude and redact are lists of strings, and every other value is a string (put quotes around a key with dots)"
 		}
 		return &Error{line, cause}
 	}
@@ -119,6 +125,10 @@ func (c *Config) fault() string {
 		if !doublestar.ValidatePattern(pattern) || strings.HasPrefix(pattern, "!") {
 			return fmt.Sprintf("%q in exclude is not a pattern", pattern)
 		}
+	}
+	var err error
+	if c.Redactor, err = redact.New(c.Redact); err != nil {
+		return err.Error()
 	}
 	for _, rule := range slices.Sorted(maps.Keys(c.Levels)) {
 		if !slices.Contains(Rules, rule) {

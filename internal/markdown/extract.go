@@ -103,6 +103,8 @@ type extractor struct {
 	quoted   int                   // text before this is part of a quote, and cites nothing itself
 	found    []Citation
 	comments []extent // those that speak to sayswho
+	// claims makes the scan take claim ids, and no references.
+	claims bool
 }
 
 func (x *extractor) blocks(parent ast.Node) {

@@ -17,6 +17,10 @@ type scanner struct {
 
 func (x *extractor) inline(block extent) {
 	block.From = max(block.From, x.quoted)
+	if x.claims && block.From < block.To {
+		x.claimIDs(block)
+		return
+	}
 	if block.From >= block.To || !mayCite(block.In(x.text)) {
 		return
 	}

@@ -164,15 +164,15 @@ func (t commitTree) read(_ context.Context, name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, error) { return loadBlob(place, name) })
+	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, error) { return t.loadBlob(place, name) })
 }
 
-func loadBlob(place git.Place, name string) (*file, error) {
+func (s *shared) loadBlob(place git.Place, name string) (*file, error) {
 	raw, err := place.Repo.Blob(place.ID, textfile.Source)
 	if err != nil {
 		return nil, err
 	}
-	return decode(name, raw)
+	return s.decode(name, raw)
 }
 
 // A nameIndex has, for each file name, every path that it has in any commit

@@ -47,7 +47,7 @@ func (t commitTree) peek(ctx context.Context, name string) (*file, error) {
 	case t.blobs.Has(blobKey{place.ID, name}):
 		return t.read(ctx, name)
 	case t.held.Load() > maxHeld:
-		return loadBlob(place, name)
+		return t.loadBlob(place, name)
 	}
 	return t.hold(t.read(ctx, name))
 }
@@ -101,15 +101,19 @@ func (f *pastFile) Follow(ctx context.Context, span cite.Span) cite.Drift {
 	if !f.untouched {
 		to = drift.Track(drift.File{Path: f.file.path, Text: f.file.text}, drift.Span(span), successor{ctx, f})
 	}
-	d := cite.Drift{
-		Status: cite.Status(to.Status), Since: string(f.tree.commit.ID),
-		Excerpt: cite.Excerpt{Path: to.Path, Start: to.Span.Start, End: to.Span.End},
-	}
+	d := f.project.describe(ctx, to, linesOf(ctx, f.Text, span))
+	d.Since = string(f.tree.commit.ID)
+	return d
+}
+
+// describe adds to the tracker's answer the texts that differ.
+func (p *Project) describe(ctx context.Context, to drift.Result, was string) cite.Drift {
+	d := cite.Drift{Status: cite.Status(to.Status), Excerpt: cite.Excerpt{Path: to.Path, Start: to.Span.Start, End: to.Span.End}}
 	if d.Status == cite.Changed || d.Status == cite.Missing {
-		d.Was = linesOf(ctx, f.Text, span)
+		d.Was = was
 	}
 	if d.Status == cite.Changed {
-		if now, err := f.project.now.read(ctx, d.Path); err == nil {
+		if now, err := p.now.read(ctx, d.Path); err == nil {
 			d.Text = linesOf(ctx, now.as(""), d.Span())
 		}
 	}
@@ -166,7 +170,7 @@ func (s successor) Changes() ([]drift.Change, error) {
 		}
 		var changes []drift.Change
 		note := func(name string, added bool) {
-			if rel, under := strings.CutPrefix(place.Mount+name, p.Prefix); under {
+			if rel, under := strings.CutPrefix(place.Mount+name, p.Prefix); under && !slices.Contains(p.Unsearched, rel) {
 				changes = append(changes, drift.Change{Path: rel, Added: added})
 			}
 		}

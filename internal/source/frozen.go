@@ -93,7 +93,7 @@ func (t *frozenTree) read(ctx context.Context, name string) (*file, error) {
 		if err != nil {
 			return nil, err
 		}
-		return decode(name, raw)
+		return t.decode(name, raw)
 	})
 }
 

@@ -44,6 +44,13 @@ type shared struct {
 	Repo   *git.Repo
 	Prefix string
 
+	// Redact, if it is set before anything is read, is applied to every text.
+	// It must keep line breaks.
+	Redact func(string) string
+	// Unsearched has files that are left out of searches and of the look for
+	// moved lines, because they hold copies of what is cited.
+	Unsearched []string
+
 	relocated map[string]string
 	work      *workTree
 	blobs     memo.Map[blobKey, *file]
@@ -124,13 +131,20 @@ type file struct {
 	kinds      memo.Map[cite.Kind, *cite.Text]
 }
 
-func decode(path string, raw []byte) (*file, error) {
+func (s *shared) decode(path string, raw []byte) (*file, error) {
 	text, err := textfile.Decode(raw)
 	// Lines can be counted and followed in any encoding. Quoting them is refused later.
 	if err != nil && !errors.Is(err, textfile.ErrEncoding) {
 		return nil, err
 	}
-	return &file{path: path, text: text}, nil
+	return &file{path: path, text: s.redacted(text)}, nil
+}
+
+func (s *shared) redacted(text string) string {
+	if s.Redact == nil {
+		return text
+	}
+	return s.Redact(text)
 }
 
 func (f *file) as(kind cite.Kind) *cite.Text {
@@ -160,6 +174,8 @@ func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 		return p.openSnapshot(pin)
 	case pin.Origin != "" && pin.Commit == "":
 		return p.openPage(pin)
+	case pin == cite.Pin{}:
+		return whole{p}, nil
 	}
 	tree, err := p.tree(ctx, pin)
 	if err != nil {

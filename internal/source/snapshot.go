@@ -91,15 +91,15 @@ func (s *shared) openSnapshot(pin cite.Pin) (cite.Source, error) {
 	case snap.digest != pin.Digest:
 		return nil, snap.differs(pin, identity)
 	}
-	return snap.open(pin, key)
+	return s.openBytes(snap, pin, key)
 }
 
-func (snap *snapshot) open(pin cite.Pin, key snapshotKey) (cite.Source, error) {
+func (s *shared) openBytes(snap *snapshot, pin cite.Pin, key snapshotKey) (cite.Source, error) {
 	name := pin.Path
 	if name == "" {
 		name = filepath.Base(key.path)
 	}
-	f, err := snap.files.Get(name, func() (*file, error) { return decode(name, snap.raw) })
+	f, err := snap.files.Get(name, func() (*file, error) { return s.decode(name, snap.raw) })
 	if err != nil {
 		return nil, explain(cite.Pin{Path: name}, err)
 	}
@@ -149,5 +149,5 @@ func (s *shared) openPage(pin cite.Pin) (cite.Source, error) {
 	if err != nil {
 		return nil, &cite.Fault{Reason: cite.SourceUnavailable, Message: fmt.Sprintf("%s is mapped to %s, which cannot be read: %v", pin.Origin, key.path, err)}
 	}
-	return snap.open(pin, key)
+	return s.openBytes(snap, pin, key)
 }

@@ -173,7 +173,7 @@ func (w *workTree) load(ctx context.Context, name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decode(name, raw)
+	return w.decode(name, raw)
 }
 
 // whyAbsent tells a file that is gone from one that is only not checked out.
