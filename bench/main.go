@@ -1,0 +1,118 @@
+// Bench measures the accuracy, speed and memory of sayswho. It builds the
+// command, drives it as whole processes, and prints each figure beside its
+// target.
+//
+//	go run ./bench [-data DIR] [-clones DIR] [-only NAME,...] [-runs N] [-keep DIR]
+//
+// It exits with 1 if a target is missed or a suite fails. A suite that lacks its
+// data is skipped, which is no failure.
+//
+// To add a suite, write a function in a file of its own and give it a row in
+// suites. It must check the answers to its input before it times them.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A suite is a group of figures. Its run function is given an empty folder.
+type suite struct {
+	name, about string
+	run         func(b *bench, dir string) error
+}
+
+var suites = []suite{
+	{"quotes", "real quotes of RFCs", runQuotes},
+	{"drift", "real spans followed between commits", runDrift},
+	{"scale", "many quotes, large sources and misses", runScale},
+	{"history", "references in a large repository", runHistory},
+}
+
+// A skip is the error of a suite that lacks something it needs.
+type skip string
+
+func (s skip) Error() string { return string(s) }
+
+type options struct {
+	data, clones, keep string
+	runs               int
+}
+
+func main() {
+	var err error
+	if len(os.Args) == 2 && os.Args[1] == stopwatchArg {
+		err = stopwatch()
+	} else {
+		err = run()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	var opts options
+	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/ and drift/")
+	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories in drift/cases.jsonl")
+	flag.StringVar(&opts.keep, "keep", "", "leave the binary and the generated inputs in `DIR`, which must be new or empty")
+	flag.IntVar(&opts.runs, "runs", 5, "report the median of `N` runs")
+	only := flag.String("only", "", "run only the suites with these `NAMES`, separated by commas")
+	flag.Parse()
+	if flag.NArg() > 0 || opts.runs < 1 {
+		return errors.New("want no arguments, and -runs of 1 or more; see -help")
+	}
+	chosen, err := choose(*only)
+	if err != nil {
+		return err
+	}
+
+	b, err := newBench(opts)
+	if err != nil {
+		return err
+	}
+	defer b.close()
+	if err := b.build(); err != nil {
+		return err
+	}
+	b.describeMachine()
+
+	failed := 0
+	for _, s := range chosen {
+		fmt.Printf("\n%s: %s\n", s.name, s.about)
+		err := b.runSuite(s)
+		if _, skipped := errors.AsType[skip](err); skipped {
+			b.note("skipped: %v", err)
+		} else if err != nil {
+			b.note("FAILED: %v", err)
+			failed++
+		}
+	}
+	if failed > 0 || b.missed > 0 {
+		return fmt.Errorf("targets missed: %d; suites failed: %d", b.missed, failed)
+	}
+	return nil
+}
+
+// choose returns the suites in a list of names, or all for an empty list.
+func choose(list string) ([]suite, error) {
+	if list == "" {
+		return suites, nil
+	}
+	var known []string
+	for _, s := range suites {
+		known = append(known, s.name)
+	}
+	names := strings.Split(list, ",")
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("no suite %q: there are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(suites), func(s suite) bool { return !slices.Contains(names, s.name) }), nil
+}
