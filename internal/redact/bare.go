@@ -48,11 +48,15 @@ func secretBare(k kind, how binding, name, v, rest string) bool {
 	if len(v) < 4 || expression(v, how) {
 		return false
 	}
+	next := at(rest, skip(rest, 0, isBlank))
+	listed := oneOf(at(rest, 0), ",)}")
+	_, word := lastWord(name)
+	if (how == loose || listed) && all(v, isIdent) && hasSuffixFold(v, word) {
+		return false // PrivateKey: testP256Key,
+	}
 	if random(v) {
 		return true
 	}
-	next := at(rest, skip(rest, 0, isBlank))
-	listed := oneOf(at(rest, 0), ",)")
 	if how == env && !listed {
 		return has(v, isLower) || has(v, isDigit) // not the FILE of --key=FILE
 	}
@@ -64,7 +68,7 @@ func secretBare(k kind, how binding, name, v, rest string) bool {
 		return how == tight && (!listed || len(v) >= 6) || len(v) >= 6 && !oneOf(next, ",;){+=|")
 	}
 	// Letters alone are a variable or a type unless the form is that of data.
-	if _, word := lastWord(name); strings.EqualFold(v, word) || k < credential || listed {
+	if k < credential || listed {
 		return false
 	}
 	if how == tight {
@@ -96,7 +100,7 @@ func expression(v string, how binding) bool {
 	path := v[start:end]
 	switch {
 	case path == "":
-		return strings.HasPrefix(v, "0x") && len(v) < 16
+		return strings.HasPrefix(strings.TrimPrefix(v, "-"), "0x") && len(v) < 16 || strings.HasPrefix(v, "1*") // a constant, or ABNF
 	case oneOf(at(v, end), "([{<"):
 		// A generated password can hold a bracket too.
 		return how == loose || member || !has(path, isDigit) && !random(v) && (how != env || end+1 == len(v) || !has(v, isDigit))

@@ -51,8 +51,8 @@ func (sc *scanner) field(k kind, start, end int) int {
 		}
 	case c == ':':
 		before := s[:skipBack(s, start, func(c byte) bool { return isBlank(c) || isQuote(c) })]
-		if strings.HasSuffix(before, "?") || strings.HasSuffix(before, "case") {
-			return 0 // shown ? "text" : "password"
+		if strings.HasSuffix(before, "?") || strings.HasSuffix(before, "case") || name == "PASS" {
+			return 0 // a conditional, a switch or a test result
 		}
 		if i++; quote == "" && isBlank(next) && firstOnLine(s, start) {
 			how = yaml
@@ -127,6 +127,9 @@ func afterType(s string, i int) int {
 func (sc *scanner) pairedValue(k kind, name string, i int) int {
 	s := sc.s
 	i = skip(s, i, func(c byte) bool { return c <= ' ' || c == ',' })
+	if strings.HasPrefix(s[i:], `\n`) {
+		i = skip(s, i+2, isBlank)
+	}
 	i += len(quoteAt(s, i))
 	end := skip(s, i, isLetter)
 	if !among(s[i:end], " value ") {
@@ -146,9 +149,11 @@ func (sc *scanner) pairedValue(k kind, name string, i int) int {
 // element masks the text of <password>x</password>.
 func (sc *scanner) element(k kind, start, end int) int {
 	s, name := sc.s, sc.s[start:end]
+	if at(s, start-1) != '<' {
+		return 0
+	}
 	stop := skip(s, end+1, func(c byte) bool { return c != '<' && c != '"' && !isBreak(c) })
-	if at(s, start-1) != '<' || !strings.HasPrefix(s[stop:], "</") || !strings.HasPrefix(s[stop+2:], name) ||
-		!secretLiteral(k, name, s[end+1:stop]) {
+	if !strings.HasPrefix(s[stop:], "</") || !strings.HasPrefix(s[stop+2:], name) || !secretLiteral(k, name, s[end+1:stop]) {
 		return 0
 	}
 	return sc.add(end+1, stop)

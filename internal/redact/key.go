@@ -40,10 +40,17 @@ func (sc *scanner) keyAfter(i int) int {
 		last := strings.HasPrefix(s[end:], "----")
 		_, following := keyLineEnd(s, next)
 		closing := last || strings.Contains(s[next:min(following+8, len(s))], "---END")
+		shortest := keyLine
+		switch {
+		case inBody && (closing || has(line, isCapital)):
+			shortest = 1
+		case closing && has(line, isCapital) && !strings.Contains(line, "= "):
+			shortest = 12 // a stub of a key, and not the name of a constant for its last line
+		}
 		switch {
 		case !inBody && isArmourHeader(line):
 			gaps++
-		case sc.keyText(i, end, closing || inBody && has(line, isCapital)), Masked(line):
+		case sc.keyText(i, end, shortest), Masked(line):
 			inBody, gaps = true, 0
 		case !has(line, isLetter):
 			gaps++
@@ -62,9 +69,16 @@ func (sc *scanner) keyAfter(i int) int {
 func (sc *scanner) keyBefore(floor, i int) {
 	s := sc.s
 	end := floor + strings.LastIndexByte(s[floor:i], '\n')
-	for short := true; end > floor; short = false {
+	var last span // may be short, so it is judged once a full line is found
+	for end > floor {
 		start := floor + strings.LastIndexByte(s[floor:end], '\n') + 1
-		if line := s[start:end]; !sc.keyText(start, end, short && has(line, isCapital)) && !Masked(line) {
+		switch {
+		case sc.keyText(start, end, keyLine):
+			sc.keyText(last.start, last.end, 1)
+			last = span{start: i, end: i}
+		case last.end == 0:
+			last = span{start: start, end: end}
+		default:
 			return
 		}
 		end = start - 1
@@ -72,9 +86,9 @@ func (sc *scanner) keyBefore(floor, i int) {
 }
 
 // keyText masks the base64 on one line of a key, which may be indented, quoted,
-// numbered or commented out. Less than a full line counts only if short is set
-// and the line has no other words.
-func (sc *scanner) keyText(start, end int, short bool) (found bool) {
+// numbered or commented out. Less than a full line counts only if it has the
+// shortest length and the line has no other words.
+func (sc *scanner) keyText(start, end int, shortest int) (found bool) {
 	s := sc.s[:end]
 	var tail span
 	words := 0
@@ -92,7 +106,7 @@ func (sc *scanner) keyText(start, end int, short bool) (found bool) {
 		}
 		i = j
 	}
-	if short && words == 1 && !oneOf(at(s, tail.end), "(:") {
+	if words == 1 && tail.end-tail.start >= shortest && !oneOf(at(s, tail.end), "(:") {
 		sc.add(tail.start, tail.end)
 		return true
 	}

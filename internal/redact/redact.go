@@ -91,7 +91,7 @@ func (r *Redactor) Text(s string) string {
 // Field redacts a decoded value that stands under name: a JSON member, a header
 // or a form field. The name may be a label, such as "Confirm password:".
 func (r *Redactor) Field(name, value string) string {
-	name = strings.TrimRight(name, " :*")
+	name = strings.TrimRight(name, " :*]")
 	sc := scanner{s: value}
 	switch k := classify(name); k {
 	case plain, parameter:

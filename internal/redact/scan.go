@@ -66,7 +66,7 @@ func (sc *scanner) afterWord(start, end int) int {
 		}
 	case '@':
 		return sc.dsn(start, end)
-	case '=', '"', '\'', '\\', '\t', '>', ']':
+	case '=', '"', '\'', '\\', '\t', '\n', '\r', '>', ']':
 	default:
 		return 0
 	}

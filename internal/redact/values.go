@@ -23,8 +23,14 @@ func secretLiteral(k kind, name, v string) bool {
 	case credential:
 		return !spaced && len(v) >= 4
 	case token:
-		return !spaced && (random(v) || len(v) >= 6 && has(v, isLetter) && has(v, isDigit) ||
-			len(v) >= 8 && isEnvName(name) && strings.HasSuffix(name, "_TOKEN") && has(v, isLower))
+		if spaced || v[0] == '#' { // a colour in a theme
+			return false
+		}
+		if has(v, isDigit) {
+			return len(v) >= 6 && has(v, isLetter)
+		}
+		return random(v) || len(v) >= 16 && all(v, isSlug) && !has(v, isUpper) ||
+			len(v) >= 8 && isEnvName(name) && strings.HasSuffix(name, "_TOKEN") && has(v, isLower)
 	case doubtful:
 		return !spaced && random(v) && !isUUID(v)
 	case parameter:

@@ -61,7 +61,8 @@ var shapes = [128][]shape{
 	'w': {{"whsec_", 24, isBase64}}, // Stripe webhooks
 	'x': {
 		{"xoxb-", 15, isSlug}, {"xoxp-", 15, isSlug}, {"xoxa-", 15, isSlug}, {"xoxr-", 15, isSlug}, // Slack
-		{"xoxs-", 15, isSlug}, {"xoxc-", 15, isSlug}, {"xoxe-", 15, isSlug}, {"xapp-", 20, isSlug},
+		{"xoxs-", 15, isSlug}, {"xoxc-", 15, isSlug}, {"xoxe-", 15, isSlug},
+		{"xoxd-", 15, isCredential}, {"xapp-", 20, isSlug},
 		{"xai-", 60, isAlnum}, // xAI
 	},
 	'y': {{"ya29.", 20, isWord}}, // Google OAuth
