@@ -5,6 +5,9 @@ import "strings"
 // bare masks the unquoted value at s[i], unless it reads as code or prose.
 func (sc *scanner) bare(k kind, how binding, name string, i int) int {
 	s := sc.s
+	if k == token && how >= env && hasSuffixFold(name, "token") {
+		k = credential // no lexer's tokens are passed this way
+	}
 	near := s[:min(len(s), i+window)]
 	end := bareEnd(near, how, i)
 	v := s[i:end]
@@ -45,7 +48,7 @@ func bareEnd(s string, how binding, i int) int {
 
 // secretBare reports whether the unquoted v is data. rest is the text after it.
 func secretBare(k kind, how binding, name, v, rest string) bool {
-	if len(v) < 4 || expression(v, how) {
+	if len(v) < 4 && (how != env || all(v, isDigit)) || expression(v, how) {
 		return false
 	}
 	next := at(rest, skip(rest, 0, isBlank))
@@ -58,7 +61,7 @@ func secretBare(k kind, how binding, name, v, rest string) bool {
 		return true
 	}
 	if how == env && !listed {
-		return has(v, isLower) || has(v, isDigit) // not the FILE of --key=FILE
+		return name[0] != '-' || has(v, isLower) || has(v, isDigit) // not the FILE of --key=FILE
 	}
 	if !all(v, isIdent) {
 		return how != loose || has(v, isDigit)

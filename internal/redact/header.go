@@ -30,7 +30,8 @@ func (sc *scanner) credentials(name string, i int) int {
 	}
 	end = skipEscaped(near, i, isCredential)
 	v := strings.TrimRight(s[i:end], ".:")
-	word := all(v, isLower) && len(v) < 12 || isEnvName(v) && !has(v, isDigit) // "Bearer scheme", "Bearer TOKEN"
+	word := among(v, " token tokens key scheme header headers credentials auth with when from instead ") ||
+		isEnvName(v) && !has(v, isDigit) // prose, or "Bearer YOUR_TOKEN"
 	if word || !secretLiteral(k, name, v) || k == token && (at(s, end) == '(' || expression(v, loose)) {
 		return 0
 	}

@@ -97,7 +97,7 @@ func (sc *scanner) keyText(start, end int, shortest int) (found bool) {
 		switch run := s[i:j]; {
 		case j == i:
 			j = escapeEnd(s, i)
-		case len(run) >= keyLine && has(run, isCapital):
+		case len(run) >= keyLine && has(run, isCapital) && has(run, isLetter):
 			sc.add(i, j)
 			found, words = true, 0
 		case has(run, isLetter):
@@ -106,7 +106,8 @@ func (sc *scanner) keyText(start, end int, shortest int) (found bool) {
 		}
 		i = j
 	}
-	if words == 1 && tail.end-tail.start >= shortest && !oneOf(at(s, tail.end), "(:") {
+	if words == 1 && tail.end-tail.start >= shortest && !oneOf(at(s, tail.end), "(:") &&
+		!among(s[tail.start:tail.end], " true false null ") {
 		sc.add(tail.start, tail.end)
 		return true
 	}

@@ -101,3 +101,25 @@ func BenchmarkText(b *testing.B) {
 		run("hostile "+unit, strings.Repeat(unit, 1<<20/len(unit)))
 	}
 }
+
+// Fragments that mean something to a rule meet in ways that mutation rarely finds.
+func TestFragmentSoup(t *testing.T) {
+	fragments := []string{
+		"password", "token", "cookie", "Authorization", "--secret", "value", "Bearer ", "Digest ", "-u ", "ab://", "@tcp(",
+		"=", ":", ": ", " = ", `"`, `"`, "'", "`", `\`, `\"`, `\n`, `\u0026`, "\n", "\r", " ", ",", ";", "&", "?", "@", "/", "|",
+		"[", "]", "<", ">", "a=", "n", "1234", "hunter2", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7", Marker,
+		armour("BEGIN", ""), armour("END", ""),
+	}
+	f := newFaker(7)
+	soup := func() (s string) {
+		for range f.IntN(8) {
+			s += fragments[f.IntN(len(fragments))]
+		}
+		return s
+	}
+	for i := 0; i < 20000 && !t.Failed(); i++ {
+		checkInvariants(t, nil, soup()+soup())
+		checkInvariants(t, nil, "{"+quoted(soup())+":"+quoted(soup())+","+quoted(soup())+":1234}")
+		checkInvariants(t, nil, "[\n"+quoted(soup())+",\n"+quoted(soup())+", 1234, true,\nnull,\n"+quoted(soup())+"]")
+	}
+}

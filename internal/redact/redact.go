@@ -11,10 +11,11 @@
 //   - By the user's own regular expressions.
 //
 // Only the value is replaced and no line break is added or removed, so JSON
-// stays well formed and line numbers stay true. Redacting twice changes
-// nothing. The built-in rules look at one line at a time, except for private
-// keys, YAML block scalars and name/value pairs; whole lines cut from any other
-// text redact as they do in place. They take linear time and need no set-up.
+// stays well formed (a masked number becomes a string) and line numbers stay
+// true. Redacting twice changes nothing. The built-in rules look at one line at
+// a time, except for private keys, YAML block scalars and name/value pairs;
+// whole lines cut from any other text redact as they do in place. The rules take
+// linear time and need no set-up.
 //
 // Source code is redacted too, so a value found by name is kept if it reads as
 // an expression, a type, a placeholder or a flag. Randomness alone never makes
@@ -24,8 +25,8 @@
 // Not caught: a secret with no known shape and no telling name, as in prose or
 // a positional argument; one that is encoded or split across lines; the middle
 // of a private key without its first or last line; and an unquoted password
-// that could be a variable, as in "password = swordfish". Personal data is not
-// looked for.
+// that could be a variable, a type or prose, as in "password = swordfish". Of an
+// unquoted value only the first word is masked. Personal data is not looked for.
 package redact
 
 import (

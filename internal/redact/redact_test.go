@@ -111,6 +111,7 @@ var secretForms = []string{
 	`level=info password=¤ user=ada`, `Login(user=ada, password=¤)`, `Server=db;Password=¤;User Id=sa`,
 	`login failed, password: ¤ (attempt 2)`, `<password>¤</password>`, `password: «swordfish»`, `PASSWORD=«swordfish»`,
 	`password = "«correct horse battery staple»"`, `DB_PASSWORD=«p@ss,w0rd;(x!»`, `password = "«a\"b c»"`,
+	`DB_PASSWORD=«SUPERSECRET»`, `DB_PASSWORD=«abc»`, `TOKEN=«abcdefgh»`, `/a?token=«abcdef»`, `Authorization: Bearer «abcdef»`,
 	`{"name":"DB_PASSWORD","value":"¤"}`, `{"token": "§"}`, `aws_secret_access_key = §`, `STRIPE_KEY=§`,
 	`"auth": "§"`, `client-key-data: §`, `X-Api-Key: §`, `//registry.example/:_authToken=§`, `secret_key_base: §`,
 	`psql --password ¤ -h db`, `run --api-key=¤ -v`, `["--token", "§"]`, `curl -u ada:¤ example.com`,

@@ -85,12 +85,17 @@ func escapeEnd(s string, i int) int {
 	case s[i] == 0x1b && next == '[':
 		return skip(s, i+2, func(c byte) bool { return isDigit(c) || c == ';' }) + 1
 	case s[i] != '\\':
-	case next == 'u' && i+6 <= len(s) && all(s[i+2:i+6], isHex):
-		return i + 6
-	case oneOf(next, "nrtbf"):
-		return i + 2
+		return i + 1
 	}
-	return i + 1
+	// Each level of nesting doubles the backslashes.
+	i = skip(s, i, func(c byte) bool { return c == '\\' })
+	switch {
+	case at(s, i) == 'u' && i+5 <= len(s) && all(s[i+1:i+5], isHex):
+		return i + 5
+	case oneOf(at(s, i), "nrtbf/"):
+		return i + 1
+	}
+	return i
 }
 
 // inString reports whether s[i] follows an unclosed double quote on its line.

@@ -50,12 +50,13 @@ func placeholder(v string) bool {
 			return true
 		}
 	}
-	switch first, last := v[0], v[len(v)-1]; {
-	case first == '$':
+	first, last := v[0], v[len(v)-1]
+	switch first {
+	case '$':
 		return all(v[1:], isWord) && (!has(v, isDigit) || !has(v, isLower))
-	case first == '%':
+	case '%':
 		return len(v) <= 4 || last == '%' || v[1] == 's' && !isAlnum(v[2])
-	case first == '<', first == '{', first == '[':
+	case '<', '{', '[': // each closes with the byte two above it
 		return last == first+2 || all(v[1:], isWord) && !has(v, isDigit)
 	}
 	return strings.HasPrefix(v, "-----BEGIN") || // left to privateKeys
@@ -69,7 +70,7 @@ func repeatsName(name, v string) bool {
 	if !all(v, isWord) || has(v, isDigit) {
 		return false
 	}
-	if isEnvName(v) && classify(v) > parameter {
+	if isEnvName(v) && strings.Contains(v, "_") && classify(v) > parameter {
 		return true
 	}
 	for v != "" {

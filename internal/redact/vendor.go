@@ -97,7 +97,7 @@ func tokenLen(s string) int {
 		end := skip(near, len(sh.prefix), sh.class)
 		body := near[len(sh.prefix):end]
 		// Part of a longer word, or words themselves: a name that shares the prefix.
-		if len(body) < sh.min || end < len(near) && isAlnum(near[end]) || wordy(body) {
+		if len(body) < sh.min || end < len(near) && isAlnum(near[end]) || wordy(near[len(sh.prefix):skip(near, end, isIdent)]) {
 			continue
 		}
 		return len(strings.TrimRight(s[:skip(s, end, sh.class)], "."))
