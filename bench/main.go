@@ -31,6 +31,7 @@ var suites = []suite{
 	{"drift", "real spans followed between commits", runDrift},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
+	{"redact", "planted secrets and look-alikes", runRedact},
 }
 
 // A skip is the error of a suite that lacks something it needs.
