@@ -103,6 +103,7 @@ type run struct {
 	opts     Options
 	extra    Extra
 
+	findings   []cite.Finding // the items' findings are parts of this
 	boundaries memo.Map[string, *declared]
 	outlines   outlines
 }
@@ -170,13 +171,8 @@ func (r *run) each(ctx context.Context, stage string, n int, work func(i int)) {
 }
 
 func (r *run) collect(report *Report, docs []*document) {
-	total := 0
-	for _, doc := range docs {
-		for i := range doc.items {
-			total += len(doc.items[i].findings)
-		}
-	}
-	report.Findings = make([]cite.Finding, 0, total)
+	// The items' findings lie in r.findings in order, so this only closes gaps.
+	report.Findings = r.findings[:0]
 	s := &report.Summary
 	seen := map[string]bool{}
 	problem := func(p Problem) {

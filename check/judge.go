@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -20,12 +19,7 @@ import (
 // need it: references, and quotes that are not where they say. An item whose
 // history is not here is judged from the commit fallback, if there is one.
 func (r *run) judge(ctx context.Context, docs []*document, fallback git.ID) error {
-	var items []*item
-	for _, doc := range docs {
-		for i := range doc.items {
-			items = append(items, &doc.items[i])
-		}
-	}
+	items := r.allot(docs)
 	r.each(ctx, "checking quotes", len(items), func(i int) {
 		it := items[i]
 		if r.place(ctx, it); it.stage != dropped && (it.Form != markdown.Reference || !it.pin.Floats()) {
@@ -54,6 +48,24 @@ func (r *run) judge(ctx context.Context, docs []*document, fallback git.ID) erro
 		disown(doc)
 	}
 	return ctx.Err()
+}
+
+// allot lists the items of docs, and gives each room for its findings in one
+// array, which becomes the report's.
+func (r *run) allot(docs []*document) (items []*item) {
+	total := 0
+	for _, doc := range docs {
+		for i := range doc.items {
+			items, total = append(items, &doc.items[i]), total+max(1, len(doc.items[i].Lines))
+		}
+	}
+	r.findings = make([]cite.Finding, total)
+	room := r.findings
+	for _, it := range items {
+		n := max(1, len(it.Lines))
+		it.findings, room = room[:0:n], room[n:]
+	}
+	return items
 }
 
 // settled reports whether history could add nothing to an item's verdict.
@@ -148,7 +160,7 @@ func disown(doc *document) {
 	fault := &cite.Fault{Reason: cite.UnknownSource, Message: "this document seems to be about another project: most files that it cites are not in this one"}
 	for i := range doc.items {
 		if it := &doc.items[i]; it.guess() && it.stage == placed && it.Remote == nil {
-			it.findings, it.edits = it.failed(fault), nil
+			it.fail(fault)
 		}
 	}
 }
@@ -177,24 +189,24 @@ func (it *item) citations() []cite.Citation {
 	return list
 }
 
-func (it *item) failed(fault *cite.Fault) []cite.Finding {
-	var findings []cite.Finding
+// fail makes a fault the verdict on an item.
+func (it *item) fail(fault *cite.Fault) {
+	it.findings, it.edits = it.findings[:0], nil
 	for _, c := range it.citations() {
 		f := fault.Finding(c)
 		if it.Form != markdown.Reference {
 			f.Basis = cite.ByQuote
 		}
-		findings = append(findings, f)
+		it.findings = append(it.findings, f)
 	}
-	return findings
 }
 
 // resolve sets an item's findings from what is known of it so far.
 func (r *run) resolve(ctx context.Context, it *item) {
-	it.findings, it.unreadable = nil, nil
+	it.findings, it.unreadable = it.findings[:0], nil
 	switch fault := r.faultOf(ctx, it); {
 	case fault != nil:
-		it.findings = it.failed(fault)
+		it.fail(fault)
 	case it.Form != markdown.Reference:
 		r.resolveQuote(ctx, it)
 	default:
@@ -248,56 +260,6 @@ func ambiguousPath(it *item) *cite.Fault {
 		list += ", …"
 	}
 	return &cite.Fault{Reason: cite.AmbiguousPath, Message: it.name.Path + " may be any of " + list, Hint: "give more of its path"}
-}
-
-// resolveQuote lets the quote choose among the files that its path may mean.
-func (r *run) resolveQuote(ctx context.Context, it *item) {
-	const maxRivals = 50
-	c := it.citations()[0]
-	c.Written = string(it.written.Commit)
-	paths := it.rivals
-	if paths == nil {
-		paths = []string{c.Pin.Path}
-	}
-	var held, failed []cite.Finding
-	for _, c.Pin.Path = range paths[:min(len(paths), maxRivals)] {
-		f, err := r.tryReadings(ctx, it, c)
-		if it.unreadable = cmp.Or(it.unreadable, err); f.Outcome == cite.Match {
-			held = append(held, f)
-		} else {
-			failed = append(failed, f)
-		}
-	}
-	switch {
-	case len(held) == 1:
-		it.findings, it.pin.Path, it.unreadable = held, held[0].Cited.Path, nil
-	case len(held) > 1 || len(paths) > maxRivals:
-		it.findings = it.failed(ambiguousPath(it))
-	default:
-		// Of several files, one that was not read or has like words says most.
-		best := max(0, slices.IndexFunc(failed, func(f cite.Finding) bool { return f.Outcome == cite.Unverified || f.Nearest != nil }))
-		it.findings = failed[best : best+1]
-		if f := &it.findings[0]; it.written.Unknown && f.Outcome == cite.Mismatch {
-			f.Hint += "; it may have held once, but " + r.historyHint(ctx)
-		}
-	}
-}
-
-// tryReadings also reads an inline quote as it is rendered, and with its marks,
-// which in prose may have drawn in the sentence's own full stop.
-func (r *run) tryReadings(ctx context.Context, it *item, c cite.Citation) (cite.Finding, error) {
-	f, err := r.resolver.Resolve(ctx, c)
-	if it.Form != markdown.Inline || f.Outcome != cite.Mismatch {
-		return f, err
-	}
-	rendered := strings.NewReplacer("`", "", `\"`, `"`, `\_`, "_", `\*`, "*", `\|`, "|").Replace(it.Quote)
-	for _, c.Quote = range []string{rendered, `"` + it.Quote + `"`} {
-		if other, _ := r.resolver.Resolve(ctx, c); other.Outcome == cite.Match {
-			other.Quote = it.Quote
-			return other, nil
-		}
-	}
-	return f, err
 }
 
 // historyHint says how to get the history that is missing.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/history"
@@ -39,11 +40,20 @@ func (r *run) resolveReference(ctx context.Context, it *item, nth int, c cite.Ci
 	case it.written.Unknown, r.Repo == nil && f.Outcome == cite.Match:
 		return r.withoutHistory(ctx, c, f)
 	case f.Outcome == cite.Match:
-		r.checkSymbol(ctx, it, c, &f)
+		if r.checkSymbol(ctx, it, c, &f); f.Reason == "" && r.isBlank(ctx, c) {
+			f.Drift, f.Hint = &cite.Drift{Status: cite.Unknown, Since: c.Written}, "cite the lines that are meant"
+			f.Message = c.Location().String() + " was blank when this was written, so there is no telling what was meant"
+		}
 	case r.Repo != nil:
 		r.soften(ctx, it, c, &f)
 	}
 	return f
+}
+
+func (r *run) isBlank(ctx context.Context, c cite.Citation) bool {
+	c.Pin.Commit = c.Written
+	passages, err := r.resolver.Select(ctx, c)
+	return err == nil && strings.TrimSpace(passages[0].Text) == ""
 }
 
 // withoutHistory is the finding on a reference that could only be tried now.

@@ -21,16 +21,16 @@ type outlines = memo.Map[cite.Pin, *anchor.Outline]
 // elsewhere in its file. Such a reference looks wrong from the start, so
 // following its lines would only keep it wrong.
 func (r *run) checkSymbol(ctx context.Context, it *item, c cite.Citation, f *cite.Finding) {
-	if it.Symbol == "" || it.Accepted != "" || markdown.IsDocument(c.Pin.Path) {
+	if it.Symbol == "" || it.Accepted != "" || len(it.Lines) != 1 || markdown.IsDocument(c.Pin.Path) {
 		return
 	}
 	then := c.Pin
 	then.Commit = c.Written
-	defs := r.definedElsewhere(ctx, then, it.Symbol, it.Spans())
+	defs := r.definedElsewhere(ctx, then, it.Symbol, it.Lines[0].Span)
 	if len(defs) == 0 {
 		return
 	}
-	if now := r.definedElsewhere(ctx, c.Pin, it.Symbol, it.Spans()); len(now) > 0 {
+	if now := r.definedElsewhere(ctx, c.Pin, it.Symbol, it.Lines[0].Span); len(now) > 0 {
 		defs = now
 	} else if _, err := r.resolver.Select(ctx, cite.Citation{Pin: c.Pin, Where: cite.Selector{Anchor: it.Symbol}}); err == nil {
 		// It fits now: the document was ahead of the code.
@@ -44,38 +44,50 @@ func (r *run) checkSymbol(ctx context.Context, it *item, c cite.Citation, f *cit
 	f.Hint = fmt.Sprintf("correct the line, or cite `%s#%s`, which needs no line", it.name.Path, strings.TrimSuffix(it.Symbol, "()"))
 }
 
-// definedElsewhere returns the definitions of symbol in a file, unless one of
-// the cited spans lies in one or mentions the name.
-func (r *run) definedElsewhere(ctx context.Context, pin cite.Pin, symbol string, cited []lines.Span) []anchor.Def {
+// definedElsewhere returns the definitions of symbol in a file, unless the cited
+// lines have to do with it: they lie in one, use it, or open what it belongs to.
+func (r *run) definedElsewhere(ctx context.Context, pin cite.Pin, symbol string, cited lines.Span) []anchor.Def {
 	whole, err := r.resolver.Select(ctx, cite.Citation{Pin: pin})
 	if err != nil {
 		return nil
 	}
-	text := whole[0].Text
-	table := lines.NewTable(text)
+	table := lines.NewTable(whole[0].Text)
+	mentions := func(s lines.Span, name string) bool { return s.Fits(table.Count()) && hasWord(table.Text(s), name) }
 	name := strings.TrimSuffix(symbol[strings.LastIndexAny(symbol, ".:#")+1:], "()")
-	mentions := func(s lines.Span) bool { return s.Fits(table.Count()) && hasWord(table.Text(s), name) }
-	if slices.ContainsFunc(cited, mentions) {
+	if mentions(cited, name) {
 		return nil
 	}
-	outline, _ := r.outlines.Get(pin, func() (*anchor.Outline, error) { return anchor.Parse(pin.Path, text), nil })
+	outline, _ := r.outlines.Get(pin, func() (*anchor.Outline, error) { return anchor.Parse(pin.Path, whole[0].Text), nil })
 	defs := outline.FindAll(symbol)
 	defines := func(s lines.Span) bool {
 		return slices.ContainsFunc(defs, func(d anchor.Def) bool { return s.Overlaps(lines.Span{Start: d.Start, End: d.End}) })
 	}
+	for _, d := range defs {
+		owner, _, member := strings.Cut(d.Name, ".")
+		head := table.Text(lines.Span{Start: d.Line, End: d.Line})
+		// A field or a variant is cited where it is used, under whatever name.
+		if member && (d.End == d.Line && !strings.Contains(head, "(") || cited.Start < d.Start && opens(table, cited, owner)) {
+			return nil
+		}
+	}
 	// A call may be cited by the first line of its statement.
-	const near = 2
-	for _, s := range cited {
-		for line := s.Start - near; line <= s.End+near; line++ {
-			if line == s.Start+near {
-				line = max(line, s.End)
-			}
-			if at := (lines.Span{Start: line, End: line}); defines(s) || mentions(at) && !defines(at) {
-				return nil
-			}
+	for _, line := range []int{cited.Start - 2, cited.Start - 1, cited.End + 1, cited.End + 2} {
+		if at := (lines.Span{Start: line, End: line}); defines(cited) || mentions(at, name) && !defines(at) {
+			return nil
 		}
 	}
 	return defs
+}
+
+// opens reports whether the cited lines start with the head of owner's block.
+func opens(table lines.Table, cited lines.Span, owner string) bool {
+	if cited.End = cited.Start; !cited.Fits(table.Count()) {
+		return false
+	}
+	head := table.Text(cited)
+	return hasWord(head, owner) && slices.ContainsFunc([]string{"impl", "class", "struct", "trait", "interface", "enum"}, func(keyword string) bool {
+		return hasWord(head, keyword)
+	})
 }
 
 func hasWord(text, word string) bool {

@@ -15,7 +15,9 @@
 package cite
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -49,6 +51,8 @@ type Pin struct {
 	Declared bool
 	// Invocation is the id of a recorded tool call.
 	Invocation string
+	// Observation is the path of a file of browser observations.
+	Observation string
 	// Kind overrides the kind that the file's name suggests.
 	Kind Kind
 }
@@ -65,6 +69,16 @@ type Selector struct {
 	JSONPath string
 	// Search goes with a Pin that has no Path.
 	Search *Search
+	// Element names part of a page that a browser showed.
+	Element Element
+}
+
+// An Element is part of a page: one with an accessible Role and Name, or else an
+// Output, a value that the page shows.
+type Element struct {
+	Role   string `json:"role,omitzero"`
+	Name   string `json:"name,omitzero"`
+	Output string `json:"output,omitzero"`
 }
 
 // A Span is a run of lines. They count from 1, and End is included.
@@ -81,6 +95,8 @@ const (
 	Code Kind = "code"
 	// Prose also forgives typography, markup, hyphenation and page breaks.
 	Prose Kind = "prose"
+	// Commented is Code whose comments are also read as prose, without their marks.
+	Commented Kind = "commented"
 )
 
 // A Passage is text that a selector picked.
@@ -135,7 +151,8 @@ type Location struct {
 	Invocation string `json:"invocation,omitzero"`
 	JSONPath   string `json:"raw_path,omitzero"`
 	// Search is the pattern of a search.
-	Search string `json:"search,omitzero"`
+	Search  string   `json:"search,omitzero"`
+	Element *Element `json:"element,omitzero"`
 }
 
 // Location returns the place that c cites.
@@ -143,6 +160,9 @@ func (c Citation) Location() Location {
 	at := Location{
 		Path: c.Pin.Path, Origin: c.Pin.Origin, Commit: c.Pin.Commit, Digest: c.Pin.Digest,
 		Invocation: c.Pin.Invocation, Anchor: c.Where.Anchor, JSONPath: c.Where.JSONPath,
+	}
+	if element := c.Where.Element; element != (Element{}) {
+		at.Path, at.Element = c.Pin.Observation, &element
 	}
 	if c.Where.Search != nil {
 		at.Search = c.Where.Search.Pattern
@@ -166,6 +186,8 @@ func (l Location) Span() Span { return Span{l.Start, l.End} }
 func (l Location) String() string {
 	name := l.Path
 	switch {
+	case l.Element != nil:
+		return fmt.Sprintf("%s %q in %s", cmp.Or(l.Element.Role, "output"), l.Element.Name+l.Element.Output, cmp.Or(l.Invocation, name))
 	case l.Invocation != "":
 		return strings.TrimSpace(l.Invocation + " " + l.JSONPath)
 	case l.Search != "":

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/memo"
 )
@@ -47,7 +48,10 @@ func (r *Resolver) Resolve(ctx context.Context, c Citation) (Finding, error) {
 		return now, err
 	}
 	then, _ := r.resolveThen(ctx, c)
-	if then.Outcome != Match {
+	switch gone := now.Reason == NoSuchFile || now.Reason == BadRange; {
+	case then.Outcome == Mismatch && gone && then.Reason != now.Reason && then.Reason != NoSuchFile:
+		return then, nil // it never held, and only the old file can show why
+	case then.Outcome != Match:
 		return now, err
 	}
 	r.explainAbsence(ctx, c, &then, now)
@@ -76,7 +80,7 @@ func (r *Resolver) resolveThen(ctx context.Context, c Citation) (Finding, error)
 	case f.Reason == SourceUnavailable && err == nil:
 		f.Reason = HistoryUnavailable
 	case f.Outcome == Mismatch:
-		f.Message = fmt.Sprintf("when this was written (%s), %s", short(c.Written), f.Message)
+		f.Message = fmt.Sprintf("when this was written (%s), %s", short(c.Written), strings.TrimSuffix(f.Message, " at "+short(c.Written)))
 	}
 	return f, err
 }

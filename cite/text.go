@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -29,7 +30,7 @@ type Text struct {
 // cited by line, but not quoted.
 func NewText(path, text string, kind Kind) *Text {
 	syntax := syntaxOf(path, kind)
-	if kind = Code; syntax >= quote.Text {
+	if kind = cmp.Or(kind, Code); syntax >= quote.Text {
 		kind = Prose
 	}
 	return &Text{
@@ -61,6 +62,8 @@ func syntaxOf(name string, kind Kind) quote.Syntax {
 	switch {
 	case kind == Code && syntax != quote.Code:
 		return quote.Verbatim
+	case kind == Commented && syntax == quote.Code:
+		return quote.Commented
 	case kind == Prose && syntax == quote.Code:
 		return quote.Text
 	}
@@ -106,12 +109,14 @@ func (t *Text) anchored(name string) ([]Span, error) {
 	if len(spans) > 0 {
 		return spans, nil
 	}
-	if markdown.IsDocument(t.path) {
+	// Outside Go, an outline may miss a definition, so the name must be absent
+	// altogether. In a document, only an id such as REQ-12 may be no heading's.
+	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#")+1:], "()")
+	unsure := !outline.Known() || path.Ext(t.path) != ".go" && len(t.matcher.Find(last, nil).Matches) > 0
+	if markdown.IsDocument(t.path) && (!unsure || !strings.ContainsAny(name, "0123456789")) {
 		return nil, &Fault{NotFound, fmt.Sprintf("%s has no heading %q", t.path, name), "correct the heading's name, or cite lines"}
 	}
-	// Outside Go, an outline may miss a definition, so the name must be absent altogether.
-	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#")+1:], "()")
-	if !outline.Known() || path.Ext(t.path) != ".go" && len(t.matcher.Find(last, nil).Matches) > 0 {
+	if unsure {
 		return nil, &Fault{UnknownSource, fmt.Sprintf("cannot tell where %s defines %s", t.path, name), "cite lines instead"}
 	}
 	return nil, &Fault{NotFound, fmt.Sprintf("%s does not define %s", t.path, name), "correct the name, or cite lines"}

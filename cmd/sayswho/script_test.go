@@ -27,7 +27,7 @@ func TestCheck(t *testing.T) { runScripts(t, "testdata/check") }
 //	sayswho ARGS…        run the program, which must exit 0
 //	status N ARGS…       run the program, which must exit N
 //	commit [VAR]         commit everything here, making a repository if need be; set VAR to the id
-//	json PATH VALUE…     the last output is JSON with these values: findings.0.line, findings.# (a length), - (absent)
+//	json PATH VALUE…     the last output is JSON with these values: findings.0.line, findings.length, - (absent)
 //	edit FILE OLD NEW    replace text, in which \n is a line break
 //	resave FILE FORM…    save again as crlf, bom, utf16le or utf16be
 //	expand FILE          replace $VARS in a file
@@ -100,7 +100,7 @@ func cmdJSON(ts *testscript.TestScript, _ bool, args []string) {
 			case map[string]any:
 				value = node[key]
 			case []any:
-				if i, err := strconv.Atoi(key); key == "#" {
+				if i, err := strconv.Atoi(key); key == "length" || key == "#" {
 					value = len(node)
 				} else if value = nil; err == nil && i < len(node) {
 					value = node[i]

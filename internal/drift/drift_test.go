@@ -54,6 +54,10 @@ func TestTrackWithinFile(t *testing.T) {
 	const attempts = "attempts := 3"
 	for _, e := range []edit{
 		{"untouched", goFile(whole(dial)), goFile(whole(dial)), Current},
+		{"edited tail, and a like one added", goFile(mark(dial, "conn.SetDeadline(time.Minute)\n\treturn nil\n}"), level),
+			goFile(mark(swap(dial, "Minute", "Hour"), "conn.SetDeadline(time.Hour)\n\treturn nil\n}"), flush, level), Changed},
+		{"tail deleted, beside a like one", goFile(dial, mark(flush, "log.Print(\"queue drained\")\n\treturn nil\n}"), level),
+			goFile(swap(dial, "Minute", "Hour"), level), Missing},
 		{"edit below", goFile(whole(dial), level), goFile(whole(dial), flush), Current},
 		{"insertion above", goFile(whole(dial)), goFile(level, whole(dial)), Moved},
 		{"reindented", goFile(whole(dial)), goFile(whole(strings.ReplaceAll(dial, "\t", "  "))), Current},

@@ -82,7 +82,17 @@ func (d *doc) opener(i int) (int, bool) {
 // reshape adjusts t, the edited successor of s, so that a whole statement or
 // block is succeeded by a whole one.
 func (p *pair) reshape(s, t stretch) stretch {
-	if p.old.syntax.layout == prose || !p.old.balanced(s) {
+	if p.old.syntax.layout == prose {
+		return t
+	}
+	if !p.old.balanced(s) {
+		// A span that ends by leaving its block does not run on into the next one.
+		fall := p.old.depth(s.lo) - p.old.depth(s.hi)
+		if end, ok := p.old.fallsBy(s, fall); ok && fall > 0 && end == s.hi {
+			if end, ok := p.new.fallsBy(t, fall); ok {
+				t.hi = end
+			}
+		}
 		return t
 	}
 	limit := min(len(p.new.rows), t.hi+2*s.len()+30)
@@ -101,6 +111,17 @@ func (p *pair) reshape(s, t stretch) stretch {
 		}
 	}
 	return t
+}
+
+// fallsBy returns the end of the first rows of s that close n more brackets
+// than they open.
+func (d *doc) fallsBy(s stretch, n int32) (int, bool) {
+	for end := s.lo + 1; end <= s.hi; end++ {
+		if d.depth(end) <= d.depth(s.lo)-n {
+			return end, true
+		}
+	}
+	return 0, false
 }
 
 // sameHead reports whether two rows open a block in much the same way.

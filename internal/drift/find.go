@@ -97,14 +97,15 @@ func (f *finder) inOtherFiles() Result {
 	var namesake *doc // the likeliest new name of a file that is gone
 	if f.own == nil || substance >= portable {
 		f.read(func(c candidate) bool {
+			d := c.doc()
 			if f.own == nil && stem(c.Path) == stem(f.old.path) {
-				namesake = cmp.Or(namesake, c.doc)
+				namesake = cmp.Or(namesake, d)
 			} else if substance < portable {
 				return true
 			}
-			places, _ := occurrences(f.old, f.rows, c.doc)
+			places, _ := occurrences(f.old, f.rows, d)
 			for _, t := range places {
-				found = append(found, f.at(c.doc, t))
+				found = append(found, f.at(d, t))
 			}
 			return len(found) < 2
 		})

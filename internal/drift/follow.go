@@ -224,6 +224,8 @@ func (p *pair) judge(s stretch, c place, pull float32, barred []stretch) place {
 		return c
 	}
 	switch {
+	case !common && c.flanks < 2 && c.at.len() < s.len() && p.new.substance(c.at) < distinctive && oneOf(p.new.rows[c.at.hi-1].text[0], ")]}"):
+		return place{} // only the tail that any block has
 	case c.body >= alike && backed, c.body >= alikeAfar && !common:
 		c.grade = likely
 	case backed && c.body > 0, c.flanks == 2:

@@ -14,6 +14,9 @@ const (
 	maxReadBytes = 16 << 20 // and their total size
 	maxAligned   = 6        // of those, the files searched closely
 
+	topRank = 1.55 // the most that a place can add to the rank of its file
+	tieRank = 0.02 // ranks this close are a tie
+
 	renamed      = 0.5 // share of content that makes an added file a rename
 	portable     = 10  // substance that identifies text which is new to another file
 	portableFind = 16  // the same, when only the text is known
@@ -35,10 +38,12 @@ type search struct {
 type candidate struct {
 	Change
 	kinship float32 // of its path to the old one
-	doc     *doc
+	file    *Summary
 	shared  float32 // share of content, of the two files together
 	holds   float32 // share of the span and its context
 }
+
+func (c candidate) doc() *doc { return newDoc(c.Path, c.file.text) }
 
 func (s *search) elsewhere() Result {
 	rows := s.old.rowsOf(s.span)
@@ -48,6 +53,9 @@ func (s *search) elsewhere() Result {
 	var best, second place
 	var bestRank, secondRank float32
 	for _, c := range s.shortlist(rows) {
+		if topRank+c.shared/2+c.kinship/2 < bestRank-tieRank {
+			continue
+		}
 		switch found, rank := s.try(c, rows); {
 		case found.grade == absent:
 		case rank > bestRank:
@@ -61,7 +69,7 @@ func (s *search) elsewhere() Result {
 		return Result{Status: Unknown}
 	case best.grade == absent:
 		best = s.home
-	case best.intact && second.intact && bestRank-secondRank < 0.02:
+	case best.intact && second.intact && bestRank-secondRank < tieRank:
 		best.grade = tied
 	}
 	return best.result(s.old.path, s.span)
@@ -76,21 +84,25 @@ func (s *search) read(visit func(candidate) bool) {
 		return
 	}
 	var files []candidate
+	kinship := kinshipTo(s.old.path)
 	for _, c := range changes {
 		if s.eligible(c) {
-			files = append(files, candidate{Change: c, kinship: kinship(s.old.path, c)})
+			files = append(files, candidate{Change: c, kinship: kinship(c)})
 		}
 	}
-	slices.SortStableFunc(files, func(a, b candidate) int { return cmp.Compare(b.kinship, a.kinship) })
+	slices.SortFunc(files, func(a, b candidate) int {
+		if a.kinship == b.kinship {
+			return strings.Compare(a.Path, b.Path)
+		}
+		return cmp.Compare(b.kinship, a.kinship)
+	})
 	size := 0
 	for _, c := range files[:min(len(files), maxReads)] {
-		text, err := s.tree.Read(c.Path)
-		if err != nil {
+		if c.file, err = summaryOf(s.tree, c.Path); err != nil {
 			s.failed = s.failed || !errors.Is(err, fs.ErrNotExist)
 			continue
 		}
-		c.doc = newDoc(c.Path, text)
-		if size += len(text); !visit(c) || size > maxReadBytes {
+		if size += len(c.file.text); !visit(c) || size > maxReadBytes {
 			return
 		}
 	}
@@ -112,17 +124,18 @@ func stem(file string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
-// kinship guesses from names alone, from 0 to 1, that text went from old to c.
-func kinship(old string, c Change) float32 {
-	like := func(a, b string) float32 {
-		x, y := newSketch(a), newSketch(b)
-		return x.likeness(&y)
+// kinshipTo guesses from names alone, from 0 to 1, that text went from old to a
+// changed file.
+func kinshipTo(old string) func(Change) float32 {
+	name, dir := newSketch(stem(old)), newSketch(path.Dir(old))
+	return func(c Change) float32 {
+		otherName, otherDir := newSketch(stem(c.Path)), newSketch(path.Dir(c.Path))
+		k := 0.5*name.likeness(&otherName) + 0.3*dir.likeness(&otherDir)
+		if c.Added {
+			k += 0.2
+		}
+		return k
 	}
-	k := 0.5*like(stem(old), stem(c.Path)) + 0.3*like(path.Dir(old), path.Dir(c.Path))
-	if c.Added {
-		k += 0.2
-	}
-	return k
 }
 
 // shortlist returns the files that share the most with the old file and the span.
@@ -131,14 +144,15 @@ func (s *search) shortlist(rows stretch) []candidate {
 		weight float32 // in the span and its context
 		seen   int     // the last file that had it
 	}
-	index := make(map[string]int, len(s.old.rows))
+	index := make(map[uint64]int, len(s.old.rows))
 	var entries []entry
 	var size, total float32
 	near := s.old.around(rows, margin)
 	for i, r := range s.old.rows {
-		k, ok := index[r.text]
+		hash := hashRow(r.text)
+		k, ok := index[hash]
 		if !ok {
-			k, index[r.text], entries = len(entries), len(entries), append(entries, entry{})
+			k, index[hash], entries = len(entries), len(entries), append(entries, entry{})
 		}
 		size += float32(len(r.text))
 		if w := float32(min(len(r.text), 60)); near.has(i) {
@@ -157,22 +171,20 @@ func (s *search) shortlist(rows stretch) []candidate {
 	s.read(func(c candidate) bool {
 		n++
 		var shared, other float32
-		for _, r := range c.doc.rows {
-			k, ok := index[r.text]
+		for _, r := range c.file.rows {
+			k, ok := index[r.hash]
 			if !ok {
-				other += float32(len(r.text))
+				other += float32(r.size)
 				continue
 			}
-			shared += float32(len(r.text))
+			shared += float32(r.size)
 			if e := &entries[k]; e.seen != n {
 				e.seen, c.holds = n, c.holds+e.weight/total
 			}
 		}
 		c.shared = 2 * min(shared, size) / max(size+shared+other, 1)
-		if c.holds < 0.5 && len(needle) >= portable {
-			if text, _ := c.doc.letters(stretch{0, len(c.doc.rows)}); strings.Contains(text, needle) {
-				c.holds = 0.5
-			}
+		if c.holds < 0.5 && len(needle) >= portable && strings.Contains(c.file.letters(), needle) {
+			c.holds = 0.5
 		}
 		if c.holds > 0.15 || s.own == nil && c.Added {
 			list = append(list, c)
@@ -190,7 +202,7 @@ func (s *search) shortlist(rows stretch) []candidate {
 
 // try follows the span into c, and ranks the place against those in other files.
 func (s *search) try(c candidate, rows stretch) (place, float32) {
-	p := newPair(s.old, c.doc)
+	p := newPair(s.old, c.doc())
 	found := p.follow(s.span)
 	rank := found.body + min(found.support, 4)/16 + c.shared/2 + c.kinship/2
 	if found.grade == exact {
@@ -206,7 +218,7 @@ func (s *search) try(c candidate, rows stretch) (place, float32) {
 
 	need := portable
 	if !c.Added {
-		switch fresh, known := s.fresh(c, found.at); {
+		switch fresh, known := s.fresh(p.new.doc, found.at); {
 		case !known:
 			need = portableOnly
 		case !fresh:
@@ -244,15 +256,15 @@ func (s *search) evidence(p *pair, rows, at stretch) int {
 }
 
 // fresh reports whether the rows at are new to the modified file c, if that can be known.
-func (s *search) fresh(c candidate, at stretch) (fresh, known bool) {
+func (s *search) fresh(c *doc, at stretch) (fresh, known bool) {
 	past, ok := s.tree.(Past)
 	if !ok {
 		return false, false
 	}
-	text, err := past.ReadOld(c.Path)
+	text, err := past.ReadOld(c.path)
 	if err != nil {
 		gone := errors.Is(err, fs.ErrNotExist)
 		return gone, gone
 	}
-	return newPair(c.doc, newDoc(c.Path, text)).locate(at).grade < likely, true
+	return newPair(c, newDoc(c.path, text)).locate(at).grade < likely, true
 }

@@ -19,8 +19,8 @@ func (s *scanner) reference(ref spelling.Ref) int {
 	}
 	c := Citation{Ref: ref, AcceptedAt: extent{From: ref.At.To, To: ref.At.To}}
 	before := s.text[max(s.start, ref.At.From-maxInlineQuote):ref.At.From]
-	if quote, ok := quoteBefore(before, s.text[ref.At.From]); ok && ref.Anchor == "" {
-		c.Form, c.Quote = Inline, quote
+	if quote, lead, ok := quoteBefore(before, s.text[ref.At.From]); ok && ref.Anchor == "" {
+		c.Form, c.Quote, c.Lead = Inline, quote, lead
 	} else if c.Symbol == "" {
 		c.Symbol = nameBeside(before, s.text[ref.At.To:])
 	}
@@ -29,23 +29,24 @@ func (s *scanner) reference(ref spelling.Ref) int {
 }
 
 // quoteBefore returns the quote that text ends with, if only a bracket or a
-// dash parts it from the reference, whose first byte is opener.
-func quoteBefore(text string, opener byte) (string, bool) {
+// dash parts it from the reference, whose first byte is opener. lead is the word
+// before the quote.
+func quoteBefore(text string, opener byte) (quote, lead string, ok bool) {
 	const space = " \n>\u00A0"
 	text = strings.TrimRight(text, space)
 	rest := strings.TrimRight(text, "([（—–-")
 	if rest == text && opener != '[' && opener != "【"[0] && opener != '<' && opener != ':' {
-		return "", false
+		return "", "", false
 	}
 	rest = strings.TrimRight(strings.TrimRight(rest, space), "*_")
 	shut, size := utf8.DecodeLastRuneInString(rest)
 	opens := map[rune]string{'"': `"“„`, '”': `“"„”`, '“': "„", '’': "‘", '」': "「", '』': "『", '»': "«"}[shut]
 	if opens == "" {
-		return "", false
+		return "", "", false
 	}
 	rest = rest[:len(rest)-size]
 	if last, _ := utf8.DecodeLastRuneInString(rest); shut == '"' && unicode.IsSpace(last) {
-		return "", false
+		return "", "", false
 	}
 	for end, depth := len(rest), 0; end > 0; {
 		r, size := utf8.DecodeLastRuneInString(rest[:end])
@@ -63,12 +64,14 @@ func quoteBefore(text string, opener byte) (string, bool) {
 			case depth > 0:
 				depth--
 			default:
-				return unmarked(rest[end:]), strings.TrimSpace(rest[end:]) != ""
+				lead = strings.TrimRight(rest[:start], space+"*_")
+				lead = strings.TrimLeft(lead[strings.LastIndexAny(lead, " \n")+1:], "*_")
+				return unmarked(rest[end:]), lead, strings.TrimSpace(rest[end:]) != ""
 			}
 		}
 		end = start
 	}
-	return "", false
+	return "", "", false
 }
 
 // unmarked removes the block quote marks of the later lines of an inline quote.
@@ -93,6 +96,11 @@ func nameBeside(before, after string) string {
 		rest, linked := strings.CutSuffix(before, link)
 		rest, code := strings.CutSuffix(strings.TrimRight(rest, " \n*"), "`")
 		if open := strings.LastIndexByte(rest, '`'); linked && code && open >= 0 && spelling.IsIdentifier(rest[open+1:]) {
+			// Of "`read` / `write` (a.go:4)" there is no telling which is meant.
+			if other := strings.TrimRight(rest[:open], " \n/,+&"); len(other) < open-1 && strings.HasSuffix(other, "`") ||
+				strings.HasSuffix(other, "` and") || strings.HasSuffix(other, "` or") || strings.HasSuffix(rest[:open], "`/") {
+				return ""
+			}
 			return rest[open+1:]
 		}
 	}

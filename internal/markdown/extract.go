@@ -8,7 +8,6 @@ package markdown
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -38,6 +37,8 @@ type Citation struct {
 	spelling.Ref
 	// Quote is the quoted text, as written. An Inline one has no marks around it.
 	Quote string
+	// Lead is the word before an Inline quote.
+	Lead string
 	// Line and Column are where the attribution or reference starts.
 	Line, Column int
 	// Accepted is the fingerprint in a sayswho:ok comment after the citation.
@@ -65,7 +66,8 @@ func Extract(text string) []Citation {
 	if !mayCite(text[body:]) {
 		return nil
 	}
-	x := extractor{text: text, base: body}
+	// Room for the quotes from the start: growing a long list would double it.
+	x := extractor{text: text, base: body, found: make([]Citation, 0, strings.Count(text, "\n> --- "))}
 	x.blocks(x.parse())
 	x.number()
 	x.applyComments()
@@ -109,23 +111,28 @@ type extractor struct {
 
 func (x *extractor) blocks(parent ast.Node) {
 	for node := range parent.Children() {
-		switch node := node.(type) {
-		case *ast.Blockquote:
-			x.blockQuote(node)
-			x.blocks(node)
-		case *ast.CodeBlock:
-			x.fence(node)
-		case *ast.HTMLBlock:
-			if node.HTMLBlockKind != ast.HTMLBlockKind1 { // pre, script, style
-				x.inline(x.extentOf(node.Value.Segments()))
-			}
-		case *ast.Paragraph:
-			x.inline(x.extentOf(node.Source()))
-		case *ast.Heading:
-			x.inline(x.extentOf(node.Source()))
-		default:
-			x.blocks(node)
+		x.block(node)
+	}
+}
+
+func (x *extractor) block(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.Blockquote:
+		x.blockQuote(node)
+		delete(x.rows, node)
+		x.blocks(node)
+	case *ast.CodeBlock:
+		x.fence(node)
+	case *ast.HTMLBlock:
+		if node.HTMLBlockKind != ast.HTMLBlockKind1 { // pre, script, style
+			x.inline(x.extentOf(node.Value.Segments()))
 		}
+	case *ast.Paragraph:
+		x.inline(x.extentOf(node.Source()))
+	case *ast.Heading:
+		x.inline(x.extentOf(node.Source()))
+	default:
+		x.blocks(node)
 	}
 }
 
@@ -149,7 +156,6 @@ func (x *extractor) fence(node *ast.CodeBlock) {
 
 // number gives each citation its line and column.
 func (x *extractor) number() {
-	slices.SortStableFunc(x.found, func(a, b Citation) int { return a.At.From - b.At.From })
 	line, column, at := 1, 1, 0
 	for i := range x.found {
 		c := &x.found[i]

@@ -106,6 +106,7 @@ func TestReferences(t *testing.T) {
 		{"`a.go` (lines 145-182, 264-270), `b.go`, line 4 and `c.go`:7", "a.go:145-182,264-270; b.go:4; c.go:7"},
 		{"(`a.ts` L12-34) [cite: b.ts L1-4] c.go (lines 3 to 9)", "a.ts:12-34; b.ts:1-4; c.go:3-9"},
 		{"`a.go` L215-235 @ e5145ff", "a.go:215-235@e5145ff"},
+		{"Lines 236-256 in node.go, line 4 of `d/b.go`.", "node.go:236-256; d/b.go:4"},
 		{"a.py:parse:12", "a.py:12 is parse"},
 		{"`a.go:1, b.go:2`", "a.go:1; b.go:2"},
 		{"`a.ts#Client.send` `d.md#Retry rules`", "a.ts#Client.send; d.md#Retry rules"},
@@ -175,7 +176,7 @@ func TestWhatStandsBeside(t *testing.T) {
 		{`a 5" disk (a.go:4), a 5" (a.go:5)`, "a.go:4; a.go:5"},
 		{"`Retry` (`a.go:4`), `Stop()` at b.go:5, c.go:6 (`run`)", "a.go:4 is Retry; b.go:5 is Stop(); c.go:6 is run"},
 		{"`a.go:4 Retry` [`Stop`](b.go#L5)", "a.go:4 is Retry; b.go:5 is Stop"},
-		{"`Retry` calls a.go:4", "a.go:4"},
+		{"`Retry` calls a.go:4; `read` / `write` (a.go:5)", "a.go:4; a.go:5"},
 	})
 }
 

@@ -50,6 +50,10 @@ func (s *scanner) read(i int) int {
 			s.target(url)
 			return url.To
 		}
+	case 'l', 'L':
+		if ref, ok := spelling.LinesOf(s.text, i); ok && !isAlnum(at(s.text, i-1)) {
+			return s.reference(ref)
+		}
 	case "【"[0]:
 		return s.markup(i)
 	case ':', '#', ' ', ',':
@@ -260,7 +264,7 @@ func isAnchor(ref spelling.Ref) bool {
 		return false
 	}
 	if IsDocument(ref.Path) {
-		return !strings.ContainsAny(ref.Anchor, "<>{}*…") && strings.Trim(ref.Anchor, "L.-") != ""
+		return !strings.ContainsAny(ref.Anchor, "<>{}*…") && strings.Trim(ref.Anchor, "L.-") != "" && !strings.HasSuffix(ref.Anchor, "-")
 	}
 	switch strings.ToLower(path.Ext(ref.Path)) {
 	case ".html", ".htm", ".svg", ".json", ".xml", ".xsd", ".css", ".txt", ".rst", ".adoc", ".toml", ".csv", ".ipynb":

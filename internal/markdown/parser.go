@@ -25,9 +25,9 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized[parser.BlockParser](rowRecorder{shallow{parser.NewBlockquoteParser()}}, 800),
+		util.Prioritized[parser.BlockParser](draining{rowRecorder{shallow{parser.NewBlockquoteParser()}}}, 800),
 		util.Prioritized(parser.NewHTMLBlockParser(), 900),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
+		util.Prioritized[parser.BlockParser](draining{parser.NewParagraphParser()}, 1000),
 	))
 })
 
@@ -52,6 +52,20 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	return s.BlockParser.Open(parent, reader, pc)
+}
+
+// A draining parser has the finished blocks read and dropped whenever it opens
+// one at the top level, so the tree of a long document is never all in memory.
+type draining struct{ parser.BlockParser }
+
+func (d draining) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	// The last two may be open still: a paragraph and its setext heading.
+	for parent.Kind() == ast.KindDocument && parent.ChildCount() > 2 {
+		done := parent.FirstChild()
+		pc.Get(extractorKey).(*extractor).block(done)
+		parent.RemoveChild(done)
+	}
+	return d.BlockParser.Open(parent, reader, pc)
 }
 
 // A rowRecorder notes where each line of a block quote starts once its marks

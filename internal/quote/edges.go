@@ -59,7 +59,7 @@ func (s *Source) wholeWords(v *view, text, raw region) bool {
 	if v.splits(text.from) || v.splits(text.to) {
 		return false
 	}
-	if !s.syntax.folds() {
+	if s.syntax < Text {
 		return true
 	}
 	seen := s.rendered()

@@ -127,6 +127,16 @@ func TestMarkup(t *testing.T) {
 	})
 }
 
+func TestComments(t *testing.T) {
+	runFind(t, []findCase{
+		{Commented, "x()\n\t// the ring is\n\t// capped at 8\ny()", "ring is capped at 8", "2-3 comment_marks"},
+		{Code, "// the ring is\n// capped at 8", "ring is capped", "absent"},
+		{Commented, "// the ring is\nx()\n// capped", "ring is capped", "absent"},
+		{Commented, "a -\nb", "ab", "absent"},
+		{Commented, "# you must not\n# retry it", "retry it", "negated: you must not"},
+	})
+}
+
 func TestPageBreaks(t *testing.T) {
 	const footer = "\n\nRoe      Standards Track      [Page 4]\n\f"
 	runFind(t, []findCase{

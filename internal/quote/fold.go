@@ -22,11 +22,12 @@ const (
 	foldHyphenation
 	foldPages
 	foldOuterQuotes
+	foldCommentMarks
 )
 
 var foldNames = [...]string{
 	"unicode", "ligatures", "soft_hyphens", "quotes", "dashes",
-	"entities", "markup", "hyphenation", "page_breaks", "outer_quotes",
+	"entities", "markup", "hyphenation", "page_breaks", "outer_quotes", "comment_marks",
 }
 
 // Names lists the folds in the set, in a fixed order.

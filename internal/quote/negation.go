@@ -9,7 +9,8 @@ import (
 // commentMarks open the lines of a wrapped comment.
 const commentMarks = "/#*;"
 
-func isNegation(word string) bool {
+// IsNegation reports whether a word negates what follows it.
+func IsNegation(word string) bool {
 	switch word = strings.ToLower(word); word {
 	case "not", "never", "no", "cannot":
 		return true
@@ -45,12 +46,12 @@ func (s *Source) negationBefore(at int) string {
 		return ""
 	}
 	skip := " "
-	if s.syntax == Code {
+	if s.syntax == Code || s.syntax == Commented {
 		skip += commentMarks
 	}
 	before = strings.TrimRight(before, skip)
 	rest, word := lastWord(before)
-	if !isNegation(word) {
+	if !IsNegation(word) {
 		return ""
 	}
 	between := region{v.rawEnd(len(before)), at}
@@ -72,7 +73,7 @@ func (s *Source) negationIn(gap region) string {
 	for rest := dropped; rest != ""; {
 		var word string
 		rest, word = lastWord(strings.TrimRightFunc(rest, func(r rune) bool { return !isWord(r) }))
-		if isNegation(word) && !strings.HasSuffix(rest, "=") {
+		if IsNegation(word) && !strings.HasSuffix(rest, "=") {
 			return dropped
 		}
 	}
@@ -128,7 +129,7 @@ func (s *Source) lineEndsSentence(start int) bool {
 	if above == "" || below == "" {
 		return true
 	}
-	if s.syntax == Code {
+	if s.syntax == Code || s.syntax == Commented {
 		return above[0] != below[0] || !strings.ContainsRune(commentMarks, rune(above[0]))
 	}
 	first, _, _ := strings.Cut(below, " ")

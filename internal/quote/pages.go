@@ -128,7 +128,7 @@ func titleLike(line string) bool {
 		if all++; unicode.IsLower(firstRune(word)) && !strings.EqualFold(word, "page") {
 			lower++
 		}
-		if isNegation(word) {
+		if IsNegation(word) {
 			return false
 		}
 	}

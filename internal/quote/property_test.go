@@ -43,7 +43,7 @@ func TestTrueSpansAreFoundAndAlteredOnesAreNot(t *testing.T) {
 	for range 150 {
 		words := sample(r)
 		text, lineOf := wrap(r, words)
-		source := New(text, Syntax(r.IntN(int(HTML)+1)))
+		source := New(text, []Syntax{Code, Verbatim, Text, Markdown, HTML}[r.IntN(5)])
 		for range 20 { // enough to use both the scan and the index
 			from := r.IntN(len(words) - 3)
 			to := from + 3 + r.IntN(min(40, len(words)-from-2))

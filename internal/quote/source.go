@@ -28,6 +28,8 @@ const (
 	Code Syntax = iota
 	// Verbatim is prose that gets no folds.
 	Verbatim
+	// Commented is Code in which each run of comment lines is also read as Text.
+	Commented
 	// Text is prose in no markup language, or in one that is not parsed.
 	Text
 	// Markdown is prose whose link definitions and block quotes are read too.
@@ -36,7 +38,7 @@ const (
 	HTML
 )
 
-func (s Syntax) folds() bool { return s >= Text }
+func (s Syntax) folds() bool { return s >= Commented }
 
 // A Source is a text prepared for many searches. It is safe for concurrent use.
 type Source struct {
@@ -60,6 +62,10 @@ func (s *Source) prepare() {
 	s.once.Do(func() {
 		s.plain = foldSpace(s.raw)
 		if !s.syntax.folds() {
+			return
+		}
+		if s.syntax == Commented {
+			s.folded = []*view{foldProse(s.raw, commentCuts(s.raw))}
 			return
 		}
 		sure, guessed := pageCuts(s.raw)

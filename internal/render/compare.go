@@ -35,6 +35,25 @@ func (p printer) compare(labelA, a, labelB, b string) {
 	p.words(labelB, right, int(from), color.FgGreen)
 }
 
+// compareLines shows only the lines that differ, and keeps them apart if there
+// are several.
+func (p printer) compareLines(was, now string) {
+	a, b := strings.Split(was, "\n"), strings.Split(now, "\n")
+	for len(a) > 1 && len(b) > 1 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 1 && len(b) > 1 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	was, now = strings.Join(a, "\n"), strings.Join(b, "\n")
+	if len(a) <= 2 && len(b) <= 2 {
+		p.compare("was", was, "now", now)
+		return
+	}
+	p.rows("was", was)
+	p.rows("now", now)
+}
+
 func (p printer) plain(label, text string) {
 	words, _ := quote.Diff(text, text)
 	p.words(label, words, 0, color.Reset)
@@ -46,6 +65,9 @@ func (p printer) rows(label, text string) {
 		rows = append(rows[:maxRows], "…")
 	}
 	for _, row := range rows {
+		if room := max(p.Width-labelWidth-3, 20); len(row) > room {
+			row = strings.ToValidUTF8(row[:room], "") + "…"
+		}
 		p.field(label, "│"+Safe(row))
 		label = ""
 	}

@@ -48,6 +48,9 @@ func (p printer) summary(report *check.Report) {
 	case s.Match == 0 && s.Unverified > 0:
 		verdict, tint = "nothing verified", color.FgYellow
 	}
+	if s.Failed && s.Errors+s.Warnings == 0 {
+		verdict += " under --strict"
+	}
 	fmt.Fprintf(p, "%s %s and %s in %s", p.paint(verdict+":", color.Bold, tint),
 		Count(s.Errors, "error"), Count(s.Warnings, "warning"), Count(s.Documents, "document"))
 	for _, extra := range []struct {

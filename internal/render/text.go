@@ -14,6 +14,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // Style says how text is laid out.
@@ -153,13 +154,13 @@ func (p printer) texts(f *cite.Finding) {
 	case d != nil && d.Status == cite.Changed && f.Quote != "":
 		p.compare("quoted", f.Quote, "now", d.Text)
 	case d != nil && d.Status == cite.Changed && d.Was != "":
-		p.compare("was", d.Was, "now", d.Text)
+		p.compareLines(d.Was, d.Text)
 	case d != nil && d.Status == cite.Changed:
 		p.plain("now", d.Text)
 	case f.Quote != "" && f.Level != cite.OK && (d == nil || d.Status != cite.Moved):
 		p.plain("quoted", f.Quote)
 	case d != nil && d.Was != "":
-		p.plain("was", d.Was)
+		p.rows("was", lines.Dedent(d.Was))
 	}
 }
 

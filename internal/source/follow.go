@@ -17,7 +17,7 @@ import (
 )
 
 // maxHeld bounds the text kept of files that were only searched for moved lines.
-const maxHeld = 96 << 20
+const maxHeld = 64 << 20
 
 // A version is a state of the project that lines can be followed into.
 type version interface {
@@ -89,19 +89,25 @@ type pastFile struct {
 
 	once      sync.Once
 	untouched bool
+	nowSum    string
 }
 
 // Follow tracks lines of the file into the project as it is now.
 func (f *pastFile) Follow(ctx context.Context, span cite.Span) cite.Drift {
 	f.once.Do(func() {
 		now, err := f.project.now.read(ctx, f.file.path)
-		f.untouched = err == nil && now.text == f.file.text
+		if f.untouched = err == nil && now.text == f.file.text; err != nil {
+			f.nowSum = err.Error()
+		} else if !f.untouched {
+			f.nowSum = now.sum()
+		}
 	})
-	to := drift.Result{Status: drift.Current, Path: f.file.path, Span: drift.Span(span)}
+	to, was := drift.Result{Status: drift.Current, Path: f.file.path, Span: drift.Span(span)}, ""
 	if !f.untouched {
-		to = drift.Track(drift.File{Path: f.file.path, Text: f.file.text}, drift.Span(span), successor{ctx, f})
+		was = linesOf(ctx, f.Text, span)
+		to = f.track(ctx, drift.Span(span), f.nowSum, was)
 	}
-	d := f.project.describe(ctx, to, linesOf(ctx, f.Text, span))
+	d := f.project.describe(ctx, to, was)
 	d.Since = string(f.tree.commit.ID)
 	return d
 }
@@ -132,14 +138,40 @@ func linesOf(ctx context.Context, text *cite.Text, span cite.Span) string {
 type successor struct {
 	ctx  context.Context
 	from *pastFile
+	// alone hides every other file.
+	alone bool
+	// searched and failed say whether other files were asked for, and whether
+	// anything could not be read.
+	searched, failed bool
 }
 
-func (s successor) Read(name string) (string, error) {
-	return trackable(s.from.project.now.peek(s.ctx, name))
+func (s *successor) note(err error) {
+	s.failed = s.failed || err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 
-func (s successor) ReadOld(name string) (string, error) {
-	return trackable(s.from.tree.peek(s.ctx, name))
+func (s *successor) read(v version, name string) (*file, string, error) {
+	f, err := v.peek(s.ctx, name)
+	text, err := trackable(f, err)
+	s.note(err)
+	return f, text, err
+}
+
+func (s *successor) Read(name string) (string, error) {
+	_, text, err := s.read(s.from.project.now, name)
+	return text, err
+}
+
+func (s *successor) ReadOld(name string) (string, error) {
+	_, text, err := s.read(s.from.tree, name)
+	return text, err
+}
+
+func (s *successor) Summary(name string) (*drift.Summary, error) {
+	f, _, err := s.read(s.from.project.now, name)
+	if err != nil {
+		return nil, err
+	}
+	return f.summary(), nil
 }
 
 // trackable makes anything that is not a text file count as absent.
@@ -157,10 +189,11 @@ func trackable(f *file, err error) (string, error) {
 
 // Changes keeps to the repository that holds the file: a submodule's lines are
 // not looked for in the project around it.
-func (s successor) Changes() ([]drift.Change, error) {
+func (s *successor) Changes() (_ []drift.Change, err error) {
+	defer func() { s.searched, s.failed = true, s.failed || err != nil }()
 	p := s.from.project
 	place, err := s.from.tree.find(s.from.file.path)
-	if err != nil {
+	if err != nil || s.alone {
 		return nil, err
 	}
 	return p.changes.Get(place.Commit.ID, func() ([]drift.Change, error) {

@@ -33,6 +33,8 @@ type Project struct {
 	// now is the version that unpinned citations name and drift leads to.
 	now     version
 	changes memo.Map[git.ID, []drift.Change]
+	states  memo.Map[bool, string]
+	line    mainline
 }
 
 type shared struct {
@@ -44,6 +46,8 @@ type shared struct {
 	Repo   *git.Repo
 	Prefix string
 
+	// Invocations and Observations open the sources that are not text files.
+	Invocations, Observations cite.Opener
 	// Redact, if it is set before anything is read, is applied to every text.
 	// It must keep line breaks.
 	Redact func(string) string
@@ -129,6 +133,8 @@ type readable interface {
 type file struct {
 	path, text string
 	kinds      memo.Map[cite.Kind, *cite.Text]
+	sum        func() string
+	summary    func() *drift.Summary
 }
 
 func (s *shared) decode(path string, raw []byte) (*file, error) {
@@ -137,7 +143,12 @@ func (s *shared) decode(path string, raw []byte) (*file, error) {
 	if err != nil && !errors.Is(err, textfile.ErrEncoding) {
 		return nil, err
 	}
-	return &file{path: path, text: s.redacted(text)}, nil
+	text = s.redacted(text)
+	return &file{
+		path: path, text: text,
+		sum:     sync.OnceValue(func() string { return Digest([]byte(text)) }),
+		summary: sync.OnceValue(func() *drift.Summary { return drift.Summarise(text) }),
+	}, nil
 }
 
 func (s *shared) redacted(text string) string {
@@ -169,7 +180,9 @@ func (p *Project) tree(ctx context.Context, pin cite.Pin) (readable, error) {
 func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 	switch {
 	case pin.Invocation != "":
-		return nil, &cite.Fault{Reason: cite.SourceUnavailable, Message: "there is no record here of the tool call " + pin.Invocation}
+		return p.Invocations(ctx, pin)
+	case pin.Observation != "":
+		return p.Observations(ctx, pin)
 	case pin.Digest != "":
 		return p.openSnapshot(pin)
 	case pin.Origin != "" && pin.Commit == "":

@@ -152,6 +152,28 @@ func Around(text string, floor, mark int, prose bool) (Ref, bool) {
 	return ref, ok && text[ref.Lines[0].startAt.From] != '0'
 }
 
+// LinesOf reads "lines 3-9 of a.go" at text[at:]. The path may be in backticks.
+func LinesOf(text string, at int) (Ref, bool) {
+	r := reader{text, at}
+	if !r.take("lines ", "Lines ", "line ", "Line ") {
+		return Ref{}, false
+	}
+	first, ok := r.span(words)
+	if !ok || first.Start == 0 || !r.take(" of ", " in ") {
+		return Ref{}, false
+	}
+	ticked := r.take("`")
+	name := r.while(func(c byte) bool { return c >= utf8.RuneSelf || isPathRune(rune(c)) })
+	if !ticked {
+		name.To = name.From + len(strings.TrimRight(name.In(text), "."))
+		r.at = name.To
+	}
+	ref := Ref{Name: Name{clean(name.In(text), !ticked), name}, Lines: []Range{first}}
+	ok = (!ticked || r.take("`")) && HasKnownName(ref.Path) && (r.peek(0) != ':' || !isDigit(r.peek(1)))
+	ref.At, ref.Doubtful = Extent{at, r.at}, doubtful(ref.Path, 0)
+	return ref, ok
+}
+
 // Whole reads all of text[at.From:at.To] as a path, perhaps with lines or an
 // anchor. The path may have spaces.
 func Whole(text string, at Extent) Ref {

@@ -61,7 +61,10 @@ func (r *Ref) Repath(text, dir, was, now string) ([]textfile.Edit, bool) {
 	unreadable := func(c rune) bool {
 		return !isPathRune(c) && !strings.ContainsRune("[]()", c) && (c != ' ' || !inCode && !inURL)
 	}
-	return edits, r.PathAt.To > 0 && !strings.ContainsFunc(now, unreadable)
+	// In src/{a.go:1,b.go:2} the path is only the end of one.
+	line := text[strings.LastIndexByte(text[:r.PathAt.From], '\n')+1 : r.PathAt.From]
+	braced := strings.LastIndex(line, "/{") > strings.LastIndexByte(line, '}')
+	return edits, r.PathAt.To > 0 && !braced && !strings.ContainsFunc(now, unreadable)
 }
 
 // respell writes now in the way in which written names was.
