@@ -29,14 +29,16 @@ import (
 type Project struct {
 	root   string
 	config config.Config
+	// store is where tool calls are recorded, if not in the default place.
+	store string
 }
 
 // An Option changes how a project is opened.
 type Option func(*opening)
 
 type opening struct {
-	dir, root string
-	sources   map[string]string
+	dir, root, store string
+	sources          map[string]string
 }
 
 // WithRoot names the root, instead of having it found.
@@ -72,7 +74,7 @@ func Open(dir string, options ...Option) (*Project, error) {
 		return nil, err
 	}
 	maps.Copy(cfg.Sources, o.sources)
-	return &Project{o.root, cfg}, nil
+	return &Project{o.root, cfg, o.store}, nil
 }
 
 // directory returns the absolute path of a folder, free of symbolic links.
@@ -118,6 +120,9 @@ func with[T any](p *Project, work func(*source.Project) (T, error)) (T, error) {
 		return none, err
 	}
 	defer files.Close()
+	invocations, done := p.invocationOpener()
+	defer done()
+	files.Invocations, files.Observations = invocations, p.observationOpener(files)
 	return work(files)
 }
 

@@ -27,6 +27,7 @@ type app struct {
 	stdout, stderr io.Writer
 
 	dir, root string
+	store     string
 	color     choice
 	json      bool
 	// started is set once the command line has been understood.
@@ -63,13 +64,13 @@ Exit status: 0 all held; 1 findings failed, or the request was refused;
 	a.color.register(cmd, flags, "color", "use colour", "auto", "always", "never")
 	cobra.EnableCommandSorting = false
 	cmd.AddCommand(a.checkCommand(), a.quoteCommand(), a.captureCommand(), a.refsCommand(), a.locateCommand())
-	cmd.AddCommand(a.ledgerCommands()...)
+	cmd.AddCommand(slices.Concat(a.ledgerCommands(), a.gateCommands(), a.agentCommands(), a.browserCommands())...)
 	return cmd
 }
 
 // open opens the project, with sources given as IDENTITY=PATH.
 func (a *app) open(sources ...string) (*sayswho.Project, error) {
-	var options []sayswho.Option
+	options := a.storeOptions()
 	if a.root != "" {
 		options = append(options, sayswho.WithRoot(a.root))
 	}

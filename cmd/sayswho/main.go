@@ -79,8 +79,10 @@ func classify(err error, cmd *cobra.Command) (failure, exit) {
 	if _, ok := errors.AsType[usageError](err); ok {
 		return failure{"usage", strings.Join(strings.Fields(err.Error()), " "), "see: " + cmd.CommandPath() + " --help"}, exitIncomplete
 	}
-	if f, status, ok := classifyLedger(err); ok {
-		return f, status
+	for _, own := range []func(error) (failure, exit, bool){classifyLedger, classifyGate, classifyBrowser} {
+		if f, status, ok := own(err); ok {
+			return f, status
+		}
 	}
 	if _, ok := errors.AsType[*config.Error](err); ok {
 		return failure{"bad_config", err.Error(), ""}, exitIncomplete

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,7 +39,9 @@ type Config struct {
 	// Redact has patterns for secrets that the built-in rules do not know.
 	Redact []string `toml:"redact"`
 	// Levels overrides the level of findings, by rule.
-	Levels map[string]cite.Level `toml:"levels"`
+	Levels  map[string]cite.Level `toml:"levels"`
+	Gate    Gate                  `toml:"gate"`
+	Browser Browser               `toml:"browser"`
 
 	// Redactor has the built-in rules and Redact.
 	Redactor *redact.Redactor `toml:"-"`
@@ -101,13 +104,13 @@ func Load(root string) (Config, error) {
 func placed(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, fail_on, captures, redact, [sources] and [levels]", strings.Join(unknown.Errors[0].Key(), "."))}
+		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, fail_on, captures, redact, [sources], [levels], [gate] and [browser]", strings.Join(unknown.Errors[0].Key(), "."))}
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
 		cause := strings.TrimPrefix(bad.Error(), "toml: ")
 		if strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") {
-			cause = "this value has the wrong type: exclude and redact are lists of strings, and every other value is a string (put quotes around a key with dots)"
+			cause = "this value has the wrong type (a list needs [brackets], and a key with dots needs quotes)"
 		}
 		return &Error{line, cause}
 	}
@@ -138,7 +141,7 @@ func (c *Config) fault() string {
 			return fmt.Sprintf(`the level of %s is %q; it must be "ok", "info", "warning" or "error"`, rule, level)
 		}
 	}
-	return ""
+	return cmp.Or(c.Gate.fault(), c.Browser.fault())
 }
 
 // Locate makes absolute a path that is relative to dir or starts with "~/".
