@@ -1,0 +1,133 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// A Request is an answer to be judged.
+type Request struct {
+	Session string
+	// Answer is Markdown with citations, or JSON with claims, which may stand in
+	// a code fence or among prose.
+	Answer []byte
+	// Forbid has phrases that the answer may not claim, besides the project's.
+	Forbid []string
+	// Verdict, if set, is that of a verifier that has already run.
+	Verdict Verdict
+	// Verifier, if set, is asked whether the excerpts support the claims.
+	Verifier Verifier
+	// VerifierTimeout overrides the project's limit on how long that may take.
+	VerifierTimeout time.Duration
+	// Note is a few bytes of the caller's own, kept with the evaluation.
+	Note string
+	// Key, if set, makes the request idempotent: a later one with the same
+	// Session and Key gets the first evaluation.
+	Key string
+}
+
+const maxNote = 4096
+
+// Check judges an answer and stores the evaluation. An answer that is false or
+// malformed is a verdict, not an error. With an error there is no verdict: the
+// answer could not be read, or the store failed.
+func (g *Gate) Check(ctx context.Context, req Request) (*Evaluation, error) {
+	err := cmp.Or(checkSession(req.Session), checkSize("answer", len(req.Answer)))
+	if req.Verdict != "" && err == nil {
+		req.Verdict, err = ParseVerdict(string(req.Verdict))
+	}
+	if len(req.Note) > maxNote {
+		err = fmt.Errorf("the note is over the limit of %d bytes", maxNote)
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := textfile.Decode(req.Answer)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the answer: %w", err)
+	}
+	text = result.Printable(text)
+
+	k := newKeeper(g, req.Session)
+	if err := k.judge(ctx, text, slices.Concat(g.config.Gate.Forbid, req.Forbid)); err != nil {
+		return nil, err
+	}
+	v := VerifierEvaluation{Verdict: req.Verdict, Gatekeeper: k.result()}
+	if req.Verifier != nil {
+		k.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
+	}
+	return g.keep(ctx, req, k.stored, v)
+}
+
+// keep stores an evaluation, and returns it as the audit will.
+func (g *Gate) keep(ctx context.Context, req Request, answer string, v VerifierEvaluation) (*Evaluation, error) {
+	detail, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	row := store.Evaluation{
+		Key: storeKey(req.Session, req.Key), Session: req.Session, Time: time.Now(), Note: g.redact(req.Note), Answer: answer,
+		Verdict: string(worse(v.Gatekeeper.Severity.Verdict(), v.Verdict)), Severity: string(v.Gatekeeper.Severity), Detail: string(detail),
+	}
+	var stored store.Evaluation
+	err = withFreshIDs(func() error {
+		row.ID = newID("eval_")
+		stored, err = g.store.AddEvaluation(ctx, row)
+		return err
+	})
+	if err != nil {
+		return nil, &StoreError{"store the evaluation, so there is no verdict", err}
+	}
+	return evaluationOf(stored)
+}
+
+func evaluationOf(row store.Evaluation) (*Evaluation, error) {
+	e := &Evaluation{ID: row.ID, Session: row.Session, Time: row.Time, Verdict: Verdict(row.Verdict), Note: row.Note, Answer: row.Answer}
+	if err := json.UnmarshalRead(strings.NewReader(row.Detail), &e.Verifier); err != nil {
+		return nil, &StoreError{"read " + row.ID, err}
+	}
+	return e, nil
+}
+
+// A Filter picks evaluations or invocations. Each field that is set must fit.
+type Filter struct {
+	ID      string
+	Session string
+	// Verdict is for evaluations only, and Tool for invocations.
+	Verdict Verdict
+	Tool    string
+	// Since is included, and Until is not.
+	Since, Until time.Time
+	// Limit keeps the newest so many.
+	Limit int
+}
+
+func (f Filter) rows() store.Filter {
+	return store.Filter{ID: f.ID, Session: f.Session, Verdict: string(f.Verdict), Tool: f.Tool, Since: f.Since, Until: f.Until, Limit: f.Limit}
+}
+
+// Audit lists past evaluations, oldest first.
+func (g *Gate) Audit(ctx context.Context, f Filter) ([]*Evaluation, error) {
+	rows, err := g.store.Evaluations(ctx, f.rows())
+	if err != nil {
+		return nil, &StoreError{"read the audit", err}
+	}
+	list := make([]*Evaluation, len(rows))
+	for i, row := range rows {
+		if list[i], err = evaluationOf(row); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}

@@ -1,0 +1,201 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/sayswho-dev/sayswho/internal/store"
+)
+
+const (
+	// timeLayout has a fixed width, so that times sort as text.
+	timeLayout = "2006-01-02T15:04:05.000Z"
+
+	invocationHead = "SELECT seq, id, coalesce(external_key, ''), session_id, kind, tool_name, origin, failed, created_at, format, arguments"
+	invocationRow  = invocationHead + ", result, retrieval_details FROM invocations"
+	evaluationRow  = "SELECT seq, id, coalesce(external_key, ''), session_id, created_at, verdict, severity, note, verifier_evaluation, answer FROM evaluations"
+	byKey          = " WHERE project = ? AND external_key = ?"
+	byID           = " WHERE +project = ? AND id = ?"
+)
+
+func stamp(t time.Time) string { return t.UTC().Format(timeLayout) }
+
+func stamped(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+
+type row interface{ Scan(dest ...any) error }
+
+func scanInvocation(r row) (v store.Invocation, err error) {
+	var at string
+	err = r.Scan(&v.Seq, &v.ID, &v.Key, &v.Session, &v.Kind, &v.Tool, &v.Origin, &v.Failed, &at, &v.Format, &v.Arguments, &v.Result, &v.Refs)
+	return v, scanned(err, at, &v.Time)
+}
+
+func scanEvaluation(r row) (e store.Evaluation, err error) {
+	var at string
+	err = r.Scan(&e.Seq, &e.ID, &e.Key, &e.Session, &at, &e.Verdict, &e.Severity, &e.Note, &e.Detail, &e.Answer)
+	return e, scanned(err, at, &e.Time)
+}
+
+func scanned(err error, at string, t *time.Time) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return store.ErrNotFound
+	}
+	if err == nil {
+		*t, err = time.Parse(time.RFC3339, at)
+	}
+	return err
+}
+
+// AddInvocations stores all of list or none.
+func (s *Store) AddInvocations(ctx context.Context, list []store.Invocation) ([]store.Invocation, error) {
+	stored := make([]store.Invocation, len(list))
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		insert, err := tx.PrepareContext(ctx, `INSERT INTO invocations
+			(id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
+			VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+		if err != nil {
+			return err
+		}
+		defer insert.Close()
+		for i, v := range list {
+			if stored[i], err = s.repeat(ctx, tx, v); errors.Is(err, store.ErrNotFound) {
+				v.Time = stamped(v.Time)
+				v.Seq, err = inserted(insert.ExecContext(ctx, v.ID, s.project, v.Key, v.Session, v.Kind, v.Tool, v.Origin, v.Failed,
+					stamp(v.Time), v.Format, v.Arguments, v.Result, v.Refs))
+				stored[i] = v
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return stored, nil
+}
+
+func inserted(result sql.Result, err error) (seq int64, _ error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// repeat returns the row that has the key of v, with v's result if it had none.
+func (s *Store) repeat(ctx context.Context, tx *sql.Tx, v store.Invocation) (store.Invocation, error) {
+	if v.Key == "" {
+		return v, store.ErrNotFound
+	}
+	old, err := scanInvocation(tx.QueryRowContext(ctx, invocationRow+byKey, s.project, v.Key))
+	if err != nil || old.Format != store.None || v.Format == store.None {
+		return old, err
+	}
+	old.Failed, old.Format, old.Result, old.Refs = v.Failed, v.Format, v.Result, v.Refs
+	_, err = tx.ExecContext(ctx, "UPDATE invocations SET failed = ?, format = ?, result = ?, retrieval_details = ? WHERE seq = ?",
+		v.Failed, v.Format, v.Result, v.Refs, old.Seq)
+	return old, err
+}
+
+// Invocation returns one row.
+func (s *Store) Invocation(ctx context.Context, id string) (v store.Invocation, err error) {
+	err = patiently(ctx, func() error {
+		v, err = scanInvocation(s.db.QueryRowContext(ctx, invocationRow+byID, s.project, id))
+		return err
+	})
+	return v, err
+}
+
+// Adopt gives an unowned invocation to a session.
+func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		err := tx.QueryRowContext(ctx, "SELECT session_id FROM invocations"+byID, s.project, id).Scan(&owner)
+		if errors.Is(err, sql.ErrNoRows) {
+			return store.ErrNotFound
+		}
+		if err == nil && owner == "" {
+			owner = session
+			_, err = tx.ExecContext(ctx, "UPDATE invocations SET session_id = ?"+byID, session, s.project, id)
+		}
+		return err
+	})
+	return owner, err
+}
+
+// AddEvaluation stores one run of the gate.
+func (s *Store) AddEvaluation(ctx context.Context, e store.Evaluation) (stored store.Evaluation, err error) {
+	e.Time = stamped(e.Time)
+	err = s.write(ctx, func(tx *sql.Tx) (err error) {
+		if e.Key != "" {
+			if stored, err = scanEvaluation(tx.QueryRowContext(ctx, evaluationRow+byKey, s.project, e.Key)); !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+		stored = e
+		stored.Seq, err = inserted(tx.ExecContext(ctx, `INSERT INTO evaluations
+			(id, project, external_key, session_id, created_at, verdict, severity, note, verifier_evaluation, answer)
+			VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?)`,
+			e.ID, s.project, e.Key, e.Session, stamp(e.Time), e.Verdict, e.Severity, e.Note, e.Detail, e.Answer))
+		return err
+	})
+	return stored, err
+}
+
+// Invocations lists rows without their results.
+func (s *Store) Invocations(ctx context.Context, f store.Filter) ([]store.Invocation, error) {
+	f.Verdict = ""
+	return list(ctx, s, invocationHead+", '', '' FROM invocations", f, scanInvocation)
+}
+
+// Evaluations lists rows.
+func (s *Store) Evaluations(ctx context.Context, f store.Filter) ([]store.Evaluation, error) {
+	f.Tool = ""
+	return list(ctx, s, evaluationRow, f, scanEvaluation)
+}
+
+func list[T any](ctx context.Context, s *Store, query string, f store.Filter, scan func(row) (T, error)) (found []T, err error) {
+	where, args := s.where(f)
+	err = patiently(ctx, func() error {
+		rows, err := s.db.QueryContext(ctx, query+where+" ORDER BY seq DESC LIMIT ?", append(args, cmp.Or(f.Limit, -1))...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for found = nil; rows.Next(); {
+			v, err := scan(rows)
+			if err != nil {
+				return err
+			}
+			found = append(found, v)
+		}
+		return rows.Err()
+	})
+	slices.Reverse(found)
+	return found, err
+}
+
+func (s *Store) where(f store.Filter) (clause string, args []any) {
+	// With no session, the "+" keeps SQLite off an index that it would have to sort.
+	clause, args = " WHERE +project = ?", []any{s.project}
+	if f.Session != "" {
+		clause = " WHERE project = ?"
+	}
+	and := func(set bool, condition string, value any) {
+		if set {
+			clause, args = clause+" AND "+condition, append(args, value)
+		}
+	}
+	and(f.ID != "", "id = ?", f.ID)
+	and(f.Session != "", "session_id = ?", f.Session)
+	and(f.Tool != "", "tool_name = ?", f.Tool)
+	and(f.Verdict != "", "verdict = ?", f.Verdict)
+	and(!f.Since.IsZero(), "created_at >= ?", stamp(f.Since))
+	and(!f.Until.IsZero(), "created_at < ?", stamp(f.Until))
+	and(f.Before > 0, "seq < ?", f.Before)
+	return clause, args
+}
