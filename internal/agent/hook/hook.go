@@ -1,0 +1,192 @@
+// Package hook reads what Claude Code, Codex and Gemini CLI send to a hook, and
+// writes what each takes in reply.
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
+// A Kind is a moment in an agent's loop, whatever its host calls it.
+type Kind int
+
+// The kinds of event.
+const (
+	Other Kind = iota
+	Start
+	Prompt
+	Tool
+	Stop
+)
+
+// An Event is one payload.
+type Event struct {
+	Kind Kind
+	// Name is the host's name for the event.
+	Name string
+	// Agent is set inside a subagent, which shares its parent's Session.
+	Session, Agent  string
+	Dir, Transcript string
+
+	// Call is set for Tool. Its ID tells a second delivery from a second call.
+	Call call.Call
+	// Shown is the text of the result as the model saw it.
+	Shown string
+
+	// Prompt is what the user wrote, if the payload has it.
+	Prompt string
+
+	// Answer is set for Stop, unless NoAnswer says that the host left it out.
+	Answer   string
+	NoAnswer bool
+	// Retry says that a hook has sent an answer of this turn back.
+	Retry bool
+	// Cumulative says that on a retry Answer begins with the earlier answers.
+	Cumulative bool
+}
+
+// Parse reads a payload. An event that is not known is of kind Other.
+func Parse(payload []byte) (Event, error) {
+	v, err := rawjson.Parse(payload)
+	if err != nil {
+		return Event{}, err
+	}
+	e := Event{
+		Name: v.Str("hook_event_name"), Session: v.Str("session_id"), Agent: v.Str("agent_id"),
+		Dir: v.Str("cwd"), Transcript: v.Str("transcript_path"), Prompt: v.Str("prompt"), Retry: v.True("stop_hook_active"),
+	}
+	// PostToolBatch is left out: it repeats calls, cut shorter and with no sign of failure.
+	switch e.Name {
+	case "":
+		return e, errors.New("it has no hook_event_name")
+	case "SessionStart", "SubagentStart":
+		e.Kind = Start
+	case "UserPromptSubmit", "BeforeAgent":
+		e.Kind = Prompt
+	case "PostToolUse", "PostToolUseFailure", "AfterTool":
+		e.Kind = Tool
+		return e, e.readCall(v)
+	case "Stop", "SubagentStop", "AfterAgent":
+		answer := v.First("last_assistant_message", "prompt_response")
+		e.Kind, e.Answer, e.Cumulative = Stop, answer.Text(), e.Name == "AfterAgent"
+		e.NoAnswer = answer == nil
+	}
+	return e, nil
+}
+
+func (e *Event) readCall(v *rawjson.Value) error {
+	c, response := &e.Call, v.Get("tool_response")
+	*c = call.Call{Session: e.Session, ID: v.First("tool_use_id", "timestamp").Text(), Tool: v.Str("tool_name"), Args: call.Args(v.Get("tool_input"))}
+	texts, blocks := call.Blocks(response)
+	switch {
+	case c.Tool == "":
+		return errors.New("it has no tool_name")
+	case e.Name == "PostToolUseFailure":
+		c.Failed, c.Uncaptured, texts = true, v.First("error") == nil, []string{v.Get("error").Text()}
+	case response.Kind() == 0:
+		c.Uncaptured = true
+		return nil
+	case e.Name == "AfterTool" && response.Get("llmContent") != nil:
+		texts, c.Failed = geminiResult(c.Tool, response)
+	case blocks:
+	case strings.HasPrefix(c.Tool, "mcp__") && (response.Get("content").Kind() == '[' || response.Get("structuredContent") != nil):
+		c.Result, c.Failed = call.MCP(response), response.True("isError")
+		texts, _ = call.Blocks(response.Get("content"))
+		e.Shown = call.Lines(append(texts, response.Get("structuredContent").Text())...)
+		return nil
+	default:
+		texts, c.Failed = []string{builtIn(c.Tool, response)}, response.True("interrupted")
+	}
+	c.Result, e.Shown = call.Join(texts), call.Lines(texts...)
+	return nil
+}
+
+// builtIn returns what Claude Code shows the model of its own tools' results.
+func builtIn(tool string, v *rawjson.Value) string {
+	switch {
+	case v.True("isImage"):
+		return "[image]"
+	case (tool == "Bash" || tool == "PowerShell") && v.Get("stdout") != nil:
+		return call.Lines(v.Str("stdout"), v.Str("stderr"))
+	case tool == "Read" && v.Get("file", "content") != nil:
+		return v.Str("file", "content")
+	case tool == "Read" && v.Get("file", "base64") != nil:
+		return "[" + v.Str("type") + "]"
+	case tool == "Grep" && v.Str("content") != "":
+		return v.Str("content")
+	}
+	return v.Text()
+}
+
+func geminiResult(tool string, response *rawjson.Value) (texts []string, failed bool) {
+	content := response.Get("llmContent")
+	parts := content.Array()
+	if content.Kind() != '[' {
+		parts = append(parts, content)
+	}
+	for _, part := range parts {
+		text := cmp.Or(part.Get("text"), part).Text()
+		if media := part.First("inlineData", "fileData"); media != nil {
+			text = "[" + media.Str("mimeType") + "]"
+		}
+		if inner, ok := strings.CutPrefix(text, "<untrusted_context>"); ok {
+			inner = strings.TrimSuffix(strings.TrimRight(inner, "\n"), "</untrusted_context>")
+			text = strings.TrimSuffix(strings.TrimPrefix(inner, "\n"), "\n")
+		}
+		texts = append(texts, text)
+	}
+	if tool == "run_shell_command" && len(texts) == 1 {
+		texts[0], failed = geminiShell(texts[0])
+	}
+	return texts, failed || response.First("error") != nil
+}
+
+// geminiShell takes the label and the process ids off a command's output. What
+// tells of a failure stays, so that it can be cited.
+func geminiShell(text string) (output string, failed bool) {
+	output = strings.TrimPrefix(text, "Output: ")
+	last := func(label string) (at int, value string, ok bool) {
+		at = strings.LastIndexByte(output, '\n')
+		value, ok = strings.CutPrefix(output[at+1:], label)
+		return at, value, ok && at >= 0
+	}
+	for _, label := range []string{"Process Group PGID: ", "Background PIDs: "} {
+		if at, _, ok := last(label); ok {
+			output = output[:at]
+		}
+	}
+	_, code, exited := last("Exit Code: ")
+	_, _, killed := last("Signal: ")
+	return output, killed || exited && code != "0"
+}
+
+// A Reply is what a hook has to say. The zero value says nothing.
+type Reply struct {
+	// Context is for the model, Warning for the user.
+	Context, Warning string
+	// SendBack is why the answer must be written again.
+	SendBack string
+}
+
+// Encode returns the reply to an event as a line of JSON. It has no key that is
+// not needed, since Codex refuses any that the event does not take.
+func (r Reply) Encode(event string) string {
+	var fields []string
+	if r.SendBack != "" {
+		fields = append(fields, `"decision":"block","reason":`+rawjson.Quote(r.SendBack))
+	}
+	if r.Context != "" {
+		fields = append(fields, `"hookSpecificOutput":{"hookEventName":`+rawjson.Quote(event)+`,"additionalContext":`+rawjson.Quote(r.Context)+`}`)
+	}
+	if r.Warning != "" {
+		fields = append(fields, `"systemMessage":`+rawjson.Quote(r.Warning))
+	}
+	if fields == nil {
+		return ""
+	}
+	return "{" + strings.Join(fields, ",") + "}\n"
+}

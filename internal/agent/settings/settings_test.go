@@ -1,0 +1,106 @@
+package settings
+
+import (
+	"strings"
+	"testing"
+)
+
+const theirs = `{
+    "model": "<big> é", "n": 1.50,
+    "hooks": {
+        "Stop": [
+            {"hooks": [{"type": "command", "command": "notify-send sayswho hook"}]}
+        ]
+    },
+    "mcpServers": {"ops": {"command": "ops"}}
+}
+`
+
+var samples = map[bool][]string{
+	false: {"", theirs, "{\n\t\"a\": 9007199254740993\n}", `{"a":[]}`},
+	true:  {"", "# mine\nmodel = 'm'\n\n[mcp_servers.ops]\ncommand = \"ops\" # theirs\n"},
+}
+
+func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
+	for _, h := range Hosts() {
+		for _, file := range h.Files() {
+			texts := samples[strings.HasSuffix(file, ".toml")]
+			if h.comments {
+				texts = append(texts, "// top\n{\n  \"url\": \"http://x\" // why\n}\n")
+			}
+			for _, before := range texts {
+				const program = "/opt/my tools/it's"
+				added, err := h.Add(file, before, program)
+				if err != nil {
+					t.Fatalf("%s: %q: %v", file, before, err)
+				}
+				if s, _ := h.Inspect(file, added, program); s.Missing != nil || len(s.Programs) != 1 || s.Programs[0] != program {
+					t.Errorf("%s has %+v:\n%s", file, s, added)
+				}
+				if again, _ := h.Add(file, added, program); again != added {
+					t.Errorf("%s changed a second time:\n%s", file, again)
+				}
+				if after, err := h.Remove(file, added, program); after != before || err != nil {
+					t.Errorf("%s was %q, and is %q: %v", file, before, after, err)
+				}
+			}
+		}
+	}
+}
+
+func TestRemoveSparesNeighbours(t *testing.T) {
+	claude, codex := Hosts()[0], Hosts()[1]
+	for _, c := range []struct {
+		host               Host
+		file, before, want string
+	}{
+		{claude, claude.Hooks, `{"hooks":{"Stop":[{"hooks":[{"command":"/bin/sayswho hook"},{"command":"sayswho hook && say done"}]}]}}`,
+			`{"hooks":{"Stop":[{"hooks":[{"command":"sayswho hook && say done"}]}]}}`},
+		{claude, claude.Hooks, `{"hooks":{"Stop":[{"matcher":"*","hooks":[{"command":"sayswho hook"}]}]},"a":1}`, `{"a":1}`},
+		{codex, codex.Servers, "[mcp_servers.sayswho]\ncommand = 's'\n[mcp_servers.sayswho.env]\nA = 'b'\n\n# next\n[x]\n", "\n# next\n[x]\n"},
+	} {
+		if got, err := c.host.Remove(c.file, c.before, "sayswho"); got != c.want || err != nil {
+			t.Errorf("removing from %s gave %q, %v", c.before, got, err)
+		}
+	}
+}
+
+func TestOddSettingsAreRefused(t *testing.T) {
+	codex := Hosts()[1]
+	for _, c := range [][3]string{
+		{codex.Hooks, "{\n\"a\": 1,\n}", "line 3"},
+		{codex.Hooks, "[]", "not a JSON object"},
+		{codex.Hooks, `{"hooks": []}`, "hooks is not an object"},
+		{codex.Hooks, `{"hooks": {"Stop": {}}}`, "hooks.Stop is not a list"},
+		{codex.Servers, "a = 1\nb = ", "line 2"},
+		{codex.Servers, "mcp_servers = {ops = {command = 'x'}}", "inline"},
+	} {
+		if _, err := codex.Add(c[0], c[1], "sayswho"); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%q: %v, want %s", c[1], err, c[2])
+		}
+	}
+}
+
+func FuzzAdd(f *testing.F) {
+	for isTOML, texts := range samples {
+		for _, text := range texts {
+			f.Add(text, isTOML)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string, isTOML bool) {
+		h, file := Hosts()[2], Hosts()[2].Hooks
+		if isTOML {
+			h, file = Hosts()[1], Hosts()[1].Servers
+		}
+		added, err := h.Add(file, text, "sayswho")
+		if err != nil {
+			return
+		}
+		if again, err := h.Add(file, added, "sayswho"); again != added || err != nil {
+			t.Fatalf("%q became %q, then %q: %v", text, added, again, err)
+		}
+		if _, err := h.Remove(file, added, "sayswho"); err != nil && !isTOML {
+			t.Fatalf("removing from %q: %v", added, err)
+		}
+	})
+}

@@ -1,0 +1,85 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
+const (
+	serversTable = "mcp_servers"
+	serverTable  = serversTable + "." + serverName
+)
+
+type table = map[string]any
+
+// parseTOML returns our server, and a form of all else that can be compared.
+func parseTOML(text string) (others string, server table, err error) {
+	all := table{}
+	if err := toml.Unmarshal([]byte(text), &all); err != nil {
+		if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, column := e.Position()
+			err = fmt.Errorf("line %d, column %d: %w", line, column, err)
+		}
+		return "", nil, err
+	}
+	if servers, ok := all[serversTable].(table); ok {
+		server, _ = servers[serverName].(table)
+		if delete(servers, serverName); len(servers) == 0 {
+			delete(all, serversTable)
+		}
+	}
+	return fmt.Sprintf("%#v", all), server, nil
+}
+
+func addTOML(text, program string) (string, error) {
+	others, server, err := parseTOML(text)
+	if err != nil || server != nil {
+		return text, err
+	}
+	if text != "" {
+		text = strings.TrimSuffix(text, "\n") + "\n\n"
+	}
+	text += "[" + serverTable + "]\ncommand = " + rawjson.Quote(program) + "\nargs = [\"mcp\"]\n"
+	if after, server, _ := parseTOML(text); after != others || server == nil {
+		return "", errors.New(serversTable + " is written inline, where no table can be added to it")
+	}
+	return text, nil
+}
+
+func removeTOML(text string) (string, error) {
+	others, server, err := parseTOML(text)
+	if err != nil || server == nil {
+		return text, err
+	}
+	var kept, held string // held is blank lines and comments, which belong to what follows
+	ours := false
+	for line := range strings.Lines(text) {
+		bare := strings.NewReplacer(" ", "", "\t", "", "\n", "", `"`, "", "'", "").Replace(line)
+		if bare == "" || bare[0] == '#' {
+			held += line
+			continue
+		}
+		if bare[0] == '[' {
+			if ours = strings.HasPrefix(bare, "["+serverTable+"]") || strings.HasPrefix(bare, "["+serverTable+"."); ours {
+				if held == "\n" || strings.HasSuffix(held, "\n\n") {
+					held = held[:len(held)-1]
+				}
+				kept += held
+			}
+		}
+		if !ours {
+			kept += held + line
+		}
+		held = ""
+	}
+	kept += held
+	if after, server, err := parseTOML(kept); err != nil || after != others || server != nil {
+		return "", errors.New(serverTable + " is not a table of its own, so it must be removed by hand")
+	}
+	return kept, nil
+}

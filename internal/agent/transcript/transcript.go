@@ -1,0 +1,152 @@
+// Package transcript finds the tool calls in a saved run of an agent.
+//
+// A file is one JSON value or a sequence of them. Each is known by its own shape,
+// so a list of messages, a request that holds one, and a log with a message on
+// each line all read alike. Shapes that are not known are passed over.
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
+// A Transcript is what a file says of tool calls.
+type Transcript struct {
+	// Calls are in the order in which they were made.
+	Calls []call.Call
+	// Unanswered counts the calls left out because the file ends before their result.
+	Unanswered int
+}
+
+// ErrFormat is the cause for JSON that is no transcript.
+var ErrFormat = errors.New("it is not a transcript of OpenAI Chat Completions or Responses, Anthropic Messages, Claude Code or Codex, nor an OTLP JSON trace")
+
+// Parse reads a transcript. An error names the line, and then nothing is returned.
+func Parse(text []byte) (*Transcript, error) {
+	values, err := rawjson.Sequence(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) == 0 {
+		return nil, errors.New("it is empty")
+	}
+	r := &reader{open: map[string][]*entry{}, repeats: map[string]*rawjson.Value{}, rows: map[string]bool{}}
+	for _, v := range values {
+		r.value(v)
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	if !r.known {
+		return nil, ErrFormat
+	}
+	r.applyRepeats()
+	slices.SortStableFunc(r.entries, func(a, b *entry) int { return cmp.Compare(a.began, b.began) })
+	t := &Transcript{}
+	for _, e := range r.entries {
+		if e.answered {
+			t.Calls = append(t.Calls, e.Call)
+		} else {
+			t.Unanswered++
+		}
+	}
+	return t, nil
+}
+
+type entry struct {
+	call.Call
+	answered bool
+	turn     *rawjson.Value // the message that made it, if that may make several
+	began    uint64         // a trace lists its spans as they end
+}
+
+type reader struct {
+	entries []*entry
+	open    map[string][]*entry       // the unanswered calls with each id
+	repeats map[string]*rawjson.Value // Codex's second account of each call
+	rows    map[string]bool           // rows and spans met, which a file may repeat
+	session string
+	known   bool
+	codex   bool
+	err     error
+}
+
+func (r *reader) fail(v *rawjson.Value, cause string) {
+	if r.err == nil {
+		r.err = fmt.Errorf("line %d: %s", v.Line(), cause)
+	}
+}
+
+func (r *reader) value(v *rawjson.Value) {
+	switch kind := v.Str("type"); {
+	case v.Kind() == '[':
+		for _, item := range v.Items() {
+			r.value(item)
+		}
+	case v.First("resourceSpans", "resource_spans") != nil:
+		r.trace(v)
+	case v.Get("payload").Kind() == '{' && kind != "":
+		r.codexRow(kind, v.Get("payload"))
+	case v.Get("message").Kind() == '{' && kind != "":
+		r.claudeRow(kind, v)
+	case v.Str("role") != "":
+		r.message(v)
+	case kind != "":
+		r.item(kind, v)
+	default:
+		for _, key := range []string{"request", "messages", "input", "response", "output", "items", "data", "choices", "message"} {
+			if inner := v.Get(key); inner != nil {
+				r.value(inner)
+			}
+		}
+	}
+}
+
+// again reports whether a row with this id has been read.
+func (r *reader) again(id string) bool {
+	met := r.rows[id]
+	r.rows[id] = id != ""
+	return met
+}
+
+// begin notes a call, whose result is yet to come.
+func (r *reader) begin(at *rawjson.Value, id, tool string, args *rawjson.Value) *entry {
+	r.known = true
+	if tool == "" {
+		r.fail(at, "a tool call has no name")
+	}
+	e := &entry{Call: call.Call{Session: r.session, ID: id, Tool: tool, Args: call.Args(args)}}
+	r.entries, r.open[id] = append(r.entries, e), append(r.open[id], e)
+	return e
+}
+
+// end gives a result to the latest unanswered call with its id. The call may have
+// been trimmed from the history, and then the result stands alone.
+func (r *reader) end(at *rawjson.Value, id, tool, result string, failed bool) *entry {
+	if len(r.open[id]) == 0 {
+		if id == "" && tool == "" {
+			r.fail(at, "a tool result names no call")
+		}
+		r.begin(at, id, cmp.Or(tool, "unknown"), nil)
+	}
+	open := r.open[id]
+	i := len(open) - 1
+	for j, e := range open {
+		if e.Tool == tool {
+			i = j
+		}
+	}
+	// Calls made together under one id are answered in order.
+	for i > 0 && open[i-1].turn == open[i].turn && open[i].turn != nil && (tool == "" || open[i-1].Tool == tool) {
+		i--
+	}
+	e := open[i]
+	r.open[id] = slices.Delete(open, i, i+1)
+	e.Result, e.Failed, e.answered = result, failed, true
+	return e
+}
