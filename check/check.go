@@ -136,7 +136,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts Options
 	r.extra = extra
 	report := &Report{}
 	docs := r.discover(ctx, report)
-	r.each(ctx, "reading documents", len(docs), func(i int) { r.load(docs[i]) })
+	r.loadAll(ctx, docs)
 
 	var err error
 	if opts.Since != "" {
@@ -158,12 +158,13 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts Options
 func (r *run) each(ctx context.Context, stage string, n int, work func(i int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	// One more than the cores, since some of the work waits for git.
-	for range min(n, runtime.GOMAXPROCS(0)+1) {
+	// More than the cores, since some of the work waits for git.
+	for range min(n, runtime.GOMAXPROCS(0)+4) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				work(i)
-				r.opts.Progress(stage, i+1, n)
+				if work(i); stage != "" {
+					r.opts.Progress(stage, i+1, n)
+				}
 			}
 		})
 	}

@@ -1,11 +1,14 @@
 package check
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -65,7 +68,35 @@ type item struct {
 // guess reports whether the item is only our reading of what its author meant.
 func (it *item) guess() bool { return it.Form != markdown.Block }
 
-func (r *run) load(doc *document) {
+// A loader reads neighbouring documents. Most cite nothing, so it keeps their
+// folder open and reads each into the memory of the last.
+type loader struct {
+	*run
+	dirName string
+	dir     *os.Root
+	spare   []byte
+}
+
+func (r *run) loadAll(ctx context.Context, docs []*document) {
+	batch := min(64, 1+len(docs)/32)
+	r.each(ctx, "", (len(docs)+batch-1)/batch, func(i int) {
+		r.opts.Progress("reading documents", i*batch, len(docs))
+		l := loader{run: r}
+		defer l.closeDir()
+		for _, doc := range docs[i*batch : min(len(docs), (i+1)*batch)] {
+			l.load(doc)
+		}
+	})
+}
+
+func (r *loader) closeDir() {
+	if r.dir != nil {
+		_ = r.dir.Close()
+		r.dir = nil
+	}
+}
+
+func (r *loader) load(doc *document) {
 	err := r.read(doc)
 	if err == nil && !doc.skipped {
 		doc.text, err = textfile.Decode(doc.raw)
@@ -73,6 +104,9 @@ func (r *run) load(doc *document) {
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
 	if len(citations) == 0 {
+		if !doc.draft {
+			r.spare = doc.raw
+		}
 		doc.raw, doc.text = nil, ""
 	}
 	if err != nil {
@@ -102,14 +136,14 @@ func (r *run) checkMentions(doc *document) {
 		return
 	}
 	for _, m := range markdown.ClaimIDs(doc.text) {
-		if f, ok := r.extra.Claim(m.ID); ok && !m.Ignored {
+		if f, ok := r.extra.Claim(strings.Clone(m.ID)); ok && !m.Ignored {
 			f.File, f.Line, f.Column = doc.path, m.Line, m.Column
 			doc.mentions = append(doc.mentions, f)
 		}
 	}
 }
 
-func (r *run) read(doc *document) (err error) {
+func (r *loader) read(doc *document) (err error) {
 	switch {
 	case doc.draft:
 		return textfile.Document.Check(int64(len(doc.raw)))
@@ -117,12 +151,26 @@ func (r *run) read(doc *document) (err error) {
 		doc.raw, err = textfile.ReadPath(doc.path, textfile.Document)
 		return err
 	}
-	// Git lists files that were deleted. A link is checked where it leads.
-	info, err := r.Root.Lstat(filepath.FromSlash(doc.path))
-	if doc.skipped = errors.Is(err, fs.ErrNotExist) || err == nil && (info.IsDir() || info.Mode()&fs.ModeSymlink != 0); doc.skipped {
-		return nil
+	dir, name := path.Split(doc.path)
+	if r.dir == nil || dir != r.dirName {
+		r.closeDir()
+		r.dirName = dir
+		r.dir, err = r.Root.OpenRoot(filepath.FromSlash(dir + "."))
 	}
-	doc.raw, err = textfile.Read(r.Root, doc.path, textfile.Document)
+	var info fs.FileInfo
+	if err == nil {
+		info, err = r.dir.Lstat(name)
+	}
+	// Git lists files that were deleted. A link is checked where it leads.
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && (info.IsDir() || info.Mode()&fs.ModeSymlink != 0):
+		doc.skipped = true
+		return nil
+	case err != nil:
+		return errors.Unwrap(err)
+	}
+	doc.raw, err = textfile.ReadInto(r.spare, r.dir, name, textfile.Document)
+	r.spare = nil
 	return err
 }
 

@@ -59,6 +59,7 @@ func (c *checkFlags) run(cmd *cobra.Command, args []string) error {
 		return usageError("--json and --format " + c.format.value + " cannot both be used")
 	}
 	c.json = c.json || c.format.value == "json"
+	defer tuneCollector()()
 	p, err := c.project(args)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,93 +26,125 @@ type ID string
 // Short returns the customary abbreviation of id.
 func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
 
-// A batch is the one "git cat-file --batch" of a repository.
+// A batch is the one "git cat-file --batch" of a repository. Requests are sent
+// without waiting for earlier answers, which keeps git busy.
 type batch struct {
 	mu     sync.Mutex
+	live   *process
+	broken error
+}
+
+type process struct {
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    *bufio.Reader
 	stderr bytes.Buffer
-	broken error
+	// last is closed once the latest request has had its answer.
+	last chan struct{}
+	end  sync.Once
 }
 
-func (b *batch) start(r *Repo) error {
-	// The process outlives any one request; Close ends it.
-	cmd := r.command(context.Background(), nil, "cat-file", "--batch")
-	b.stderr.Reset()
-	cmd.Stderr = &b.stderr
-	in, err := cmd.StdinPipe()
+func startProcess(r *Repo) (*process, error) {
+	// It outlives any one request; Close ends it.
+	p := &process{cmd: r.command(context.Background(), nil, "cat-file", "--batch"), last: make(chan struct{})}
+	close(p.last)
+	p.cmd.Stderr = &p.stderr
+	in, err := p.cmd.StdinPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	out, err := cmd.StdoutPipe()
+	out, err := p.cmd.StdoutPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	b.cmd, b.in, b.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
-	return nil
+	p.in, p.out = in, bufio.NewReaderSize(out, 64<<10)
+	return p, p.cmd.Start()
 }
 
-func (b *batch) stop() {
-	if b.cmd != nil {
-		_ = b.cmd.Process.Kill() // it only reads, and may be in the middle of a large object
-		_ = b.cmd.Wait()
-		b.cmd = nil
+// stop ends p, if it is running, so that the next request starts another.
+func (b *batch) stop(p *process) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if p = cmp.Or(p, b.live); p == nil {
+		return
 	}
+	p.end.Do(func() {
+		_ = p.cmd.Process.Kill() // it only reads, and may be in the middle of a large object
+		_ = p.cmd.Wait()
+		b.live = nil
+		if message := p.stderr.String(); strings.Contains(message, "not a git repository") || strings.Contains(message, "dubious ownership") {
+			b.broken = fmt.Errorf("git cat-file: %s", firstLine(message))
+		}
+	})
 }
 
-// died explains the end of the process. Some versions of git exit at an object
-// that a partial clone lacks; the next request starts another.
-func (b *batch) died() error {
-	_ = b.in.Close()
-	_ = b.cmd.Wait()
-	b.cmd = nil
-	message := b.stderr.String()
-	if strings.Contains(message, "not a git repository") || strings.Contains(message, "dubious ownership") {
-		b.broken = fmt.Errorf("git cat-file: %s", firstLine(message))
-		return b.broken
+// send asks for an object, and returns when its answer is next. Call done once
+// that has been read. p is nil if the process ended before it came to it.
+func (b *batch) send(r *Repo, name string) (p *process, done func(), err error) {
+	b.mu.Lock()
+	if b.broken == nil && b.live == nil {
+		if p, b.broken = startProcess(r); b.broken == nil {
+			b.live = p
+		}
 	}
-	return ErrMissing
+	if p, err = b.live, b.broken; err != nil {
+		b.mu.Unlock()
+		return nil, nil, err
+	}
+	_, _ = io.WriteString(p.in, name+"\n") // if this fails, so will reading the answer
+	turn, mine := p.last, make(chan struct{})
+	p.last = mine
+	b.mu.Unlock()
+
+	<-turn
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.live != p {
+		p = nil
+	}
+	return p, func() { close(mine) }, nil
 }
 
 // object reads the object that name, which has no whitespace, resolves to.
 func (r *Repo) object(name string, limit textfile.Limit) (ID, []byte, error) {
 	b := &r.batch
+	p, done, err := b.send(r, name)
+	for ; p == nil && err == nil; p, done, err = b.send(r, name) {
+		done()
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	defer done()
+	id, data, err := p.answer(limit)
+	if err == nil || errors.Is(err, ErrMissing) {
+		return id, data, err
+	}
+	if b.stop(p); errors.Is(err, textfile.ErrTooLarge) {
+		return "", nil, err
+	}
+	// Some versions of git exit at an object that a partial clone lacks.
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.broken == nil && b.cmd == nil {
-		b.broken = b.start(r)
-	}
-	if b.broken != nil {
-		return "", nil, b.broken
-	}
-	if _, err := io.WriteString(b.in, name+"\n"); err != nil {
-		return "", nil, b.died()
-	}
-	header, err := b.out.ReadString('\n')
+	return "", nil, cmp.Or(b.broken, ErrMissing)
+}
+
+func (p *process) answer(limit textfile.Limit) (ID, []byte, error) {
+	header, err := p.out.ReadString('\n')
 	if err != nil {
-		return "", nil, b.died()
+		return "", nil, err
 	}
 	parts := strings.Fields(header)
 	if len(parts) != 3 {
 		return "", nil, ErrMissing
 	}
 	size, err := strconv.ParseInt(parts[2], 10, 64)
-	if err == nil {
-		err = limit.Check(size)
-	}
-	if err != nil {
-		b.stop()
+	if err = cmp.Or(err, limit.Check(size)); err != nil {
 		return "", nil, err
 	}
 	data := make([]byte, size+1)
-	if _, err := io.ReadFull(b.out, data); err != nil {
-		return "", nil, b.died()
-	}
-	return ID(parts[0]), data[:size], nil
+	_, err = io.ReadFull(p.out, data)
+	return ID(parts[0]), data[:size], err
 }
 
 // Blob returns the content of a file.
@@ -142,6 +175,11 @@ func (r *Repo) Commit(rev string) (Commit, error) {
 		}
 		return r.readCommit(rev + "^{commit}")
 	})
+}
+
+// Know spares Commit the reading of a commit that is sure to be here.
+func (r *Repo) Know(c Commit) {
+	_, _ = r.commits.Get(string(c.ID), func() (Commit, error) { return c, nil })
 }
 
 // Parent reads a commit by its id without remembering it, for long walks.

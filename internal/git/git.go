@@ -92,9 +92,7 @@ func (r *Repo) Submodule(path string) *Repo {
 
 // Close ends the processes that r started.
 func (r *Repo) Close() {
-	r.batch.mu.Lock()
-	r.batch.stop()
-	r.batch.mu.Unlock()
+	r.batch.stop(nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, sub := range r.subs {

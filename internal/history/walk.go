@@ -3,9 +3,11 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/cache"
@@ -130,6 +132,7 @@ func (w *walker) step(g *group) {
 			w.groupAt(o.at).add(o.thread)
 		}
 		if sure && complete {
+			w.repo.Know(g.at)
 			t.settle(Baseline{Commit: g.at.ID})
 		} else {
 			t.settle(Baseline{Unknown: true})
@@ -178,8 +181,12 @@ func (w *walker) recall(g *group) {
 		left := 0
 		for _, t := range threads {
 			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-				id, ok := w.cache.Get("written", string(g.at.ID), name, strconv.Itoa(c.index))
-				*c.baseline = Baseline{Commit: git.ID(id)}
+				value, ok := w.cache.Get("written", string(g.at.ID), name, strconv.Itoa(c.index))
+				if ok {
+					written := parseCommit(value)
+					w.repo.Know(written)
+					*c.baseline = Baseline{Commit: written.ID}
+				}
 				return ok
 			})
 			left += len(t.claims)
@@ -192,9 +199,27 @@ func (w *walker) recall(g *group) {
 
 func (w *walker) remember(o origin) {
 	for _, c := range o.claims {
-		if !c.baseline.Unknown {
-			w.cache.Put(string(c.baseline.Commit), "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
+		if written, err := w.repo.Commit(string(c.baseline.Commit)); err == nil {
+			w.cache.Put(formatCommit(written), "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
 			w.cache.Put("", "dated", string(o.at.ID))
 		}
 	}
+}
+
+func formatCommit(c git.Commit) string {
+	text := fmt.Sprintf("%d %s %s", c.Time, c.ID, c.Tree)
+	for _, parent := range c.Parents {
+		text += " " + string(parent)
+	}
+	return text
+}
+
+func parseCommit(text string) git.Commit {
+	parts := strings.Fields(text)
+	c := git.Commit{ID: git.ID(parts[1]), Tree: git.ID(parts[2])}
+	c.Time, _ = strconv.ParseInt(parts[0], 10, 64)
+	for _, parent := range parts[3:] {
+		c.Parents = append(c.Parents, git.ID(parent))
+	}
+	return c
 }

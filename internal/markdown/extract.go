@@ -63,7 +63,7 @@ func IsDocument(name string) bool {
 // order.
 func Extract(text string) []Citation {
 	_, body := FrontMatter(text)
-	if !mayCite(text[body:]) {
+	if text = text[:body+citingPart(text[body:])]; len(text) == body {
 		return nil
 	}
 	// Room for the quotes from the start: growing a long list would double it.

@@ -5,6 +5,29 @@ import (
 	"unicode"
 )
 
+// citingPart returns the length of the start of text that has to be parsed:
+// what follows the last citation cannot change it.
+func citingPart(text string) int {
+	const chunk = 2048
+	for end := len(text); end > 0; {
+		start := strings.LastIndex(text[:max(0, end-chunk)], "\n\n") + 1
+		if !mayCite(text[start:end]) {
+			end = start
+		} else if each(text[:end], ':', func(i int) bool { return opensFence(text, i) }) {
+			return len(text) // its body may run on
+		} else {
+			return end
+		}
+	}
+	return 0
+}
+
+// opensFence reports whether text[i] is the first colon of ```12:15:a.tsx.
+func opensFence(text string, i int) bool {
+	before := strings.TrimRight(text[:i], "0123456789 ")
+	return isDigit(at(text, i-1)) && (strings.HasSuffix(before, "```") || strings.HasSuffix(before, "~~~"))
+}
+
 // mayCite reports whether text has anything that a citation needs. Most
 // documents and most paragraphs have nothing, and are not parsed.
 func mayCite(text string) bool {
@@ -16,7 +39,7 @@ func mayCite(text string) bool {
 		word := wordBefore(text, i)
 		return strings.ContainsFunc(word, func(r rune) bool { return r == '.' || r == '/' || r == '\\' || 'A' <= r && r <= 'Z' }) &&
 			strings.ContainsFunc(word, unicode.IsLetter) && !strings.Contains(word, "://") ||
-			strings.HasSuffix(text[:i], "`") || strings.HasSuffix(strings.TrimRight(text[:i], "0123456789 "), "```") ||
+			strings.HasSuffix(text[:i], "`") || opensFence(text, i) ||
 			strings.HasPrefix(word, "file:") || strings.Contains(word, "](")
 	}) || each(text, '#', func(i int) bool { // a.go#L12, `a.go#Name`, and forges' fragments
 		word := wordBefore(text, i)
@@ -26,15 +49,52 @@ func mayCite(text string) bool {
 		}
 		return word != "" && (at(fragment, 0) == 'L' && isDigit(at(fragment, 1)) || strings.Contains(word, "`") ||
 			strings.Contains(word, "://") && strings.ContainsAny(fragment, "0123456789"))
-	}) || each(text, 'L', func(i int) bool { // a.ts L12, Lines 3-9
-		return isDigit(at(text, i+1)) && !isAlnum(at(text, i-1)) || numbered(text[i+1:], "ine")
-	}) || each(text, '>', func(i int) bool { // an attribution
-		return opensAttribution(strings.TrimLeft(text[i+1:], " \t"))
-	}) || each(text, '\n', func(i int) bool { // one on a line without its ">"
-		return opensAttribution(strings.TrimLeft(text[i+1:], " \t")) && strings.Contains(text[max(0, i-maxLabel):i], ">")
+	}) || each(text, '>', func(i int) bool { // an attribution, perhaps on a line without its ">"
+		next := i + 1 + strings.IndexByte(text[i:min(len(text), i+maxTarget)], '\n')
+		return opensAttribution(strings.TrimLeft(text[i+1:], " \t")) || lazyAttribution(text[next:])
 	}) || each(text, '<', func(i int) bool {
 		return strings.HasPrefix(text[i:], "<ref_snippet") || strings.HasPrefix(text[i:], "<!--") && isDirective(text[i:])
-	}) || hasNumbered(text, "line") || hasNumbered(text, "ll.")
+	}) || hasLineWord(text)
+}
+
+// lazyAttribution reports whether a line of the paragraph that text starts with
+// opens like an attribution, before any that has a ">" of its own.
+func lazyAttribution(text string) bool {
+	for line := range strings.Lines(text[:min(len(text), maxCode)]) {
+		if line = strings.TrimLeft(line, " \t"); line == "\n" || strings.HasPrefix(line, ">") {
+			break
+		}
+		if opensAttribution(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasLineWord reports whether a number follows "line", "lines", "ll." or "L".
+// Numbers are rarer than those letters, so it goes by them, eight bytes at a time.
+func hasLineWord(text string) bool {
+	for i := 0; i < len(text); i++ {
+		for ; i+8 <= len(text); i += 8 {
+			s := text[i : i+8]
+			w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+			const ones = 0x0101010101010101
+			if high := w&(0xF0*ones) ^ 0x30*ones; (high-ones)&^high&(0x80*ones) != 0 {
+				break // one of these bytes is 0x3_, as digits are
+			}
+		}
+		for i < len(text) && text[i]>>4 != 3 {
+			i++
+		}
+		if i == len(text) || !isDigit(text[i]) || isDigit(at(text, i-1)) {
+			continue
+		}
+		before := strings.TrimRight(text[max(0, i-16):i], "s:= \n")
+		if at(text, i-1) == 'L' && !isAlnum(at(text, i-2)) || strings.HasSuffix(before, "line") || strings.HasSuffix(before, "Line") || strings.HasSuffix(before, "ll.") {
+			return true
+		}
+	}
+	return false
 }
 
 // wordBefore returns the text from the last space up to offset i.
@@ -54,22 +114,6 @@ func each(text string, c byte, test func(int) bool) bool {
 			return true
 		}
 	}
-}
-
-func hasNumbered(text, word string) bool {
-	for {
-		i := strings.Index(text, word)
-		if i < 0 || numbered(text[i:], word) {
-			return i >= 0
-		}
-		text = text[i+len(word):]
-	}
-}
-
-// numbered reports whether text starts like "lines 3" or "line=3".
-func numbered(text, word string) bool {
-	rest, ok := strings.CutPrefix(text, word)
-	return ok && isDigit(at(strings.TrimLeft(rest, "s:= \nL"), 0))
 }
 
 func at(text string, i int) byte {

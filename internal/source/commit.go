@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -139,11 +140,37 @@ func (s *shared) repoAt(dir string) *git.Repo {
 	return s.others[dir]
 }
 
-func (t commitTree) find(name string) (git.Place, error) {
+// descend is Repo.Find through the cache, which spares a repeat run the trees of
+// hundreds of commits.
+func (t commitTree) descend(ctx context.Context, name string) (git.Place, error) {
+	if t.repo != t.Repo || t.Redact != nil {
+		return t.repo.Find(t.commit, name)
+	}
+	key := []string{"blob", string(t.commit.ID), name}
+	id, ok := t.Cache(ctx).Get(key...)
+	switch {
+	case ok && id == "":
+		return git.Place{}, fs.ErrNotExist
+	case ok:
+		return git.Place{Entry: git.Entry{Mode: git.File, ID: git.ID(id)}, Path: name, Repo: t.repo, Commit: t.commit}, nil
+	}
+	place, err := t.repo.Find(t.commit, name)
+	if place.Mount == "" && errors.Is(err, fs.ErrNotExist) {
+		t.Cache(ctx).Put("", key...)
+	} else if place.Mount == "" && err == nil && place.Mode == git.File && place.Path == name {
+		t.Cache(ctx).Put(string(place.ID), key...)
+	}
+	return place, err
+}
+
+func (t commitTree) find(ctx context.Context, name string) (git.Place, error) {
 	if !inside(name) {
 		return git.Place{}, errEscapes
 	}
-	place, err := t.repo.Find(t.commit, t.prefix+name)
+	return t.fileAt(t.descend(ctx, t.prefix+name))
+}
+
+func (t commitTree) fileAt(place git.Place, err error) (git.Place, error) {
 	switch {
 	case err != nil:
 	case !strings.HasPrefix(place.Path, t.prefix):
@@ -154,17 +181,29 @@ func (t commitTree) find(name string) (git.Place, error) {
 	return place, err
 }
 
-func (t commitTree) Has(_ context.Context, name string) bool {
-	_, err := t.find(name)
+func (t commitTree) Has(ctx context.Context, name string) bool {
+	_, err := t.find(ctx, name)
 	return err == nil || errors.Is(err, git.ErrMissing)
 }
 
-func (t commitTree) read(_ context.Context, name string) (*file, error) {
-	place, err := t.find(name)
+func (t commitTree) read(ctx context.Context, name string) (*file, error) {
+	place, err := t.find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, error) { return t.loadBlob(place, name) })
+	return t.blobAt(ctx, place, name)
+}
+
+func (t commitTree) blobAt(ctx context.Context, place git.Place, name string) (*file, error) {
+	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, error) {
+		// A file that has not changed since is read, and normalised, only once.
+		if t.repo == t.Repo && t.prefix == t.Prefix && !t.Repo.Bare && t.Redact == nil {
+			if now, err := t.work.peek(ctx, name); err == nil && now.blobID(place.ID) == place.ID {
+				return now, nil
+			}
+		}
+		return t.loadBlob(place, name)
+	})
 }
 
 func (s *shared) loadBlob(place git.Place, name string) (*file, error) {
@@ -205,7 +244,7 @@ func (t commitTree) Named(ctx context.Context, name string) []string {
 	var paths []string
 	for _, p := range known {
 		if rel, under := strings.CutPrefix(p, t.prefix); under {
-			if place, err := t.find(rel); err == nil && place.Path == p {
+			if place, err := t.find(ctx, rel); err == nil && place.Path == p {
 				paths = append(paths, rel)
 			}
 		}

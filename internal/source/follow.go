@@ -40,16 +40,17 @@ func (w *workTree) peek(ctx context.Context, name string) (*file, error) {
 }
 
 func (t commitTree) peek(ctx context.Context, name string) (*file, error) {
-	place, err := t.find(name)
+	// Past the cache, which would fill with files that were looked at once.
+	place, err := t.fileAt(t.repo.Find(t.commit, t.prefix+name))
 	switch {
 	case err != nil:
 		return nil, err
 	case t.blobs.Has(blobKey{place.ID, name}):
-		return t.read(ctx, name)
+		return t.blobAt(ctx, place, name)
 	case t.held.Load() > maxHeld:
 		return t.loadBlob(place, name)
 	}
-	return t.hold(t.read(ctx, name))
+	return t.hold(t.blobAt(ctx, place, name))
 }
 
 func (s *shared) hold(f *file, err error) (*file, error) {
@@ -99,7 +100,7 @@ func (f *pastFile) Follow(ctx context.Context, span cite.Span) cite.Drift {
 		if f.untouched = err == nil && now.text == f.file.text; err != nil {
 			f.nowSum = err.Error()
 		} else if !f.untouched {
-			f.nowSum = now.sum()
+			f.nowSum = string(now.blobID(f.tree.commit.ID))
 		}
 	})
 	to, was := drift.Result{Status: drift.Current, Path: f.file.path, Span: drift.Span(span)}, ""
@@ -192,7 +193,7 @@ func trackable(f *file, err error) (string, error) {
 func (s *successor) Changes() (_ []drift.Change, err error) {
 	defer func() { s.searched, s.failed = true, s.failed || err != nil }()
 	p := s.from.project
-	place, err := s.from.tree.find(s.from.file.path)
+	place, err := s.from.tree.find(s.ctx, s.from.file.path)
 	if err != nil || s.alone {
 		return nil, err
 	}

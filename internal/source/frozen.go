@@ -79,7 +79,7 @@ func (p *Project) confirm(ctx context.Context, dir, commit string) (*frozenTree,
 // read takes a file from the checkout. Only the commit says what is there, so
 // an ignored file is not, and it supplies any file that git did not compare.
 func (t *frozenTree) read(ctx context.Context, name string) (*file, error) {
-	place, err := t.find(name)
+	place, err := t.find(ctx, name)
 	if err != nil || !t.watched[place.Path] {
 		return t.commitTree.read(ctx, name)
 	}

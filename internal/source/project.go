@@ -133,7 +133,7 @@ type readable interface {
 type file struct {
 	path, text string
 	kinds      memo.Map[cite.Kind, *cite.Text]
-	sum        func() string
+	ids        memo.Map[int, git.ID]
 	summary    func() *drift.Summary
 }
 
@@ -146,7 +146,6 @@ func (s *shared) decode(path string, raw []byte) (*file, error) {
 	text = s.redacted(text)
 	return &file{
 		path: path, text: text,
-		sum:     sync.OnceValue(func() string { return Digest([]byte(text)) }),
 		summary: sync.OnceValue(func() *drift.Summary { return drift.Summarise(text) }),
 	}, nil
 }
@@ -156,6 +155,13 @@ func (s *shared) redacted(text string) string {
 		return text
 	}
 	return s.Redact(text)
+}
+
+// blobID returns the id that the text would have in a repository whose ids are
+// like the given one.
+func (f *file) blobID(like git.ID) git.ID {
+	id, _ := f.ids.Get(len(like), func() (git.ID, error) { return git.BlobID(f.text, like), nil })
+	return id
 }
 
 func (f *file) as(kind cite.Kind) *cite.Text {

@@ -27,7 +27,7 @@ func (f *pastFile) track(ctx context.Context, span drift.Span, nowSum, was strin
 		return f.trackAnew(&successor{ctx: ctx, from: f}, span, was)
 	}
 	cache := p.Cache(ctx)
-	key := []string{"follow", f.file.path, fmt.Sprint(span), f.file.sum(), nowSum}
+	key := []string{"follow", f.file.path, fmt.Sprint(span), string(f.file.blobID(f.tree.commit.ID)), nowSum}
 	value, ok := cache.Get(key...)
 	if value == wide {
 		value, ok = cache.Get(append(key, string(f.tree.commit.ID), f.treeState(ctx))...)
@@ -57,7 +57,7 @@ func (f *pastFile) track(ctx context.Context, span drift.Span, nowSum, was strin
 func (f *pastFile) treeState(ctx context.Context) string {
 	const maxDirty = 500
 	p, documents := f.project, markdown.IsDocument(f.file.path)
-	if place, err := f.tree.find(f.file.path); err != nil || place.Mount != "" {
+	if place, err := f.tree.find(ctx, f.file.path); err != nil || place.Mount != "" {
 		return ""
 	}
 	state, _ := p.states.Get(documents, func() (string, error) {
@@ -123,7 +123,7 @@ func longestLine(text string) (longest string) {
 func (f *pastFile) leftForNowhere(s *successor, line, likely string) bool {
 	const maxFiles = 50
 	p := f.project
-	place, err := f.tree.find(f.file.path)
+	place, err := f.tree.find(s.ctx, f.file.path)
 	if err != nil || place.Mount != "" {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,7 @@ import (
 type workTree struct {
 	*shared
 	files   memo.Map[string, *file]
-	exists  memo.Map[string, bool]
+	entries memo.Map[string, entry]
 	listing memo.Map[struct{}, *Listing]
 	index   memo.Map[struct{}, map[string][]string]
 	dirty   memo.Map[*git.Repo, []string]
@@ -104,45 +105,66 @@ func (s *shared) Walk(dir string) (paths []string, unreadable map[string]error) 
 	return paths, unreadable
 }
 
-// Real returns where a path leads once symbolic links are followed, or an error
-// if that is nowhere or outside the root.
+// An entry is what a path leads to once symbolic links are followed.
+type entry struct {
+	path string
+	dir  bool
+}
+
+// Real returns where a path leads, or an error if that is nowhere or outside the
+// root.
 func (s *shared) Real(name string) (string, error) {
+	e, err := s.work.entry(name)
+	return e.path, err
+}
+
+func (w *workTree) entry(name string) (entry, error) {
+	if name == "." {
+		return entry{name, true}, nil
+	}
 	if !inside(name) {
-		return "", errEscapes
+		return entry{}, errEscapes
 	}
-	var resolved string
-	var err error
-	for _, form := range []string{name, norm.NFC.String(name), norm.NFD.String(name)} {
-		if resolved, err = filepath.EvalSymlinks(filepath.Join(s.Dir, filepath.FromSlash(form))); err == nil {
-			break
+	return w.entries.Get(name, func() (entry, error) {
+		parent, err := w.entry(path.Dir(name))
+		if err != nil {
+			return entry{}, err
 		}
-	}
-	if errors.Is(err, fs.ErrPermission) {
-		return "", fs.ErrPermission
-	}
+		base := path.Base(name)
+		for _, form := range slices.Compact([]string{base, norm.NFC.String(base), norm.NFD.String(base)}) {
+			rel := path.Join(parent.path, form)
+			switch info, err := os.Lstat(filepath.Join(w.Dir, rel)); {
+			case errors.Is(err, fs.ErrPermission):
+				return entry{}, fs.ErrPermission
+			case err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0:
+				return w.followLink(rel)
+			case err == nil:
+				return entry{rel, info.IsDir()}, nil
+			}
+		}
+		return entry{}, fs.ErrNotExist
+	})
+}
+
+func (w *workTree) followLink(name string) (entry, error) {
+	target, err := filepath.EvalSymlinks(filepath.Join(w.Dir, name))
 	if err != nil {
-		return "", fs.ErrNotExist
+		return entry{}, fs.ErrNotExist
 	}
-	rel, err := filepath.Rel(s.Dir, resolved)
+	rel, err := filepath.Rel(w.Dir, target)
 	if rel = filepath.ToSlash(rel); err != nil || !inside(rel) {
-		return "", errEscapes
+		return entry{}, errEscapes
 	}
-	return rel, nil
+	info, err := os.Stat(target)
+	return entry{rel, err == nil && info.IsDir()}, nil
 }
 
 func (w *workTree) Has(ctx context.Context, name string) bool {
-	has, _ := w.exists.Get(name, func() (bool, error) {
-		rel, err := w.Real(name)
-		if errors.Is(err, fs.ErrNotExist) {
-			return w.List(ctx).unwatched[name], nil
-		}
-		if err != nil {
-			return inside(name), nil // so that reading it says what is wrong
-		}
-		info, err := w.Root.Stat(filepath.FromSlash(rel))
-		return err == nil && !info.IsDir(), nil
-	})
-	return has
+	e, err := w.entry(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return w.List(ctx).unwatched[name]
+	}
+	return !e.dir && inside(name) // if it cannot be read, reading it says why
 }
 
 func (w *workTree) Named(ctx context.Context, name string) []string {

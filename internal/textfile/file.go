@@ -41,17 +41,26 @@ func (l Limit) Check(size int64) error {
 
 // ReadAll reads r to its end, or to just past the limit.
 func (l Limit) ReadAll(r io.Reader, sizeHint int64) ([]byte, error) {
-	buf := bytes.NewBuffer(make([]byte, 0, sizeHint+bytes.MinRead))
-	n, err := buf.ReadFrom(io.LimitReader(r, l.Bytes+1))
+	return l.readInto(make([]byte, 0, sizeHint+bytes.MinRead), r)
+}
+
+func (l Limit) readInto(buf []byte, r io.Reader) ([]byte, error) {
+	all := bytes.NewBuffer(buf[:0])
+	n, err := all.ReadFrom(io.LimitReader(r, l.Bytes+1))
 	if err != nil {
 		return nil, cause(err)
 	}
-	return buf.Bytes(), l.Check(n)
+	return all.Bytes(), l.Check(n)
 }
 
 // Read returns the bytes of a regular file under root. Its errors give only
 // the cause: the caller names the file as the user did.
 func Read(root *os.Root, name string, limit Limit) ([]byte, error) {
+	return ReadInto(nil, root, name, limit)
+}
+
+// ReadInto is Read into the memory of buf, if that is large enough.
+func ReadInto(buf []byte, root *os.Root, name string, limit Limit) ([]byte, error) {
 	// Without O_NONBLOCK, opening a FIFO waits for a writer.
 	f, err := root.OpenFile(filepath.FromSlash(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -72,7 +81,10 @@ func Read(root *os.Root, name string, limit Limit) ([]byte, error) {
 	if err := limit.Check(info.Size()); err != nil {
 		return nil, err
 	}
-	return limit.ReadAll(f, info.Size())
+	if room := int(info.Size()) + bytes.MinRead; cap(buf) < room {
+		buf = make([]byte, 0, room)
+	}
+	return limit.readInto(buf, f)
 }
 
 // ReadPath is Read for a file that the user has placed outside any root.
