@@ -139,8 +139,6 @@ func linesOf(ctx context.Context, text *cite.Text, span cite.Span) string {
 type successor struct {
 	ctx  context.Context
 	from *pastFile
-	// alone hides every other file.
-	alone bool
 	// searched and failed say whether other files were asked for, and whether
 	// anything could not be read.
 	searched, failed bool
@@ -194,7 +192,7 @@ func (s *successor) Changes() (_ []drift.Change, err error) {
 	defer func() { s.searched, s.failed = true, s.failed || err != nil }()
 	p := s.from.project
 	place, err := s.from.tree.find(s.ctx, s.from.file.path)
-	if err != nil || s.alone {
+	if err != nil {
 		return nil, err
 	}
 	return p.changes.Get(place.Commit.ID, func() ([]drift.Change, error) {

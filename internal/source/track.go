@@ -4,12 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"path"
-	"slices"
 	"sort"
 	"strings"
 	"sync"
 
+	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -77,23 +76,57 @@ func (f *pastFile) treeState(ctx context.Context) string {
 	return state
 }
 
-// trackAnew asks the tracker, and then checks a move out of a file that still
-// exists against history. The tracker sees only two versions, in which a copy
-// made at any time looks just like a move.
+// trackAnew asks the tracker, and checks a move to another file against history.
+// The tracker sees only two versions, in which a copy made at any time looks just
+// like a move.
 func (f *pastFile) trackAnew(s *successor, span drift.Span, was string) drift.Result {
 	old := drift.File{Path: f.file.path, Text: f.file.text}
 	to := drift.Track(old, span, s)
-	if to.Path == "" || to.Path == old.Path || !f.project.now.Has(s.ctx, old.Path) || !f.leftForNowhere(s, longestLine(was), to.Path) {
+	if to.Path == "" || to.Path == old.Path {
 		return to
 	}
-	s.alone = true
+	before, after, doubt := f.departure(s, longestLine(was), to.Path)
+	if !doubt {
+		return to
+	}
+	via := f.trackVia(s, span, before, after)
 	// Several lines are unlikely to meet their like by chance: they may have been
 	// copied first and deleted later.
 	const several = 3
-	if own := drift.Track(old, span, s); own.Status != drift.Missing || span.End-span.Start+1 < several && !f.contextWent(s, span, to) {
-		return own
+	switch {
+	case s.failed, via.Path == to.Path && via.Span == to.Span:
+		return to
+	case via.Status == drift.Missing && (span.End-span.Start+1 >= several || f.contextWent(s, span, to)):
+		return to
 	}
-	return to
+	return via
+}
+
+// trackVia follows a span through the commit in which it left its file, where only
+// the files of that commit can have received it, and on from there.
+func (f *pastFile) trackVia(s *successor, span drift.Span, before, after commitTree) drift.Result {
+	step := &successor{ctx: s.ctx, from: &pastFile{project: f.project.AsOf(after.commit), tree: before, file: f.file}}
+	first := drift.Track(drift.File{Path: f.file.path, Text: f.file.text}, span, step)
+	if s.failed = s.failed || step.failed; first.Path == "" {
+		return first
+	}
+	file, _, err := s.read(after, first.Path)
+	if err != nil {
+		return drift.Result{Status: drift.Unknown}
+	}
+	next := &successor{ctx: s.ctx, from: &pastFile{project: f.project, tree: after, file: file}}
+	last := next.from.trackAnew(next, first.Span, linesOf(s.ctx, file.as(""), cite.Span(first.Span)))
+	s.failed = s.failed || next.failed
+	switch {
+	case last.Status != drift.Current && last.Status != drift.Moved:
+	case first.Status == drift.Changed:
+		last.Status = drift.Changed
+	case last.Path == f.file.path && last.Span == span:
+		last.Status = drift.Current
+	default:
+		last.Status = drift.Moved
+	}
+	return last
 }
 
 // contextWent reports whether a line next to a span is next to its copy too.
@@ -118,43 +151,24 @@ func longestLine(text string) (longest string) {
 	return longest
 }
 
-// leftForNowhere reports whether history shows that no file gained a line in the
-// commit in which f lost it. Where history cannot say, it reports false.
-func (f *pastFile) leftForNowhere(s *successor, line, likely string) bool {
-	const maxFiles = 50
-	p := f.project
-	place, err := f.tree.find(s.ctx, f.file.path)
-	if err != nil || place.Mount != "" {
-		return false
-	}
-	steps := p.mainline(s.ctx, f.tree.commit)
-	if len(steps) == 0 {
-		return false
+// departure finds the commit in which f lost a line, and its parent. doubt is
+// set if the file that seems to have the line now did not gain it there. Where
+// history cannot say, there is no doubt.
+func (f *pastFile) departure(s *successor, line, likely string) (before, after commitTree, doubt bool) {
+	if place, err := f.tree.find(s.ctx, f.file.path); err != nil || place.Mount != "" {
+		return before, after, false
 	}
 	count := func(v version, name string) int {
 		_, text, _ := s.read(v, name)
 		return strings.Count(text, line)
 	}
-	had := strings.Count(f.file.text, line)
-	if count(p.now, f.file.path) >= had {
-		return true
-	}
+	steps, had := f.project.mainline(s.ctx, f.tree.commit), strings.Count(f.file.text, line)
 	i := sort.Search(len(steps), func(i int) bool { return count(steps[i], f.file.path) >= had })
 	if i == 0 || i == len(steps) {
-		return false // it is not committed yet, or left on a side branch
+		return before, after, false // it is not committed yet, or left on a side branch
 	}
-	after, before := steps[i-1], steps[i]
-	names := []string{likely}
-	s.note(p.Repo.Diff(before.commit.Tree, after.commit.Tree, func(name string, _, to git.Entry) bool {
-		if rel, under := strings.CutPrefix(name, p.Prefix); under && to.Mode == git.File && path.Ext(name) == path.Ext(likely) {
-			names = append(names, rel)
-		}
-		return to.Mode == git.Dir
-	}))
-	gained := slices.ContainsFunc(names[:min(len(names), maxFiles)], func(name string) bool {
-		return name != f.file.path && count(after, name) > count(before, name)
-	})
-	return !gained && !s.failed && len(names) <= maxFiles
+	before, after = steps[i], steps[i-1]
+	return before, after, count(after, likely) <= count(before, likely)
 }
 
 // A mainline is the first parents of the commit that a project is at, newest
