@@ -1,7 +1,155 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"strings"
 
-func (a *app) ledgerCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-func classifyLedger(error) (failure, exit, bool) { return failure{}, 0, false }
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) ledgerCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.initCommand(), a.groundCommand(), a.claimCommand(), a.defineCommand(), a.evidenceCommand(), a.verdictCommand(), a.regroundCommand(),
+		a.listCommand(), a.showCommand(), a.whyCommand(), a.traceCommand(), a.nextCommand(), a.reportCommand(),
+		a.verifyEvidenceCommand(), a.verifyCommand(), a.sealCommand(), a.rebaseCommand(), a.relinkCommand(), a.mergeDriverCommand(),
+		a.schemaCommand(), a.mcpCommand(),
+	}
+}
+
+func classifyLedger(err error) (failure, exit, bool) {
+	e, ok := errors.AsType[*ledger.Error](err)
+	if !ok {
+		return failure{}, 0, false
+	}
+	if e.Refused() {
+		return failure{e.Code, e.Message, e.Hint}, exitFailed, true
+	}
+	return failure{e.Code, e.Message, e.Hint}, exitIncomplete, true
+}
+
+// A ledgerCall is one run of a command that works on a catalog.
+type ledgerCall struct {
+	*app
+	*cobra.Command
+	args    []string
+	project *sayswho.Project
+	ledger  *ledger.Ledger
+}
+
+// onLedger gives a command its --catalog flag, and has it run on that ledger.
+func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
+	var catalog string
+	cmd.Flags().StringVar(&catalog, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
+	cmd.Flags().SetNormalizeFunc(synonyms)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("catalog") {
+			if strings.TrimSpace(catalog) == "" {
+				return usageError("--catalog must not be empty")
+			}
+			catalog = a.abs(catalog)
+		}
+		p, err := a.open()
+		if err != nil {
+			return err
+		}
+		return run(ledgerCall{a, cmd, args, p, p.Ledger(catalog)})
+	}
+	return cmd
+}
+
+// synonyms lets a flag be spelled like its field in the catalog.
+func synonyms(flags *pflag.FlagSet, name string) pflag.NormalizedName {
+	own := map[string]string{
+		"tags": "tag", "artifacts": "artifact", "terms": "term", "method": "verification-method",
+		"evidence-ids": "evidence", "ignore-case": "case-insensitive", "pattern": "search", "path": "file",
+	}[name]
+	if own != "" && flags.Lookup(own) != nil {
+		name = own
+	}
+	return pflag.NormalizedName(name)
+}
+
+// read returns the catalog, and says so if it cannot be trusted.
+func (c ledgerCall) read() (*ledger.Catalog, error) {
+	catalog, err := c.ledger.Read()
+	if err != nil {
+		return nil, err
+	}
+	if e, ok := errors.AsType[*ledger.Error](catalog.Err()); ok {
+		render.Complaint(c.stderr, "warning: "+e.Message, e.Hint)
+	}
+	return catalog, nil
+}
+
+// inGit runs work on the ledger's place in its repository.
+func inGit[T any](c ledgerCall, work func(*branch.Tree) (T, error)) (T, error) {
+	tree, err := branch.Open(c.project.Root(), c.ledger)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	defer tree.Close()
+	return work(tree)
+}
+
+// answer prints a value, as JSON or through text.
+func answer[T any](c ledgerCall, value T, text func(render.Ledger, T)) error {
+	if c.json {
+		return render.JSON(c.stdout, value)
+	}
+	out := render.NewLedger(c.stdout, c.style(c.stdout))
+	text(out, value)
+	return out.Flush()
+}
+
+// ask prints what the catalog answers to a question.
+func ask[T any](c ledgerCall, question func(*ledger.Catalog) (T, error), text func(render.Ledger, T)) error {
+	catalog, err := c.read()
+	if err != nil {
+		return err
+	}
+	value, err := question(catalog)
+	if err != nil {
+		return err
+	}
+	return answer(c, value, text)
+}
+
+// written prints the claim or term that a write returned.
+func (c ledgerCall) written(d *ledger.Detail, err error) error {
+	if err != nil {
+		return err
+	}
+	return answer(c, d, render.Ledger.Detail)
+}
+
+// argOrFlag returns a text that may be given either way.
+func (c ledgerCall) argOrFlag(i int, flag string) (string, error) {
+	text, _ := c.Flags().GetString(flag)
+	switch given := c.Flags().Changed(flag); {
+	case given == (i < len(c.args)):
+		return "", usageError("give the " + flag + " once, as an argument or with --" + flag)
+	case !given:
+		text = c.args[i]
+	}
+	return c.textOrStdin(text)
+}
+
+// group returns a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		var names []string
+		for _, c := range commands {
+			names = append(names, c.Name())
+		}
+		return usageError(use + " needs a subcommand: " + strings.Join(names, ", "))
+	}}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) claimCommand() *cobra.Command {
+	return group("claim", "Add, update or retire a claim", a.claimAddCommand(), a.claimUpdateCommand(), a.claimRetireCommand())
+}
+
+func (a *app) claimAddCommand() *cobra.Command {
+	claim := claimFlags{fields: ledger.Fields{}.WithDefaults()}
+	cmd := &cobra.Command{
+		Use:     "add STATEMENT",
+		Short:   "Add a claim that is yet to be verified",
+		Example: `  sayswho claim add "Uploads over 1 MiB are refused" --kind security --source-file docs/spec.md:12`,
+		Args:    cobra.MaximumNArgs(1),
+	}
+	claim.register(cmd)
+	return a.onLedger(cmd, func(c ledgerCall) error {
+		fields, err := claim.read(c, 0, true)
+		if err != nil {
+			return err
+		}
+		added, err := c.ledger.AddClaims(c.Context(), fields)
+		if err != nil {
+			return err
+		}
+		return c.written(added[0], nil)
+	})
+}
+
+func (a *app) claimUpdateCommand() *cobra.Command {
+	var claim claimFlags
+	cmd := &cobra.Command{
+		Use:   "update ID [STATEMENT]",
+		Short: "Change the fields of a claim",
+		Long: `Change the fields that are given. A list replaces the old one, and "" clears a
+list or the source. Rewording a claim makes its verdict stale.`,
+		Args: cobra.RangeArgs(1, 2),
+	}
+	claim.register(cmd)
+	return a.onLedger(cmd, func(c ledgerCall) error {
+		fields, err := claim.read(c, 1, false)
+		if err != nil {
+			return err
+		}
+		return c.written(c.ledger.Update(c.Context(), c.args[0], fields))
+	})
+}
+
+func (a *app) claimRetireCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "retire ID|TERM --reason TEXT",
+		Short: "Withdraw a claim or a term, for good",
+		Args:  cobra.RangeArgs(1, 2),
+	}
+	cmd.Flags().String("reason", "", "why it is withdrawn, as `TEXT`")
+	return a.onLedger(cmd, func(c ledgerCall) error {
+		reason, err := c.argOrFlag(1, "reason")
+		if err != nil {
+			return err
+		}
+		return c.written(c.ledger.Retire(c.Context(), c.args[0], reason))
+	})
+}

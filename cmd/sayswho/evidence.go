@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) evidenceCommand() *cobra.Command {
+	draft := ledger.Evidence{Kind: "inspection", Stance: ledger.Supports}
+	var cited citationFlags
+	add := &cobra.Command{
+		Use:   "add ID|TERM",
+		Short: "Add evidence to a claim or a term",
+		Long: `Add evidence. A citation is checked now, and again whenever it is read. Without
+one, --locator and --summary describe evidence that cannot be checked.`,
+		Example: `  sayswho evidence add CLM-0007 --file client_test.go --anchor TestRetry --kind test
+  sayswho evidence add CLM-0007 --stance refutes --locator "load test, 3 May" --summary "five attempts seen"`,
+		Args: cobra.ExactArgs(1),
+	}
+	cited.register(add)
+	word(add, &draft.Kind, "kind", "how it was come by")
+	word(add, &draft.Stance, "stance", "which way it points")
+	add.Flags().StringVar(&draft.Locator, "locator", "", "where it is, as free `TEXT` (default the place cited)")
+	add.Flags().StringVar(&draft.Summary, "summary", "", "what it shows, as `TEXT` (default the note, else the excerpt)")
+	return group("evidence", "Add evidence to a claim or a term", a.onLedger(add, func(c ledgerCall) (err error) {
+		if draft.Citation, err = cited.citation(c); err != nil {
+			return err
+		}
+		if draft.Citation == nil && !c.anyOf("locator") {
+			return usageError("say what the evidence is: --file, --search, --capture, --invocation, --uri, or --locator with --summary")
+		}
+		item, err := c.ledger.AddEvidence(c.Context(), c.args[0], draft)
+		if err != nil {
+			return err
+		}
+		return answer(c, item, func(out render.Ledger, item *ledger.Evidence) { out.Evidence(item, ledger.Check{}) })
+	}))
+}

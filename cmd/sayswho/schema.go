@@ -1,0 +1,16 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) schemaCommand() *cobra.Command {
+	return a.onLedger(&cobra.Command{Use: "schema", Short: "Print the JSON Schema of claims.json", Args: cobra.NoArgs}, func(c ledgerCall) error {
+		_, err := io.WriteString(c.stdout, ledger.Schema())
+		return err
+	})
+}

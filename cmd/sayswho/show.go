@@ -1,0 +1,18 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	return a.onLedger(&cobra.Command{
+		Use:   "show ID|TERM",
+		Short: "Show a claim or a term, and whether its evidence has drifted",
+		Args:  cobra.ExactArgs(1),
+	}, func(c ledgerCall) error {
+		return ask(c, func(catalog *ledger.Catalog) (*ledger.Detail, error) { return catalog.Show(c.Context(), c.args[0]) }, render.Ledger.Detail)
+	})
+}

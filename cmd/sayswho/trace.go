@@ -1,0 +1,21 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) traceCommand() *cobra.Command {
+	var direction choice
+	var depth int
+	cmd := &cobra.Command{Use: "trace ID|TERM", Short: "List a claim's ancestors and descendants", Args: cobra.ExactArgs(1)}
+	direction.register(cmd, cmd.Flags(), "direction", "which way to follow links", "both", "up", "down")
+	cmd.Flags().IntVar(&depth, "max-depth", 0, "follow at most `N` links (default all)")
+	return a.onLedger(cmd, func(c ledgerCall) error {
+		return ask(c, func(catalog *ledger.Catalog) (*ledger.Trace, error) {
+			return catalog.Trace(c.args[0], direction.value, ifGiven(c, "max-depth", depth))
+		}, render.Ledger.Trace)
+	})
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	var rev string
+	cmd := &cobra.Command{
+		Use:   "verify [--base REV]",
+		Short: "Check the ledger's seals, and that its history is intact",
+		Long: `Check every seal. Seals show hand edits, but anybody can compute new ones.
+
+With --base, also check that nothing recorded at REV was rewritten or removed,
+which holds against somebody who did. On a branch that is behind REV, give "REV..."
+to compare with where the two parted.`,
+		Example: "  sayswho verify --base v1.2.0\n  sayswho verify --base origin/main...",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().StringVar(&rev, "base", "", "the `REV` whose records must all still be here")
+	return a.onLedger(cmd, func(c ledgerCall) error {
+		catalog, err := c.ledger.ReadExisting()
+		if err != nil {
+			return err
+		}
+		var base *ledger.Catalog
+		var behind bool
+		if c.anyOf("base") {
+			base, err = inGit(c, func(t *branch.Tree) (*ledger.Catalog, error) {
+				commit, err := t.Revision(c.Context(), rev)
+				if err != nil {
+					return nil, err
+				}
+				behind = t.Behind(c.Context(), commit)
+				return t.At(commit, nil)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		in := catalog.Verify(base)
+		if behind && !in.Verified && catalog.Err() == nil {
+			in.Hint += `; but if ` + rev + ` has only moved on since this branch left it, use "--base ` + rev + `..."`
+		}
+		if err = answer(c, in, func(out render.Ledger, in ledger.Integrity) { out.Integrity(in, c.ledger.Name(), rev) }); err == nil && !in.Verified {
+			return exitFailed
+		}
+		return err
+	})
+}

@@ -1,0 +1,205 @@
+// Package mcp serves the ledger and the checker over the Model Context Protocol.
+//
+// It holds no rules: each tool turns its arguments into the call that the
+// command line makes, and answers with the same JSON or the same refusal.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+// Config says what a server serves.
+type Config struct {
+	// Root is the project's root, and Catalog the default catalog. Both are absolute.
+	Root, Catalog string
+	Version       string
+}
+
+const instructions = `sayswho keeps a ledger of claims about this repository, and checks citations against its files.
+Use ground to record a claim with its evidence in one step; an excerpt that is not in the file is refused.
+Use next_steps to find open work, why to see what a claim rests on, and check before handing over Markdown that cites files.
+A match shows that the words are there, not that they support the claim. Never edit claims.json by hand.`
+
+// Serve answers requests until in ends.
+func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
+	s := &server{cfg, sdk.NewServer(&sdk.Implementation{Name: "sayswho", Version: cfg.Version}, &sdk.ServerOptions{Instructions: instructions})}
+	s.addWriters()
+	s.addReaders()
+	s.addCheckers()
+	return s.Run(ctx, stdio{in, out})
+}
+
+type server struct {
+	Config
+	*sdk.Server
+}
+
+// A call is one use of a tool.
+type call struct {
+	ctx     context.Context
+	project *sayswho.Project
+	ledger  *ledger.Ledger
+	// client is the name that the caller gave itself.
+	client string
+	// warning goes with the answer.
+	warning string
+}
+
+// common is the argument that every tool takes.
+type common struct {
+	Catalog *string `json:"catalog,omitzero" jsonschema:"Path of the ledger for this call, from the root. It must be in this repository or one of its worktrees. In a worktree, give that worktree's claims.json: files are then read from there too."`
+}
+
+func (c common) catalog() *string { return c.Catalog }
+
+type arguments interface{ catalog() *string }
+
+type access bool
+
+const (
+	reads  access = true
+	writes access = false
+)
+
+// add registers a tool whose parameters are the fields of A.
+func add[A arguments, R any](s *server, name string, mode access, description string, run func(*call, A) (R, error)) {
+	schema := schemaFor[A]()
+	s.AddTool(&sdk.Tool{
+		Name: name, Description: description, InputSchema: schema,
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: mode == reads, DestructiveHint: new(name == "retire_claim"), OpenWorldHint: new(false)},
+	}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		args, err := decode[A](request.Params.Arguments, schema)
+		if err != nil {
+			return refusal(err), nil
+		}
+		c := &call{ctx: ctx}
+		if params := request.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
+			c.client = params.ClientInfo.Name
+		}
+		if c.project, c.ledger, err = s.open(ctx, args.catalog()); err != nil {
+			return refusal(err), nil
+		}
+		result, err := run(c, args)
+		if err != nil {
+			return refusal(err), nil
+		}
+		text, err := json.Marshal(result, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+		content := []sdk.Content{&sdk.TextContent{Text: string(text)}}
+		if c.warning != "" {
+			content = append(content, &sdk.TextContent{Text: "warning: " + c.warning})
+		}
+		return &sdk.CallToolResult{Content: content}, err
+	})
+}
+
+// ask registers a tool that puts a question to the catalog.
+func ask[A arguments, R any](s *server, name, description string, question func(context.Context, *ledger.Catalog, A) (R, error)) {
+	add(s, name, reads, description, func(c *call, args A) (result R, err error) {
+		catalog, err := c.ledger.Read()
+		if err != nil {
+			return result, err
+		}
+		if err := catalog.Err(); err != nil {
+			c.warning = words(err)
+		}
+		return question(c.ctx, catalog, args)
+	})
+}
+
+func refusal(err error) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: words(err)}}}
+}
+
+// words gives an error's message and hint, as the command line prints them.
+func words(err error) string {
+	hint := ""
+	if e, ok := errors.AsType[*ledger.Error](err); ok {
+		hint = e.Hint
+	} else if e, ok := errors.AsType[*cite.Fault](err); ok {
+		hint = e.Hint
+	}
+	return strings.TrimSuffix(err.Error()+"\nhint: "+hint, "\nhint: ")
+}
+
+// decode reads arguments strictly: a misspelled one must not be ignored. Values
+// are left to the ledger, which words its refusals as it does on the command line.
+func decode[A any](raw []byte, schema *jsonschema.Schema) (args A, err error) {
+	if len(raw) == 0 {
+		raw = []byte("{}")
+	}
+	err = json.Unmarshal(raw, &args, json.RejectUnknownMembers(true))
+	if e, ok := errors.AsType[*json.SemanticError](err); ok {
+		name := strings.ReplaceAll(strings.TrimPrefix(string(e.JSONPointer), "/"), "/", ".")
+		if errors.Is(err, json.ErrUnknownName) {
+			return args, fmt.Errorf("there is no parameter %q: this tool takes %s", name, strings.Join(schema.PropertyOrder, ", "))
+		}
+		return args, fmt.Errorf("the parameter %q has the wrong type of value", name)
+	}
+	var given map[string]jsontext.Value
+	if err == nil {
+		err = json.Unmarshal(raw, &given)
+	}
+	for _, name := range schema.Required {
+		if value := given[name]; err == nil && (value == nil || value.Kind() == 'n') {
+			err = fmt.Errorf("the parameter %q is required", name)
+		}
+	}
+	return args, err
+}
+
+func schemaFor[A any]() *jsonschema.Schema {
+	types := map[reflect.Type]*jsonschema.Schema{}
+	enum[ledger.Kind](types)
+	enum[ledger.Level](types)
+	enum[ledger.Method](types)
+	enum[ledger.EvidenceKind](types)
+	enum[ledger.Stance](types)
+	enum[ledger.Judgement](types)
+	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: types})
+	if err != nil {
+		panic(err) // the types are this package's own
+	}
+	plain(schema)
+	return schema
+}
+
+func enum[W interface {
+	~string
+	Values() []W
+}](types map[reflect.Type]*jsonschema.Schema) {
+	var zero W
+	schema := &jsonschema.Schema{Type: "string"}
+	for _, w := range zero.Values() {
+		schema.Enum = append(schema.Enum, string(w))
+	}
+	types[reflect.TypeFor[W]()] = schema
+}
+
+// plain gives each value one type, since some hosts refuse a list of them. Null
+// is still read as a parameter left out.
+func plain(schema *jsonschema.Schema) {
+	if schema == nil {
+		return
+	}
+	if len(schema.Types) > 0 {
+		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil
+	}
+	for _, property := range schema.Properties {
+		plain(property)
+	}
+	plain(schema.Items)
+}

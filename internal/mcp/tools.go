@@ -1,0 +1,244 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+func (s *server) addWriters() {
+	add(s, "ground", writes, "Record a claim, its evidence and your verdict that it is supported, in one step. Cite a file (with lines, an anchor or an excerpt), a search, a capture or a uri. Evidence that is not there is refused, and nothing is stored.",
+		func(c *call, a struct {
+			Statement string `json:"statement" jsonschema:"One thing that can be found true or false."`
+			grounds
+			classification
+			optionalFields
+			common
+		}) (*ledger.Detail, error) {
+			g := a.request(c)
+			if g == nil {
+				return nil, errors.New("say what the claim is grounded in: file, search, capture, invocation or uri")
+			}
+			return c.ledger.Ground(c.ctx, a.fields(c, &a.Statement, a.classification), *g)
+		})
+	add(s, "add_claim", writes, "Add a claim that is yet to be verified.",
+		func(c *call, a struct {
+			newClaim
+			common
+		}) (*ledger.Detail, error) {
+			added, err := c.ledger.AddClaims(c.ctx, a.request(c))
+			if err != nil {
+				return nil, err
+			}
+			return added[0], nil
+		})
+	add(s, "add_claims", writes, `Add several claims, all or none. In derived_from, "@0" is the first claim of this call.`,
+		func(c *call, a struct {
+			Claims []newClaim `json:"claims"`
+			common
+		}) ([]*ledger.Detail, error) {
+			var claims []ledger.Fields
+			for _, claim := range a.Claims {
+				claims = append(claims, claim.request(c))
+			}
+			return c.ledger.AddClaims(c.ctx, claims...)
+		})
+	add(s, "update_claim", writes, `Change the given fields of a claim. A list replaces the old one, and a source of "" clears it. Rewording makes its verdict stale.`,
+		func(c *call, a struct {
+			entity
+			Statement *string `json:"statement,omitzero"`
+			classification
+			optionalFields
+			common
+		}) (*ledger.Detail, error) {
+			return c.ledger.Update(c.ctx, a.ID, a.fields(c, a.Statement, a.classification))
+		})
+	add(s, "retire_claim", writes, "Withdraw a claim or a term for good. It stays in the ledger, frozen.",
+		func(c *call, a struct {
+			entity
+			Reason string `json:"reason"`
+			common
+		}) (*ledger.Detail, error) {
+			return c.ledger.Retire(c.ctx, a.ID, a.Reason)
+		})
+	add(s, "define", writes, "Define a term that claims can use, or reword the one of that name. With a citation, it is grounded as by ground.",
+		func(c *call, a struct {
+			Name       string `json:"name" jsonschema:"Such as retry-budget."`
+			Definition string `json:"definition"`
+			grounds
+			common
+		}) (*ledger.Detail, error) {
+			return c.ledger.Define(c.ctx, a.Name, a.Definition, a.request(c))
+		})
+	add(s, "add_evidence", writes, "Add evidence to a claim or a term. Give an anchor wherever you can: it is checked now, and watched for drift.",
+		func(c *call, a struct {
+			ClaimID string              `json:"claim_id" jsonschema:"A claim's id or a term's name."`
+			Kind    ledger.EvidenceKind `json:"kind"`
+			Locator string              `json:"locator" jsonschema:"Where the evidence is, as free text."`
+			Summary string              `json:"summary" jsonschema:"What it shows."`
+			Stance  ledger.Stance       `json:"stance"`
+			Anchor  *evidenceAnchor     `json:"anchor,omitzero" jsonschema:"One of file, search, capture, uri and invocation."`
+			common
+		}) (*ledger.Evidence, error) {
+			citation, err := a.Anchor.citation(c)
+			if err != nil {
+				return nil, err
+			}
+			return c.ledger.AddEvidence(c.ctx, a.ClaimID, ledger.Evidence{Kind: a.Kind, Locator: a.Locator, Summary: a.Summary, Stance: a.Stance, Citation: citation})
+		})
+	add(s, "record_verdict", writes, "Judge a claim or a term. supported must cite evidence that supports, and refuted evidence that refutes.",
+		func(c *call, a struct {
+			ClaimID     string           `json:"claim_id" jsonschema:"A claim's id or a term's name."`
+			Verdict     ledger.Judgement `json:"verdict"`
+			Rationale   string           `json:"rationale" jsonschema:"Why. What follows 'Fix:' becomes the next step."`
+			Auditor     string           `json:"auditor" jsonschema:"Who judges, such as your model's name."`
+			EvidenceIDs []ledger.ID      `json:"evidence_ids,omitzero"`
+			common
+		}) (*ledger.Detail, error) {
+			return c.ledger.Judge(c.ctx, a.ClaimID, ledger.Verdict{Verdict: a.Verdict, Rationale: a.Rationale, Auditor: a.Auditor, EvidenceIDs: a.EvidenceIDs})
+		})
+}
+
+type oneEntity struct {
+	entity
+	common
+}
+
+func (s *server) addReaders() {
+	ask(s, "get_claim", "Get a claim or a term, its current verdict, its children, and the drift of its evidence.",
+		func(ctx context.Context, c *ledger.Catalog, a oneEntity) (*ledger.Detail, error) {
+			return c.Show(ctx, a.ID)
+		})
+	ask(s, "why", "Explain a claim or a term: its verdict, evidence and drift, the claims and terms it rests on, and the next step.",
+		func(ctx context.Context, c *ledger.Catalog, a oneEntity) (*ledger.Explanation, error) {
+			return c.Why(ctx, a.ID)
+		})
+	ask(s, "list_claims", "List the claims that pass every given filter.",
+		func(_ context.Context, c *ledger.Catalog, a struct {
+			Verdict        string       `json:"verdict,omitzero" jsonschema:"supported, refuted, not_enough_info, unverified or disputed."`
+			Kind           ledger.Kind  `json:"kind,omitzero"`
+			Level          ledger.Level `json:"level,omitzero"`
+			Tag            string       `json:"tag,omitzero"`
+			Artifact       string       `json:"artifact,omitzero" jsonschema:"Part of an artifact."`
+			Text           string       `json:"text,omitzero" jsonschema:"Part of the statement, in any case."`
+			IncludeRetired bool         `json:"include_retired,omitzero"`
+			Terms          bool         `json:"terms,omitzero" jsonschema:"List terms instead of claims."`
+			common
+		}) ([]ledger.Row, error) {
+			return c.List(ledger.Filter{
+				Verdict: ledger.Judgement(a.Verdict), Kind: a.Kind, Level: a.Level,
+				Tag: a.Tag, Artifact: a.Artifact, Text: a.Text, IncludeRetired: a.IncludeRetired, Terms: a.Terms,
+			})
+		})
+	ask(s, "trace", "List a claim's ancestors and descendants, breadth first.",
+		func(_ context.Context, c *ledger.Catalog, a struct {
+			entity
+			Direction string `json:"direction,omitzero" jsonschema:"up, down or both (the default)."`
+			MaxDepth  *int   `json:"max_depth,omitzero"`
+			common
+		}) (*ledger.Trace, error) {
+			return c.Trace(a.ID, a.Direction, a.MaxDepth)
+		})
+	ask(s, "audit_report", "Get totals, gaps, the state of the seals, and the traceability matrix.",
+		func(ctx context.Context, c *ledger.Catalog, a struct {
+			IncludeMatrix *bool `json:"include_matrix,omitzero" jsonschema:"True by default."`
+			common
+		}) (*ledger.Report, error) {
+			return c.Report(ctx, *cmp.Or(a.IncludeMatrix, new(true)))
+		})
+	ask(s, "next_steps", "Rank the open work: what is wrong, what has drifted, what is critical and unproven, and the rest.",
+		func(ctx context.Context, c *ledger.Catalog, a struct {
+			Limit *int `json:"limit,omitzero" jsonschema:"Items in each tier: 10 by default, and 0 for all."`
+			common
+		}) (*ledger.Plan, error) {
+			return c.Next(ctx, *cmp.Or(a.Limit, new(ledger.DefaultLimit)))
+		})
+	ask(s, "recheck", "Compare what the ledger cites with the working tree: current, moved, changed, missing or overturned.",
+		func(ctx context.Context, c *ledger.Catalog, a struct {
+			ID string `json:"id,omitzero" jsonschema:"Only this claim, term or evidence."`
+			common
+		}) (*ledger.Recheck, error) {
+			return c.Recheck(ctx, a.ID)
+		})
+}
+
+// located is the answer of locate.
+type located struct {
+	Drift   *cite.Drift `json:"drift"`
+	Message string      `json:"message,omitzero"`
+	Hint    string      `json:"hint,omitzero"`
+}
+
+func fault(f cite.Finding) error {
+	return &cite.Fault{Reason: f.Reason, Message: f.Message, Hint: f.Hint}
+}
+
+func (s *server) addCheckers() {
+	add(s, "check", reads, "Check the quotes and file:line references in Markdown: in a draft given as text, in some paths, or in the whole project and its ledger. summary.failed is the verdict.",
+		func(c *call, a struct {
+			Paths  []string `json:"paths,omitzero" jsonschema:"Files and folders, relative to the root."`
+			Text   *string  `json:"text,omitzero" jsonschema:"A Markdown draft."`
+			Name   string   `json:"name,omitzero" jsonschema:"The path that the draft will have, which places its links."`
+			Strict bool     `json:"strict,omitzero" jsonschema:"Fail if a quote cannot be verified."`
+			Since  string   `json:"since,omitzero" jsonschema:"Report only what was added, edited or broken after this revision."`
+			common
+		}) (*check.Report, error) {
+			opts := check.Options{Strict: a.Strict, Since: a.Since}
+			for _, path := range a.Paths {
+				if !filepath.IsLocal(c.within(path)) {
+					return nil, fmt.Errorf("%s is outside the project", path)
+				}
+				opts.Paths = append(opts.Paths, c.within(path))
+			}
+			if a.Text != nil {
+				opts.Drafts = []check.Draft{{Name: cmp.Or(c.within(a.Name), "<draft>"), Content: []byte(*a.Text)}}
+			}
+			report, err := c.project.Check(c.ctx, opts)
+			if err == nil && len(report.Problems) > 0 {
+				// There is no exit status here to say that it was incomplete.
+				report.Summary.Failed, c.warning = true, "the check is incomplete: "+report.Problems[0].Message
+			}
+			return report, err
+		})
+	add(s, "quote", reads, "Get a Markdown block quote, with its attribution, that is sure to pass check.",
+		func(c *call, a struct {
+			Path string `json:"path" jsonschema:"Relative to the project's root."`
+			span
+			Text string `json:"text,omitzero" jsonschema:"The words to quote, which must occur once. By default, all of the lines."`
+			Pin  string `json:"pin,omitzero" jsonschema:"auto (the default), commit, digest or none."`
+			common
+		}) (sayswho.Quotation, error) {
+			if a.Text == "" && a.span == (span{}) {
+				return sayswho.Quotation{}, errors.New("say what to quote: lines, anchor or text")
+			}
+			q, err := c.project.Quote(c.ctx, c.within(a.Path), a.selector(), a.Text, cmp.Or(sayswho.Pinning(a.Pin), sayswho.PinAuto))
+			if q.Finding.Level = cite.OK; err == nil && q.Markdown == "" {
+				err = fault(q.Finding)
+			}
+			return q, err
+		})
+	add(s, "locate", reads, "Follow some lines of one revision to another, or to the working tree.",
+		func(c *call, a struct {
+			Path string `json:"path" jsonschema:"Relative to the project's root."`
+			span
+			From string `json:"from" jsonschema:"The revision that has the lines."`
+			To   string `json:"to,omitzero" jsonschema:"By default, the working tree."`
+			common
+		}) (located, error) {
+			if a.span == (span{}) {
+				return located{}, errors.New("say what to follow: lines or anchor")
+			}
+			f, err := c.project.Locate(c.ctx, c.within(a.Path), a.selector(), a.From, a.To)
+			if err == nil && f.Drift == nil {
+				err = fault(f)
+			}
+			return located{f.Drift, f.Message, f.Hint}, err
+		})
+}

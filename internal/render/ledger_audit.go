@@ -1,0 +1,162 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+// Plan writes the open work, a tier at a time.
+func (l Ledger) Plan(p *ledger.Plan, catalog string) {
+	if p.Integrity != nil {
+		l.Integrity(*p.Integrity, catalog, "")
+	}
+	s := p.Summary
+	l.Line("%s: %d done, %d open, %d settled through their children", Count(s.ActiveClaims, "active claim"), s.DoneLeaves, s.OpenLeaves, s.RollupClaims)
+	for i, tier := range []ledger.Tier{p.Wrong, p.Drifted, p.Unproven, p.Rest} {
+		if tier.Total > 0 {
+			l.heading(fmt.Sprintf("%s (%d)", []string{"wrong", "drifted", "critical and unproven", "other"}[i], tier.Total))
+		}
+		for _, step := range tier.Items {
+			fmt.Fprintf(l.p, "  %s  %s  %s\n    %s\n", Safe(step.ID), l.tint(state(ledger.Standing{Verdict: step.Verdict, Stale: step.Stale}, false, step.Drifted)), oneLine(step.Statement), oneLine(step.NextStep))
+		}
+		if tier.Omitted > 0 {
+			l.Line("  and %d more; --limit 0 shows all", tier.Omitted)
+		}
+	}
+	if len(p.Other) > 1 {
+		var areas []string
+		for _, a := range p.Other {
+			areas = append(areas, fmt.Sprint(a.Area, " ", a.Count))
+		}
+		l.Line("  by area: %s", commas(areas))
+	}
+}
+
+func counts[K ~string](by map[K]int) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(by)) {
+		if by[key] > 0 {
+			parts = append(parts, fmt.Sprintf("%s: %d", key, by[key]))
+		}
+	}
+	return commas(parts)
+}
+
+// Report writes an audit as Markdown, which reads well enough in a terminal.
+func (l Ledger) Report(r *ledger.Report, catalog string) {
+	t := r.Totals
+	l.Line("# Claims in %s", catalog)
+	l.heading("## Totals")
+	l.Line("")
+	l.Line("- %s, %d retired, %s", Count(t.ActiveClaims, "active claim"), t.RetiredClaims, Count(t.ActiveTerms, "term"))
+	if t.ActiveClaims > 0 {
+		l.Line("- by verdict: %s", counts(t.ByVerdict))
+		l.Line("- by kind: %s", counts(t.ByKind))
+		l.Line("- by level: %s", counts(t.ByLevel))
+		l.Line("- by integrity level: %s", counts(t.ByIntegrityLevel))
+	}
+	l.heading("## Integrity")
+	l.Line("")
+	l.Integrity(r.Integrity, catalog, "")
+	l.heading("## Gaps")
+	l.Line("")
+	gaps := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Gaps)), func(gap string) bool { return len(r.Gaps[gap]) == 0 })
+	for _, gap := range gaps {
+		l.Line("- %s: %s", gap, commas(r.Gaps[gap]))
+	}
+	if len(gaps) == 0 {
+		l.Line("None.")
+	}
+	if len(r.Matrix) == 0 {
+		return
+	}
+	l.heading("## Traceability matrix")
+	l.p.WriteString("\n| Claim | Statement | Parents | Children | Method | Evidence | Refuting | Verdict |\n|---|---|---|---|---|---|---|---|\n")
+	escape := strings.NewReplacer("|", `\|`, "<", `\<`)
+	for _, m := range r.Matrix {
+		for _, cell := range []string{
+			string(m.ID), m.Statement, commas(m.DerivedFrom), commas(m.Children), string(m.Method),
+			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted),
+		} {
+			l.p.WriteString("| " + escape.Replace(oneLine(cell)) + " ")
+		}
+		l.p.WriteString("|\n")
+	}
+}
+
+// Integrity writes the state of a catalog's seals, and of its history since base.
+func (l Ledger) Integrity(in ledger.Integrity, catalog, base string) {
+	for _, p := range in.Problems {
+		if p.Record == catalog {
+			l.Line("%s", p)
+		} else {
+			l.Line("%s:%d: %s", catalog, max(p.Line, 1), p)
+		}
+	}
+	if !in.Verified {
+		l.fieldIf("hint", in.Hint)
+		fmt.Fprintf(l.p, "%s %s in %s\n", l.p.paint("not verified:", color.Bold, color.FgRed), Count(len(in.Problems), "problem"), Count(in.Records, "record"))
+		return
+	}
+	fmt.Fprintf(l.p, "%s the seals of %s hold", l.p.paint("verified:", color.Bold, color.FgGreen), Count(in.Records, "record"))
+	if len(in.Adopted) > 0 {
+		fmt.Fprintf(l.p, " (%d adopted)", len(in.Adopted))
+	}
+	if base != "" {
+		fmt.Fprintf(l.p, ", and nothing recorded at %s was rewritten or removed", Safe(base))
+	}
+	l.p.WriteByte('\n')
+}
+
+// Findings writes a recheck as a check is written.
+func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *ledger.Recheck) {
+	l.p.document(findings)
+	statuses := map[string]int{}
+	for _, it := range r.Items {
+		statuses[it.Status]++
+	}
+	l.p.WriteString(strings.TrimSuffix(Count(r.Checked, "citation")+" ("+counts(statuses)+")", " ()"))
+	if r.Unanchored > 0 {
+		fmt.Fprintf(l.p, "; %d more in free text, which cannot be checked", r.Unanchored)
+	}
+	verdict, tint := "passed", color.FgGreen
+	if s.Failed {
+		verdict, tint = "failed", color.FgRed
+	} else if s.Match == 0 {
+		verdict, tint = "nothing verified", color.FgYellow
+	}
+	fmt.Fprintf(l.p, "\n%s %s and %s\n", l.p.paint(verdict+":", color.Bold, tint), Count(s.Errors, "error"), Count(s.Warnings, "warning"))
+}
+
+// Renumbering writes what a merge did to a branch's ids, and what is left to do.
+func (l Ledger) Renumbering(r *ledger.Renumbering, catalog string) {
+	if len(r.Claims)+len(r.Evidence) > 0 {
+		l.Line("sayswho: the merge renumbered records of %s:", catalog)
+	}
+	for _, m := range slices.Concat(r.Claims, r.Evidence) {
+		l.Line("  %s -> %s", m.From, m.To)
+	}
+	if len(r.Documents) > 0 {
+		l.Line("These lines still cite the old ids:")
+		l.Mentions(r.Documents)
+		l.fieldIf("hint", `when git is done, "sayswho relink" rewrites them; until then "sayswho check" warns`)
+	}
+	for _, ref := range r.Disputed {
+		l.Line("%s is now disputed: the two sides' verdicts disagree, and a new one settles it", ref)
+	}
+}
+
+// Mentions writes the lines of documents that name a renumbered claim.
+func (l Ledger) Mentions(mentions []ledger.Mention) {
+	for _, m := range mentions {
+		l.Line("  %s:%d: %s -> %s", m.File, m.Line, m.ID, m.To)
+	}
+}
