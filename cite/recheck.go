@@ -22,6 +22,8 @@ func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
 	switch {
 	case c.Where.Search != nil:
 		return r.recheckSearch(ctx, c)
+	case c.Where.Element != Element{}:
+		return r.recheckElement(ctx, rec)
 	case !c.Pin.Floats():
 		if fingerprint(c.Quote) == rec.Fingerprint && c.Pin.Digest != "" {
 			c.Quote = "" // whole lines of bytes that cannot change

@@ -59,6 +59,9 @@ func (r *Resolver) Record(ctx context.Context, c Citation) (Record, error) {
 	if c.Where.Search != nil {
 		return r.recordSearch(ctx, c)
 	}
+	if c.Where.Element != (Element{}) {
+		return r.recordElement(ctx, c)
+	}
 	if len(c.Where.Lines) > 1 {
 		return Record{}, &Fault{BadRange, "evidence has one range of lines", "record each range by itself"}
 	}

@@ -1,0 +1,201 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/redact"
+)
+
+// Roles, by how their text is read.
+const (
+	// Part of the line that they stand in.
+	inlineRoles = " text inline strong emphasis code mark time subscript superscript insertion "
+	// Without a name, these are only their words.
+	staticRoles = " generic paragraph listitem blockquote caption deletion "
+	// Read as one text, whatever boxes they hold.
+	wholeRoles = " button link heading status alert log timer tooltip term definition tab option menuitem checkbox radio switch "
+	// Their name may be made of their content, the values of fields included.
+	namedByContent = wholeRoles + "row cell gridcell columnheader rowheader treeitem menuitemcheckbox menuitemradio generic "
+	entryRoles     = " textbox searchbox spinbutton combobox "
+	// Of interest even with no name and no text.
+	widgetRoles = entryRoles + "button link checkbox radio switch slider tab tabpanel option listbox menu menuitem dialog alertdialog status alert search progressbar "
+)
+
+// An element is a locator and the nearest named element around it.
+type element struct {
+	evidence.CandidateLocator
+	parent *element
+}
+
+// A flattener lists the elements of a tree, and masks what only the tree's
+// shape shows to be secret.
+type flattener struct {
+	*scrubber
+	elements []*element
+	// typed has the masked values of the fields met so far.
+	typed []string
+	// label is the last text met, which may say what the next one is.
+	label string
+}
+
+// visit lists n and all in it. In a whole element, plain text is not listed again.
+func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
+	e := &element{evidence.CandidateLocator{Role: n.Role, Name: fold(n.Name)}, parent}
+	if e.Name != "" {
+		parent = e
+	}
+	slices.Sort(n.States)
+	e.Value = cmp.Or(fold(n.Value), strings.Join(slices.Compact(n.States), ", "))
+	if n.Role == "link" && n.URL != "" {
+		e.Value = f.address(n.URL)
+	}
+	if among(n.Role, entryRoles) {
+		f.field(n, e)
+		return
+	}
+
+	whole, firstTyped := among(n.Role, wholeRoles), len(f.typed)
+	static := e.Name == "" && (among(n.Role, staticRoles) || among(n.Role, inlineRoles))
+	var runs []string
+	var run strings.Builder
+	endRun := func() {
+		if text := fold(run.String()); text != "" {
+			runs = append(runs, f.labelled(text))
+		}
+		run.Reset()
+	}
+	var inline func(*Node)
+	inline = func(n *Node) {
+		for _, child := range n.Children {
+			switch {
+			case child.Role == TextRole:
+				run.WriteString(child.Text)
+			case child.Name == "" && among(child.Role, inlineRoles):
+				inline(child)
+			case child.Role == "link" && !whole && !inWhole && (run.Len() > 0 || n.Role == "paragraph"):
+				run.WriteString(cmp.Or(textIn(child), child.Name+" "))
+				f.visit(child, parent, false)
+			default:
+				endRun()
+				f.visit(child, parent, whole || inWhole)
+			}
+		}
+	}
+	inline(n)
+	endRun()
+
+	if static {
+		if n.Role == GenericRole || among(n.Role, inlineRoles) {
+			e.Role = TextRole
+		}
+		for _, text := range runs {
+			if !inWhole {
+				f.elements = append(f.elements, &element{evidence.CandidateLocator{Role: e.Role, Text: text}, parent})
+			}
+		}
+		return
+	}
+	if e.Text = strings.Join(runs, " "); whole && !inWhole && slices.ContainsFunc(n.Children, isBox) {
+		e.Text = fold(textIn(n))
+	}
+	if among(n.Role, namedByContent) {
+		e.Name = withoutWords(e.Name, f.typed[firstTyped:])
+	}
+	if len(n.Children) == 0 && e.Name != "" {
+		e.Name = f.labelled(e.Name)
+	}
+	if squeeze(e.Text) == squeeze(e.Name) {
+		e.Text = ""
+	} else if e.Text != "" && sensitive(e.Name) && opaque(e.Text) {
+		f.learn(e.Text)
+	}
+	if e.Name+e.Text != "" || among(n.Role, widgetRoles) {
+		f.elements = append(f.elements, e)
+	}
+}
+
+// field lists a form field. A snapshot shows a password as it shows any text, so
+// all that was typed is masked; a choice or a small number stays.
+func (f *flattener) field(n *Node, e *element) {
+	value, secret := cmp.Or(fold(n.Value), fold(textIn(n))), n.Secret || sensitive(cmp.Or(e.Name, f.label))
+	options := optionsIn(n, nil)
+	if len(options) > 0 && n.Value == "" {
+		value = ""
+		if i := slices.IndexFunc(options, func(o *Node) bool { return slices.Contains(o.States, "selected") }); i >= 0 {
+			value = fold(options[i].Name)
+		}
+	}
+	harmless := len(options) > 0 || n.Role == "spinbutton" && len(value) < 6
+	switch {
+	case value == "":
+	case harmless && !secret:
+		e.Value = value
+	default:
+		e.Value, f.typed = redact.Marker, append(f.typed, value)
+		if secret || e.Name == "" && opaque(value) {
+			f.learn(value)
+		}
+	}
+	f.elements, f.label = append(f.elements, e), ""
+	for _, option := range options {
+		if !secret {
+			f.visit(option, e, true)
+		}
+	}
+}
+
+// labelled returns text, and takes it for a secret if the text before it names
+// one, as a table's "API key" does for the next cell.
+func (f *flattener) labelled(text string) string {
+	if opaque(text) && sensitive(f.label) {
+		f.learn(text)
+	} else if label, value, ok := strings.Cut(text, ": "); ok && opaque(value) && sensitive(label) {
+		f.learn(value)
+	}
+	f.label = text
+	return text
+}
+
+func optionsIn(n *Node, options []*Node) []*Node {
+	for _, child := range n.Children {
+		if child.Role == "option" {
+			options = append(options, child)
+		} else {
+			options = optionsIn(child, options)
+		}
+	}
+	return options
+}
+
+func isBox(n *Node) bool { return n.Role != TextRole }
+
+// textIn returns all the text in n, but for that of fields.
+func textIn(n *Node) string {
+	var b strings.Builder
+	var walk func(*Node)
+	walk = func(n *Node) {
+		for _, child := range n.Children {
+			switch {
+			case child.Role == TextRole:
+				b.WriteString(child.Text)
+			case among(child.Role, entryRoles):
+				b.WriteByte(' ')
+			case among(child.Role, inlineRoles):
+				walk(child)
+			case len(child.Children) == 0:
+				b.WriteString(" " + child.Name + " ")
+			default:
+				b.WriteByte(' ')
+				walk(child)
+				b.WriteByte(' ')
+			}
+		}
+	}
+	walk(n)
+	return b.String()
+}
+
+func squeeze(text string) string { return strings.ReplaceAll(text, " ", "") }

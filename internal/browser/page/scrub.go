@@ -1,0 +1,196 @@
+package page
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/redact"
+)
+
+// A scrubber is the redactor together with what one page gives away: a value
+// that is a secret in one place is masked wherever else the page repeats it.
+type scrubber struct {
+	rules  *redact.Redactor
+	origin string
+	known  []string
+	// echoes masks the known secrets. It is built at the first call of text.
+	echoes *strings.Replacer
+}
+
+// learn notes a secret. A short one or a plain word would mask ordinary text.
+func (s *scrubber) learn(secret string) {
+	if len(secret) >= 6 && !redact.Masked(secret) && (len(secret) >= 12 || strings.ContainsFunc(secret[1:], func(r rune) bool { return !unicode.IsLower(r) })) {
+		s.known = append(s.known, secret, url.QueryEscape(secret), url.PathEscape(secret))
+	}
+}
+
+// text masks the secrets in a text that stands under name, which may be empty.
+func (s *scrubber) text(name, text string) string {
+	if text == "" {
+		return ""
+	}
+	if s.echoes == nil {
+		s.echoes = masker(s.known)
+	}
+	// The rules go first, while a token still has the shape that gives it away.
+	text = s.rules.Field(name, strings.ToValidUTF8(text, "\uFFFD"))
+	if strings.Contains(text, "/") || strings.Contains(text, "=") {
+		words := strings.Split(text, " ")
+		for i, word := range words {
+			if at := strings.Index(word, "://"); at > 0 {
+				words[i] = word[:at] + maskURL(word[at:])
+			} else if strings.Contains(word, "?") && strings.Contains(word, "=") {
+				words[i] = maskURL(word)
+			}
+		}
+		text = strings.Join(words, " ")
+	}
+	if len(s.known) > 0 {
+		text = s.echoes.Replace(text)
+	}
+	return s.rules.Field(name, text)
+}
+
+// masker replaces each of secrets with the marker, the longest first.
+func masker(secrets []string) *strings.Replacer {
+	secrets = slices.Clone(secrets)
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	pairs := []string{redact.Marker, redact.Marker}
+	for _, secret := range slices.Compact(secrets) {
+		pairs = append(pairs, secret, redact.Marker)
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// withoutWords masks values in a name that a browser has joined with spaces.
+func withoutWords(name string, values []string) string {
+	const few = 16
+	switch {
+	case name == "" || len(values) == 0:
+		return name
+	case len(values) > few:
+		return masker(values).Replace(name)
+	}
+	for _, value := range slices.SortedFunc(slices.Values(values), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		if len(value) >= 4 {
+			name = masker([]string{value}).Replace(name)
+			continue
+		}
+		for range 2 { // neighbours share a space
+			name = strings.TrimSpace(strings.ReplaceAll(" "+name+" ", " "+value+" ", " "+redact.Marker+" "))
+		}
+	}
+	return name
+}
+
+// sensitive reports whether a label or a key names a secret. It knows the words
+// of forms, and asks the redactor about the rest.
+func sensitive(label string) bool {
+	if label == "" || len(label) > 60 {
+		return false
+	}
+	const probe = "q7Zx2Lm9Vb4Tk8Wd"
+	if (*redact.Redactor)(nil).Field(label, probe) != probe {
+		return true
+	}
+	var words []string
+	start, previous := 0, ' '
+	for i, r := range label + " " {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			if word := strings.TrimFunc(label[start:i], func(r rune) bool { return !unicode.IsLetter(r) }); word != "" {
+				words = append(words, strings.ToLower(word))
+			}
+			start = i
+		}
+		previous = r
+	}
+	if n := len(words); n > 1 && among(words[n-1], " code codes number id phrase ") {
+		return among(words[n-2], " card security verification recovery backup time fa access auth session seed account pin ")
+	}
+	return len(words) > 0 && among(words[len(words)-1], " password passwort pin cvv cvc otp totp ssn iban csrf xsrf nonce cookie ")
+}
+
+// opaque reports whether text could be a code or a key, and is no sentence.
+func opaque(text string) bool {
+	if strings.Trim(text, "0123456789 -") == "" {
+		return len(text) >= 6 && strings.Count(text, "-") != 2 // a date has two
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return len(text) >= 6 && !strings.Contains(text, " ") &&
+		(unicode.IsDigit(first) || strings.ContainsFunc(text[size:], unicode.IsDigit) || len(text) >= 16)
+}
+
+// address masks a URL, and makes it relative if it is of the page's own origin,
+// so that tools which write it either way agree.
+func (s *scrubber) address(address string) string {
+	address = strings.ReplaceAll(fold(address), " ", "%20")
+	if path, ok := strings.CutPrefix(address, s.origin+"/"); ok && !strings.HasPrefix(path, "/") {
+		address = "/" + path
+	}
+	// Scripts and data in a URL are no address.
+	if scheme, _, ok := strings.Cut(address, ":"); ok && among(strings.ToLower(scheme), " javascript data blob ") {
+		return scheme + ":"
+	}
+	return maskURL(s.rules.Text(address))
+}
+
+// maskURL masks credentials, parts of the path that look generated, and every
+// parameter but for a few that only page, sort or translate.
+func maskURL(address string) string {
+	address, fragment, hasFragment := strings.Cut(address, "#")
+	address, query, hasQuery := strings.Cut(address, "?")
+	parts := strings.Split(address, "/")
+	for i, part := range parts {
+		part, _, hasParameters := strings.Cut(part, ";")
+		switch at := strings.LastIndexByte(parts[i], '@'); {
+		case i == 2 && parts[1] == "" && at >= 0:
+			part, hasParameters = redact.Marker+parts[i][at:], false
+		case i == 2 && parts[1] == "":
+		case generated(part), i > 0 && len(part) >= 8 && opaque(part) && grants(parts[i-1]):
+			part = redact.Marker
+		}
+		if parts[i] = part; hasParameters {
+			parts[i] += ";" + redact.Marker
+		}
+	}
+	if address = strings.Join(parts, "/"); hasQuery {
+		address += "?" + maskParameters(query)
+	}
+	switch {
+	case !hasFragment:
+		return address
+	case strings.Contains(fragment, "=") && !strings.Contains(fragment, "?"):
+		return address + "#" + maskParameters(fragment)
+	}
+	return address + "#" + maskURL(strings.ReplaceAll(fragment, "#", "%23"))
+}
+
+func maskParameters(query string) string {
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		switch name, value, _ := strings.Cut(pair, "="); {
+		case generated(name) || value == "" && opaque(name):
+			pairs[i] = redact.Marker
+		case value == "":
+		case len(value) > 12 || !among(strings.ToLower(name), " page per_page limit offset sort order lang hl locale tab view step "):
+			pairs[i] = name + "=" + redact.Marker
+		}
+	}
+	return strings.Join(pairs, "&")
+}
+
+// generated reports whether a word looks random and is no UUID or slug.
+func generated(word string) bool {
+	return len(word) >= 16 && (*redact.Redactor)(nil).Field("auth", word) != word
+}
+
+// grants reports whether the part of a path after this one gives access.
+func grants(part string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(part), func(r rune) bool { return r == '-' || r == '_' }), func(word string) bool {
+		return among(word, " reset token tokens invite invites invitation verify confirm activate magic session share unsubscribe password ")
+	})
+}
