@@ -67,7 +67,7 @@ func (c *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err := c.readArguments(p, args); err != nil {
 		return err
 	}
-	report, err := withProgress(c.stderr, func(progress func(string, int, int)) (*check.Report, error) {
+	report, err := withProgress(c.stderr, quietStart, func(progress func(string, int, int)) (*check.Report, error) {
 		c.opts.Progress = progress
 		return p.Check(cmd.Context(), c.opts)
 	})

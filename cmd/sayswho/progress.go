@@ -7,13 +7,16 @@ import (
 	"time"
 )
 
-// withProgress runs work. If that takes long and w is a terminal, it keeps one
+// quietStart is how long a run may take without showing progress.
+const quietStart = 500 * time.Millisecond
+
+// withProgress runs work. Once that has taken quiet, and if w is a terminal, it keeps one
 // line there up to date, and clears it at the end.
-func withProgress[T any](w io.Writer, work func(progress func(stage string, done, total int)) (T, error)) (T, error) {
+func withProgress[T any](w io.Writer, quiet time.Duration, work func(progress func(stage string, done, total int)) (T, error)) (T, error) {
 	if _, ok := terminal(w); !ok {
 		return work(nil)
 	}
-	const quiet, interval = 500 * time.Millisecond, 100 * time.Millisecond
+	const interval = 100 * time.Millisecond
 	var mu sync.Mutex
 	next, shown := time.Now().Add(quiet), false
 	defer func() {

@@ -100,7 +100,8 @@ func hasLineWord(text string) bool {
 // wordBefore returns the text from the last space up to offset i.
 func wordBefore(text string, i int) string {
 	text = text[max(0, i-maxLabel):i]
-	return text[strings.LastIndexAny(text, " \n")+1:]
+	text = text[strings.LastIndexByte(text, ' ')+1:]
+	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
 // each reports whether test holds at some c in text.
