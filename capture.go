@@ -74,6 +74,9 @@ func captureExtension(from string, got capture.Result) string {
 }
 
 func store(root *os.Root, name string, content []byte) error {
+	if !source.Inside(name) {
+		return errors.New("it is in git's own folder, or outside the project")
+	}
 	switch old, err := textfile.Read(root, name, textfile.Source); {
 	case err == nil && bytes.Equal(old, content):
 		return nil

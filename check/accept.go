@@ -14,10 +14,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// fingerprint is the first 8 hex digits of the SHA-256 of some lines, without
-// the indentation that they share or the spaces that end them.
+// fingerprint is the first 8 hex digits of the SHA-256 of some lines. Their
+// indentation counts, since in some languages it is meaning.
 func fingerprint(text string) string {
-	sum := sha256.Sum256([]byte(lines.Dedent(text)))
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:4])
 }
 

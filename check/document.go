@@ -101,6 +101,9 @@ func (r *loader) load(doc *document) {
 	if err == nil && !doc.skipped {
 		doc.text, err = textfile.Decode(doc.raw)
 	}
+	if !strings.Contains(doc.text, "\n") {
+		doc.text = strings.ReplaceAll(doc.text, "\r", "\n") // Markdown ends lines at CR too
+	}
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
 	if len(citations) == 0 {

@@ -174,12 +174,16 @@ func (r *run) lookUp(ctx context.Context, tree source.Tree, it *item, written st
 	}
 	var longest []string
 	for _, p := range named {
-		if endsWith(clean, p) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
+		if endsWith(clean, p) && (len(clean) == len(p)+len("a/") || !slices.Contains(everywhere, p)) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
 			longest = []string{p}
 		}
 	}
 	return longest
 }
+
+// everywhere has the files that any project may have at its root, so that
+// another machine's path to one says nothing of whose it is.
+var everywhere = []string{"Makefile", "Dockerfile", "README.md", "LICENSE", "CMakeLists.txt", "package.json", "Cargo.toml", "go.mod", "setup.py", "__init__.py"}
 
 // endsWith compares whole names, however their accents are composed.
 func endsWith(whole, end string) bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
@@ -87,17 +88,22 @@ func withBareEllipses(code string) string {
 	return strings.Join(rows, "\n")
 }
 
-// isLabel reports whether an inline quote that is nowhere near its source reads
-// as a name: a few plain words, brought in by a verb that does not report them.
+// isLabel reports whether an inline quote that has no word in common with its
+// source reads as a name: no verb reports it, and it is short, loosely tied to
+// its reference, or brought in as a name is.
 func isLabel(it *item, f cite.Finding) bool {
-	lead := strings.ToLower(it.Lead)
-	reports := func(stem string) bool { return strings.HasPrefix(lead, stem) }
+	const reporting = "say said read stat writ wrot print log show report not claim quot return contain " +
+		"mention declar warn err fail with messag line text comment output emit includ has have that"
+	lead, words := strings.ToLower(it.Lead), strings.Fields(it.Quote)
 	switch {
-	case len(strings.Fields(it.Quote)) > 3, strings.ContainsAny(it.Quote, "0123456789=()"), len(lead) < 4,
-		strings.Trim(lead, "abcdefghijklmnopqrstuvwxyz") != "",
-		slices.ContainsFunc(strings.Fields("say said read stat writ wrot print log show report not claim quot return contain "+
-			"mention declar warn err fail with messag line text comment output emit includ has have that"), reports):
+	case strings.HasSuffix(lead, ":"), strings.ContainsAny(it.Quote, "0123456789=()"),
+		slices.ContainsFunc(strings.Fields(reporting), func(stem string) bool { return strings.HasPrefix(lead, stem) }),
+		f.Nearest != nil && slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && hasWord(f.Nearest.Text, word) }):
 		return false
+	case it.Loose, slices.Contains([]string{"the", "a", "an", "called", "named", "titled", "section"}, lead):
+		return true
+	case lead == "see" || lead == "under":
+		return unicode.IsUpper([]rune(words[0])[0])
 	}
-	return f.Nearest == nil || !slices.ContainsFunc(strings.Fields(it.Quote), func(word string) bool { return hasWord(f.Nearest.Text, word) })
+	return len(words) <= 3 && len(lead) > 3 && strings.Trim(lead, "abcdefghijklmnopqrstuvwxyz") == ""
 }

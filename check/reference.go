@@ -20,6 +20,9 @@ func (r *run) resolveReference(ctx context.Context, it *item, nth int, c cite.Ci
 	if f, ok := r.resolveAccepted(ctx, it, nth, c); ok {
 		return f
 	}
+	if f, ok := r.resolveRenumbered(ctx, it, c); ok {
+		return f
+	}
 	if !it.later {
 		c.Written = string(it.written.Commit)
 	}
@@ -48,6 +51,26 @@ func (r *run) resolveReference(ctx context.Context, it *item, nth int, c cite.Ci
 		r.soften(ctx, it, c, &f)
 	}
 	return f
+}
+
+// resolveRenumbered catches a fix that further edits overtook before it was
+// committed. An uncommitted reference is taken as written now, unless it stands
+// part of the way from the lines that HEAD cites to where their text has gone.
+func (r *run) resolveRenumbered(ctx context.Context, it *item, c cite.Citation) (cite.Finding, bool) {
+	before := it.written.Renumbered
+	if before == nil || before.Written.Commit == "" || len(it.Lines) != 1 {
+		return cite.Finding{}, false
+	}
+	was, cited := before.Was, it.Lines[0].Span
+	f, _ := r.resolver.Resolve(ctx, cite.Citation{Pin: c.Pin, Where: cite.Selector{Lines: []cite.Span{cite.Span(was)}}, Written: string(before.Written.Commit)})
+	d := f.Drift
+	if d == nil || d.Status != cite.Moved || d.Path != c.Pin.Path || cited.End-cited.Start != was.End-was.Start ||
+		(cited.Start-was.Start)*(d.Start-cited.Start) <= 0 {
+		return f, false
+	}
+	f.Cited = c.Location()
+	f.Message = fmt.Sprintf("%s was renumbered from line %s, whose text has since moved on to %s", f.Cited, was, d.Excerpt)
+	return f, true
 }
 
 func (r *run) isBlank(ctx context.Context, c cite.Citation) bool {

@@ -140,7 +140,7 @@ type choice struct {
 
 // register adds the flag, whose default is its first option, with completion.
 func (c *choice) register(cmd *cobra.Command, flags *pflag.FlagSet, name, usage string, options ...string) {
-	c.value, c.options = options[0], slices.DeleteFunc(options, func(o string) bool { return o == "" })
+	c.value, c.options = options[0], slices.DeleteFunc(slices.Clone(options), func(o string) bool { return o == "" })
 	flags.Var(c, name, usage)
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.options, cobra.ShellCompDirectiveNoFileComp))
 }

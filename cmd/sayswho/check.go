@@ -42,7 +42,7 @@ all Markdown that git does not ignore. "-" reads a document from standard input.
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.opts.Strict, "strict", false, "fail if any quote is unverified")
-	c.failOn.register(cmd, flags, "fail-on", "the least level that fails (default error)", "", "error", "warning")
+	c.failOn.register(cmd, flags, "fail-on", "the least level that fails; error, unless the settings say otherwise", "", "error", "warning")
 	flags.StringVar(&c.opts.Since, "since", "", "report only what was added, edited or broken after `REV`")
 	flags.StringArrayVar(&c.sources, "source", nil, "say where a source is, as `IDENTITY=PATH`")
 	flags.BoolVar(&c.opts.Fix, "fix", false, "rewrite the citations that have moved")

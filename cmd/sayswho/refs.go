@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/check"
@@ -28,6 +31,9 @@ One that has drifted is listed where its text is now.`,
 			report, err := p.Refs(cmd.Context(), path, where)
 			if err != nil {
 				return err
+			}
+			if _, absent := os.Lstat(filepath.Join(p.Root(), path)); absent != nil && len(report.Findings) == 0 {
+				return &cite.Fault{Reason: cite.NoSuchFile, Message: "there is no file " + path, Hint: "give the path from the project's root"}
 			}
 			if a.json {
 				err = render.JSON(a.stdout, struct {

@@ -208,8 +208,9 @@ func (s *sectioner) heading(h *ast.Heading) {
 		s.name(s.byID, id, section)
 	}
 	s.name(s.byText, def.Name, section)
-	if number, _, more := strings.Cut(def.Name, " "); more && strings.Trim(number, "0123456789.") == "" {
+	if number, title, more := strings.Cut(def.Name, " "); more && strings.Trim(number, "0123456789.") == "" {
 		s.name(s.byText, strings.TrimSuffix(number, "."), section) // guide.md#4.1
+		s.byFolded[fold(title)] = append(s.byFolded[fold(title)], section)
 	}
 	if source := h.Source(); len(source) == 1 {
 		written, _ := cutID(string(source[0].Bytes(s.source)))

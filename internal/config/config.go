@@ -108,7 +108,7 @@ func placed(err error) error {
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
-		cause := strings.TrimPrefix(bad.Error(), "toml: ")
+		cause := strings.Replace(strings.TrimPrefix(bad.Error(), "toml: "), "U+00C2 'Â'", "a no-break space, or another character that is not ASCII", 1)
 		if strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") {
 			cause = "this value has the wrong type (a list needs [brackets], and a key with dots needs quotes)"
 		}

@@ -58,9 +58,36 @@ func (p *pair) follow(span Span) place {
 	if c.grade == absent || c.grade == tied {
 		return place{grade: c.grade}
 	}
+	if t, ok := p.editedInPlace(s); ok && c.grade == exact && !c.at.overlaps(p.new.around(t, 1)) {
+		c.at, c.grade = t, likely
+	}
 	c.path, c.span = p.new.path, p.new.padded(c.at, p.old.doc, span)
 	c.intact = c.grade == exact && p.sameParents(s, c.at)
 	return c
+}
+
+// editedInPlace returns the rows that replaced a short span, if its paragraph is
+// the same from a row that identifies it down to the row after the span. The
+// span's old text elsewhere is then another setting, or another function's.
+func (p *pair) editedInPlace(s stretch) (stretch, bool) {
+	head := s.lo - 1
+	for ; head >= 0 && p.old.rows[head].line+1 == p.old.rows[head+1].line; head-- {
+		if !p.seed(head) {
+			continue
+		}
+		shift := slices.Index(p.new.ids, p.old.ids[head]) - head
+		t := stretch{s.lo + shift, s.hi + shift}
+		if s.len() > margin || t.hi > len(p.new.ids) || !slices.Equal(p.old.ids[head:s.lo], p.new.ids[head+shift:t.lo]) {
+			break
+		}
+		ends := func(d *side, i int) bool { return i == len(d.rows) || d.rows[i-1].line+1 < d.rows[i].line }
+		// At the end of a paragraph, only the same first word tells an edit from an insertion.
+		word := firstWord(p.old.rows[s.lo].text)
+		closed := ends(p.old, s.hi) && ends(p.new, t.hi) && word != "" && word == firstWord(p.new.rows[t.lo].text) ||
+			!ends(p.old, s.hi) && !ends(p.new, t.hi) && p.old.ids[s.hi] == p.new.ids[t.hi]
+		return t, closed && !sameText(p.old.doc, s, p.new.doc, t) && !slices.Equal(p.old.ids[s.lo:s.hi], p.new.ids[t.lo:t.hi])
+	}
+	return stretch{}, false
 }
 
 // padded returns the lines of t with the blank lines that span has at its ends

@@ -18,6 +18,17 @@ const none = -1
 // citation. So citations are paired by the sentence around them first, and by
 // their text only among those left over.
 func carry(newer, older []markdown.Mark) []int {
+	from := partners(newer, older)
+	for i, j := range from {
+		if j != none && newer[i].Key != older[j].Key {
+			from[i] = none
+		}
+	}
+	return from
+}
+
+// partners is like carry, but also pairs a citation with its renumbering.
+func partners(newer, older []markdown.Mark) []int {
 	type context struct {
 		text string
 		nth  int
@@ -35,11 +46,6 @@ func carry(newer, older []markdown.Mark) []int {
 		p.pairWithin(group[0], group[1])
 	}
 	p.pairLeftovers()
-	for i, j := range p.partner {
-		if j != none && newer[i].Key != older[j].Key {
-			p.partner[i] = none
-		}
-	}
 	return p.partner
 }
 

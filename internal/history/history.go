@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -29,6 +30,14 @@ type Baseline struct {
 	Commit git.ID
 	// Unknown means that the history that would say is not in this clone.
 	Unknown bool
+	// Renumbered is set for an uncommitted citation that HEAD has with other lines.
+	Renumbered *Renumbered
+}
+
+// Renumbered is what a citation said at HEAD, and when that was written.
+type Renumbered struct {
+	Was     lines.Span
+	Written Baseline
 }
 
 // A Document is a Markdown file of the working tree.
@@ -165,6 +174,26 @@ func handOver(t, older *thread) error {
 		return carried
 	})
 	return nil
+}
+
+// predecessors returns the thread, at a commit, of the citations of which the
+// claims left with t are renumberings.
+func predecessors(repo *git.Repo, t *thread, c git.Commit) []origin {
+	if len(t.claims) == 0 {
+		return nil
+	}
+	older, _ := threadAt(repo, c, t.path)
+	if older == nil || errors.Join(t.load(), older.load()) != nil {
+		return nil
+	}
+	from := partners(t.marks, older.marks)
+	for _, left := range t.claims {
+		if j := from[left.index]; j != none && older.marks[j].First != t.marks[left.index].First {
+			left.baseline.Renumbered = &Renumbered{Was: older.marks[j].First}
+			older.claims = append(older.claims, claim{j, &left.baseline.Renumbered.Written})
+		}
+	}
+	return slices.DeleteFunc([]origin{{older, c}}, func(o origin) bool { return len(o.claims) == 0 })
 }
 
 // renamedFrom returns the removed document that t most likely was, or nil.

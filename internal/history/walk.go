@@ -40,7 +40,7 @@ func Date(ctx context.Context, p *source.Project, docs []Document, progress func
 		t := newThread(p, doc, parents[0].commit.ID)
 		origins, sure := trace(p.Repo, t, parents)
 		t.settle(Baseline{Unknown: !sure})
-		for _, o := range origins {
+		for _, o := range append(origins, predecessors(p.Repo, t, parents[0].commit)...) {
 			starts = append(starts, origin{&thread{path: o.path, claims: slices.Clone(o.claims)}, o.at})
 			w.groupAt(o.at).add(o.thread)
 		}

@@ -19,13 +19,26 @@ func (s *scanner) reference(ref spelling.Ref) int {
 	}
 	c := Citation{Ref: ref, AcceptedAt: extent{From: ref.At.To, To: ref.At.To}}
 	before := s.text[max(s.start, ref.At.From-maxInlineQuote):ref.At.From]
-	if quote, lead, ok := quoteBefore(before, s.text[ref.At.From]); ok && ref.Anchor == "" {
-		c.Form, c.Quote, c.Lead = Inline, quote, lead
+	tight, loose := tighten(before)
+	if quote, lead, ok := quoteBefore(tight, s.text[ref.At.From]); ok && ref.Anchor == "" && (!loose || len(strings.Fields(quote)) > 2) {
+		several := strings.HasSuffix(tight, "(") && strings.ContainsAny(s.text[ref.At.To:min(len(s.text), ref.At.To+1)], ",;")
+		c.Form, c.Quote, c.Lead, c.Loose = Inline, quote, lead, loose || several
 	} else if c.Symbol == "" {
 		c.Symbol = nameBeside(before, s.text[ref.At.To:])
 	}
 	s.found = append(s.found, c)
 	return ref.At.To
+}
+
+// tighten reads `"…" (see `, `"…" in ` and `"…". (` as `"…" (`, and reports
+// whether it had to.
+func tighten(text string) (string, bool) {
+	for _, link := range []string{" (see ", " (from ", " (in ", " (at ", " in ", " at ", " from ", ". (", ", ("} {
+		if rest, ok := strings.CutSuffix(text, link); ok {
+			return rest + " (", true
+		}
+	}
+	return text, false
 }
 
 // quoteBefore returns the quote that text ends with, if only a bracket or a

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (x *extractor) blockQuote(node *ast.Blockquote) {
 		if hiddenTo = x.hides(rows, i); hiddenTo > i {
 			continue
 		}
-		ref, ok := x.attribution(row, i == len(rows)-1)
+		ref, ok := x.attribution(rows, i)
 		if !ok {
 			continue
 		}
@@ -33,7 +34,8 @@ func (x *extractor) blockQuote(node *ast.Blockquote) {
 			continue
 		}
 		x.found = append(x.found, c)
-		x.noteComments(extent{From: rows[first].From, To: row.To})
+		x.noteComments(extent{From: rows[first].From, To: ref.At.To})
+		x.inline(extent{From: ref.At.To, To: row.To})
 		first, x.quoted = i+1, row.To
 	}
 }
@@ -120,12 +122,14 @@ func (x *extractor) quoteOf(rows []extent) string {
 	return strings.Join(lines, "\n")
 }
 
-// dash returns the length of the dash with which line opens an attribution.
+// dash returns the length of the dash with which line opens an attribution, and
+// of any emphasis before it.
 func dash(line string) int {
+	bare := strings.TrimLeft(line, "*_")
 	for _, d := range [...]string{"---", "--", "—", "–", "―", "&mdash;"} {
-		if strings.HasPrefix(line, d) {
-			if next := at(line, len(d)); next == ' ' || next == '\t' || next == '`' || next == '[' || next == 0xC2 {
-				return len(d)
+		if strings.HasPrefix(bare, d) {
+			if next := at(bare, len(d)); next == ' ' || next == '\t' || next == '`' || next == '[' || next == 0xC2 {
+				return len(line) - len(bare) + len(d)
 			}
 			break
 		}
@@ -135,40 +139,51 @@ func dash(line string) int {
 
 func opensAttribution(line string) bool { return dash(line) > 0 }
 
-// attribution reads a row as an attribution. "---" is meant for us; any other
-// dash may be the start of a name or a sentence, and is held to more.
-func (x *extractor) attribution(row extent, last bool) (spelling.Ref, bool) {
+// attribution reads the ith row as an attribution. "---" is meant for us; any
+// other dash may open a name or an item of a list, and is held to more.
+func (x *extractor) attribution(rows []extent, i int) (spelling.Ref, bool) {
+	row, last := rows[i], i == len(rows)-1
 	line := strings.TrimLeft(row.In(x.text), " \t")
 	n := dash(line)
 	if n == 0 || row.To-len(line)-row.From >= 4 {
 		return spelling.Ref{}, false
 	}
-	ours := strings.HasPrefix(line, "---")
+	ours := strings.HasSuffix(line[:n], "---")
 	text := x.text[:row.To]
 	start := row.To - len(strings.TrimLeft(line[n:], " \t\u00A0"))
-	ref, ok := attributedTo(text, start, last)
+	if bare := strings.TrimLeft(text[start:], "*_"); strings.HasPrefix(bare, "`") || strings.HasPrefix(bare, "[") {
+		start = row.To - len(bare)
+	}
+	ref, ok := x.attributedTo(text, start, last)
 	if !ok {
 		return ref, false
 	}
 	if list, end := spelling.WordLines(text, ref.At.To); list != nil && ref.Lines == nil {
 		ref.Lines, ref.At.To = list, end
 	}
-	if version, end, ok := spelling.Version(text, ref.At.To); ok && (ours || at(text, end-1) == '`' || spelling.IsCommit(version)) {
+	marks := row.To - len(strings.TrimLeft(text[ref.At.To:], "*_"))
+	if version, end, ok := spelling.Version(text, marks); ok && (ours || at(text, end-1) == '`' || spelling.IsCommit(version)) {
 		if ref.Version, ref.At.To = version, end; version == "" {
 			ref.Malformed = "there is no version after the @"
 		}
 	}
-	note := strings.TrimSpace(text[ref.At.To:])
 	if ref.Lines != nil || ref.Version != "" || ours && text[start] == '`' {
 		ref.Doubtful = false
 	}
 	if ours && text[start] == '`' {
 		return ref, true
 	}
-	return ref, (ours || note == "" || !isAlnum(note[0])) && (ref.Link || ref.Remote != nil || ref.LooksLikePath())
+	sentence := isAlnum(at(strings.TrimSpace(text[ref.At.To:]), 0))
+	listed := !last || i == 0 || opensAttribution(rows[i-1].In(x.text)) || strings.HasSuffix(rows[i-1].In(x.text), ":")
+	return ref, (ours || !sentence || !listed) && (ref.Link || ref.Remote != nil || ref.LooksLikePath())
 }
 
-func attributedTo(text string, start int, last bool) (spelling.Ref, bool) {
+func (x *extractor) attributedTo(text string, start int, last bool) (spelling.Ref, bool) {
+	// The source may come after a name: — Ada Lovelace, [Notes](…)
+	if n := strings.IndexAny(text[start:], "[`"); n > 0 && last && strings.HasSuffix(strings.TrimRight(text[start:start+n], " *_"), ",") {
+		ref, ok := x.attributedTo(text, start+n, last)
+		return ref, ok && (ref.Link || ref.Remote != nil || !ref.Doubtful)
+	}
 	if content, end, ok := codeSpan(text, start); ok {
 		ref := spelling.Whole(text, content)
 		if id := content.In(text); isInvocation(id) {
@@ -182,13 +197,19 @@ func attributedTo(text string, start int, last bool) (spelling.Ref, bool) {
 		ref.At = extent{From: start, To: end}
 		return ref, content.From < content.To
 	}
-	// A link may come after a name: — Ada Lovelace, [Notes](…)
-	if n := strings.IndexByte(text[start:], '['); n == 0 || n > 0 && last && strings.HasSuffix(strings.TrimRight(text[start:start+n], " *_"), ",") {
-		l, ok := parseLink(text, start+n)
+	if at(text, start) == '[' {
+		l, ok := parseLink(text, start)
+		if !ok {
+			l, ok = x.definedLink(text, start)
+		}
 		if !ok {
 			return spelling.Ref{}, false
 		}
-		return l.ref(text)
+		ref, ok := l.ref(x.whole)
+		if l.target.From < start || l.target.To > len(text) {
+			ref.Freeze() // the definition is fixed as a reference of its own
+		}
+		return ref, ok
 	}
 	if url, ok := bareURL(text, start); ok {
 		ref, _ := spelling.Target(text, url)
@@ -208,4 +229,22 @@ func attributedTo(text string, start int, last bool) (spelling.Ref, bool) {
 func isInvocation(id string) bool {
 	rest, ok := strings.CutPrefix(id, "inv_")
 	return ok && rest != "" && !strings.ContainsAny(rest, "./: ")
+}
+
+// definedLink reads [label][name], whose target is given elsewhere.
+func (x *extractor) definedLink(text string, start int) (link, bool) {
+	label, rest, ok := strings.Cut(text[start+1:], "][")
+	name, _, closed := strings.Cut(rest, "]")
+	definition := "\n[" + cmp.Or(name, label) + "]: "
+	i := strings.Index(x.whole, definition)
+	if !ok || !closed || i < 0 {
+		return link{}, false
+	}
+	i += len(definition)
+	target, _, _ := strings.Cut(x.whole[i:lineEnd(x.whole, i)], " ")
+	return link{
+		whole:  extent{From: start, To: start + len(label) + len(name) + len("[][]")},
+		label:  extent{From: start + 1, To: start + 1 + len(label)},
+		target: extent{From: i, To: i + len(target)},
+	}, target != ""
 }

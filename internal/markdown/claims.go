@@ -22,7 +22,7 @@ func ClaimIDs(text string) []Mention {
 		return nil
 	}
 	_, body := FrontMatter(text)
-	x := extractor{text: text, base: body, claims: true}
+	x := extractor{whole: text, text: text, base: body, claims: true}
 	x.blocks(x.parse())
 	x.number()
 	x.applyComments()

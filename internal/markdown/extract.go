@@ -46,6 +46,9 @@ type Citation struct {
 	Accepted   string
 	AcceptedAt spelling.Extent
 	Form       Form
+	// Loose marks an Inline quote that more than a bracket parts from its
+	// reference, or that several references follow.
+	Loose bool
 	// Ignored is set by a sayswho:ignore comment.
 	Ignored bool
 }
@@ -63,11 +66,12 @@ func IsDocument(name string) bool {
 // order.
 func Extract(text string) []Citation {
 	_, body := FrontMatter(text)
+	whole := text
 	if text = text[:body+citingPart(text[body:])]; len(text) == body {
 		return nil
 	}
 	// Room for the quotes from the start: growing a long list would double it.
-	x := extractor{text: text, base: body, found: make([]Citation, 0, strings.Count(text, "\n> --- "))}
+	x := extractor{whole: whole, text: text, base: body, found: make([]Citation, 0, strings.Count(text, "\n> --- "))}
 	x.blocks(x.parse())
 	x.number()
 	x.applyComments()
@@ -98,8 +102,9 @@ func FrontMatter(text string) (yaml string, body int) {
 }
 
 type extractor struct {
-	text string
-	base int // the parser's offsets count from here
+	whole string
+	text  string // as much of whole as may cite something
+	base  int    // the parser's offsets count from here
 
 	rows     map[ast.Node][]extent // the lines of each block quote, without its marks
 	quoted   int                   // text before this is part of a quote, and cites nothing itself

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -13,8 +14,9 @@ import (
 type Mark struct {
 	// Key is what the citation claims. A change to it is a new citation.
 	Key string
-	// Path is the file that it names.
-	Path string
+	// Path is the file that it names, and First its first range, if it has one.
+	Path  string
+	First lines.Span
 	// Context is its line without any line numbers, or its quote, and Nth is
 	// its place among the citations of that line.
 	Context string
@@ -33,7 +35,10 @@ func Marks(text string, citations []Citation) []Mark {
 		for i := from; i < to; i++ {
 			c := &citations[i]
 			quote := strings.Join(strings.Fields(c.Quote), " ")
-			marks[i] = Mark{fmt.Sprint(c.Path, c.Spans(), c.Anchor, "@", c.Version, c.Accepted, "\n", quote), c.Path, context, i - from}
+			marks[i] = Mark{Key: fmt.Sprint(c.Path, c.Spans(), c.Anchor, "@", c.Version, c.Accepted, "\n", quote), Path: c.Path, Context: context, Nth: i - from}
+			if len(c.Lines) > 0 {
+				marks[i].First = c.Lines[0].Span
+			}
 			if c.Form == Block || c.Form == Fence {
 				marks[i].Context = quote
 			}

@@ -24,7 +24,7 @@ func (v *view) splits(at int) bool {
 		return false
 	}
 	z, c := lastRune(left[:len(left)-aSize]), firstRune(right[bSize:])
-	return isWord(a) && isWord(b) ||
+	return isWord(a) && isWord(b) || a == '-' && b == '-' && isWord(c) ||
 		unicode.IsMark(b) && !unspaced(b) ||
 		isWord(a) && joins(b) && isWord(c) && !possessive(right) ||
 		isWord(z) && joins(a) && isWord(b) ||

@@ -14,8 +14,8 @@ const MaxGap = 4000
 // maxPieceHits bounds the occurrences of all pieces of one quote together.
 const maxPieceHits = 100_000
 
-// splitPieces returns the parts of quote between its ellipses.
-func splitPieces(quote string) []string {
+// pieces returns the parts of quote between its ellipses.
+func (s *Source) pieces(quote string) []string {
 	var pieces []string
 	start := 0
 	take := func(to, next int) {
@@ -32,7 +32,7 @@ func splitPieces(quote string) []string {
 				continue
 			}
 		}
-		if n := ellipsis(quote[i:]); n > 0 {
+		if n := ellipsis(quote[i:]); n > 0 && (s.syntax != Code || !isSpread(quote[:i], quote[i:i+n], quote[i+n:])) {
 			take(i, i+n)
 			i = start - 1
 		}
@@ -44,6 +44,9 @@ func splitPieces(quote string) []string {
 // ellipsis returns the length of the ellipsis that text starts with, or 0.
 func ellipsis(text string) int {
 	inner, bracketed := strings.CutPrefix(text, "[")
+	if !bracketed && strings.HasPrefix(text, ". . .") {
+		return len(text) - len(strings.TrimLeft(text, ". "))
+	}
 	if !strings.HasPrefix(inner, "...") && !strings.HasPrefix(inner, "…") {
 		return 0
 	}
@@ -55,6 +58,12 @@ func ellipsis(text string) int {
 		}
 	}
 	return len(text) - len(rest)
+}
+
+// isSpread reports whether dots are code themselves, as in f(xs...) and f(...xs).
+func isSpread(before, dots, after string) bool {
+	a, b := lastRune(before), firstRune(after)
+	return dots == "..." && (isWord(a) && strings.ContainsRune("),]", b) || isWord(b) && strings.ContainsRune(" ([{", a))
 }
 
 // isEllipsisComment reports whether line is like "// ..." or

@@ -67,7 +67,7 @@ func (s *Source) findWhole(quote string, in []region) Result {
 		}
 		return result
 	}
-	switch pieces := splitPieces(quote); {
+	switch pieces := s.pieces(quote); {
 	case len(pieces) == 0:
 		return Result{Empty: true}
 	case pieces[0] == quote:

@@ -147,8 +147,8 @@ func (m *markup) emphasisRun(i int) int {
 		after = firstRune(m.text[end:])
 	}
 	inWord := func(r rune) bool { return isWord(r) && r != '_' }
-	if run.to-run.from > 3 || before == '/' || after == '/' {
-		return end // a rule, a path pattern or a comment
+	if run.to-run.from > 3 || before == '/' || after == '/' || m.syntax != Markdown && m.text[i:end] == "__" {
+		return end // a rule, a path pattern, a comment or a name in Python
 	}
 	if !unicode.IsSpace(before) && !inWord(after) {
 		const deepest = 8

@@ -37,7 +37,7 @@ func (s *Source) Nearest(quote string, within []lines.Span) (Near, bool) {
 	if s.syntax.folds() {
 		quote, _ = unwrap(quote)
 	}
-	pieces := splitPieces(quote)
+	pieces := s.pieces(quote)
 	missing := slices.IndexFunc(pieces, func(piece string) bool {
 		hits, _ := s.hits(s.needle(piece), regions, 1)
 		return len(hits) == 0

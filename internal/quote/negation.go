@@ -41,6 +41,9 @@ func (s *Source) negationBefore(at int) string {
 		v = s.plain
 		end, _ = v.textAt(at)
 	}
+	if bang, ok := strings.CutSuffix(v.text[:end], "!"); ok && s.syntax == Code && isWord(firstRune(v.text[end:])) && strings.ContainsRune(" (", lastRune(bang)) {
+		return "!"
+	}
 	before := strings.TrimRight(v.text[:end], "\"'`“‘*_")
 	if !strings.HasSuffix(before, " ") {
 		return ""
@@ -69,15 +72,38 @@ func (s *Source) negationBefore(at int) string {
 // negationIn returns the part of a gap that lies in the sentence in which the
 // quote resumes, if that part holds a negation.
 func (s *Source) negationIn(gap region) string {
-	dropped := s.words(region{s.sentenceStart(gap), gap.to})
-	for rest := dropped; rest != ""; {
-		var word string
-		rest, word = lastWord(strings.TrimRightFunc(rest, func(r rune) bool { return !isWord(r) }))
-		if IsNegation(word) && !strings.HasSuffix(rest, "=") {
-			return dropped
+	start := s.sentenceStart(gap)
+	// The items of a list carry on the sentence that ends in its colon.
+	if colon := strings.LastIndex(s.raw[gap.from:start], ":\n"); colon >= 0 && s.syntax != Code && s.syntax != Commented && isList(s.raw[gap.from+colon+1:gap.to]) {
+		if intro := s.words(region{s.sentenceStart(region{gap.from, gap.from + colon}), gap.from + colon}); hasNegation(intro) {
+			return intro
 		}
 	}
+	if dropped := s.words(region{start, gap.to}); hasNegation(dropped) || hasNegation(strings.ReplaceAll(dropped, "- ", "")) {
+		return dropped
+	}
 	return ""
+}
+
+func hasNegation(text string) bool {
+	for text != "" {
+		var word string
+		text, word = lastWord(strings.TrimRightFunc(text, func(r rune) bool { return !isWord(r) }))
+		if IsNegation(word) && !strings.HasSuffix(text, "=") {
+			return true
+		}
+	}
+	return false
+}
+
+// isList reports whether text is only items of a list, the last perhaps just begun.
+func isList(text string) bool {
+	for line := range strings.Lines(text) {
+		if line != "\n" && !strings.ContainsAny(line[:1], "-*+ \t0123456789") {
+			return false
+		}
+	}
+	return !strings.HasSuffix(text, "\n")
 }
 
 func (s *Source) words(raw region) string {
@@ -117,7 +143,8 @@ func (s *Source) markEndsSentence(mark rune, end int) bool {
 	}
 	rest := strings.TrimLeft(s.raw[end:], "\"')]”’*_")
 	next := skipSpace(rest, 0)
-	return next > 0 && (!unicode.IsLower(firstRune(rest[next:])) || strings.Contains(rest[:next], "\n"))
+	first := firstRune(rest[next:])
+	return next > 0 && (!unicode.IsLower(first) && !unicode.IsDigit(first) || strings.Contains(rest[:next], "\n"))
 }
 
 // lineEndsSentence reports whether the line at offset start opens a new
@@ -130,7 +157,12 @@ func (s *Source) lineEndsSentence(start int) bool {
 		return true
 	}
 	if s.syntax == Code || s.syntax == Commented {
-		return above[0] != below[0] || !strings.ContainsRune(commentMarks, rune(above[0]))
+		if !strings.ContainsRune(commentMarks, rune(below[0])) || strings.HasSuffix(above, "*/") {
+			return true
+		}
+		// A comment may also run on from /* or from the end of a line of code.
+		opened := strings.Contains(above, "/*") || strings.Contains(above, " "+below[:1])
+		return above[0] != below[0] && (!opened || !unicode.IsLower(firstRune(strings.TrimLeft(below, commentMarks+" "))))
 	}
 	first, _, _ := strings.Cut(below, " ")
 	switch {

@@ -100,8 +100,8 @@ func FuzzFind(f *testing.F) {
 			if !m.Lines.Fits(s.Lines.Count()) {
 				t.Fatalf("match at %v of %d lines", m.Lines, s.Lines.Count())
 			}
-			if found := s.Lines.Text(m.Lines); !s.syntax.folds() && len(splitPieces(quote)) == 1 &&
-				!strings.Contains(digits(found), digits(splitPieces(quote)[0])) {
+			if found := s.Lines.Text(m.Lines); !s.syntax.folds() && len(s.pieces(quote)) == 1 &&
+				!strings.Contains(digits(found), digits(s.pieces(quote)[0])) {
 				t.Fatalf("%q matched %q", quote, found)
 			}
 		}

@@ -37,7 +37,7 @@ func (p printer) summary(report *check.Report) {
 		return
 	}
 	p.tally(report.Findings, cite.ByQuote, "quote", "")
-	p.tally(report.Findings, cite.ByRange, "reference", ", checked by their lines only")
+	p.tally(report.Findings, cite.ByRange, "reference", " (lines only)")
 
 	verdict, tint := "passed", color.FgGreen
 	switch {

@@ -164,7 +164,7 @@ func (t commitTree) descend(ctx context.Context, name string) (git.Place, error)
 }
 
 func (t commitTree) find(ctx context.Context, name string) (git.Place, error) {
-	if !inside(name) {
+	if !Inside(name) {
 		return git.Place{}, errEscapes
 	}
 	return t.fileAt(t.descend(ctx, t.prefix+name))

@@ -213,9 +213,9 @@ func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 // errEscapes is the cause for a path that is refused unread.
 var errEscapes = errors.New("it is outside the project")
 
-// inside reports whether path may be read at all. Git's own folder may not: it
+// Inside reports whether path may be read at all. Git's own folder may not: it
 // can hold credentials, which the nearest passage of a miss would print.
-func inside(path string) bool {
+func Inside(path string) bool {
 	return fs.ValidPath(path) && filepath.IsLocal(filepath.FromSlash(path)) && !strings.Contains("/"+strings.ToLower(path)+"/", "/.git/")
 }
 
@@ -232,7 +232,7 @@ func explain(pin cite.Pin, err error) error {
 	switch {
 	case errors.Is(err, errEscapes), errors.Is(err, git.ErrEscapes):
 		return &cite.Fault{
-			Reason: cite.EscapesRoot, Message: name + " leads outside the project, and was not read",
+			Reason: cite.EscapesRoot, Message: name + " leads outside the project's files, and was not read",
 			Hint: "give the path from the project's root; to quote an outside file, run: sayswho capture FILE",
 		}
 	case errors.Is(err, fs.ErrNotExist):

@@ -88,7 +88,7 @@ func (w whole) scope(ctx context.Context, scope []string) ([]string, error) {
 	}
 	found := map[string]bool{}
 	for _, entry := range scope {
-		if entry = path.Clean(entry); !inside(entry) {
+		if entry = path.Clean(entry); !Inside(entry) {
 			return nil, explain(cite.Pin{Path: entry}, errEscapes)
 		}
 		// As in git, * crosses folders.

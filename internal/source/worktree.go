@@ -122,7 +122,7 @@ func (w *workTree) entry(name string) (entry, error) {
 	if name == "." {
 		return entry{name, true}, nil
 	}
-	if !inside(name) {
+	if !Inside(name) {
 		return entry{}, errEscapes
 	}
 	return w.entries.Get(name, func() (entry, error) {
@@ -152,7 +152,7 @@ func (w *workTree) followLink(name string) (entry, error) {
 		return entry{}, fs.ErrNotExist
 	}
 	rel, err := filepath.Rel(w.Dir, target)
-	if rel = filepath.ToSlash(rel); err != nil || !inside(rel) {
+	if rel = filepath.ToSlash(rel); err != nil || !Inside(rel) {
 		return entry{}, errEscapes
 	}
 	info, err := os.Stat(target)
@@ -164,7 +164,7 @@ func (w *workTree) Has(ctx context.Context, name string) bool {
 	if errors.Is(err, fs.ErrNotExist) {
 		return w.List(ctx).unwatched[name]
 	}
-	return !e.dir && inside(name) // if it cannot be read, reading it says why
+	return !e.dir && Inside(name) // if it cannot be read, reading it says why
 }
 
 func (w *workTree) Named(ctx context.Context, name string) []string {

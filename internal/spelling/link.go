@@ -61,8 +61,13 @@ func (r *Ref) WithLabel(text string, at Extent) {
 		return
 	}
 	label := labelRef(text[:at.To], at)
-	sameFile := label.Path == "" || label.Path == path.Base(r.Path) || endsWithPath(r.Path, label.Path) ||
-		path.Base(label.Path) == path.Base(r.Path)
+	if number := (reader{text[:at.To], at.From}); len(r.Lines) == 1 && at.In(text) == r.Lines[0].String() {
+		label = Ref{At: at, Lines: number.spans(words, false)} // [12](a.go#L12)
+	}
+	// A label may shorten the path, but not name another folder.
+	folder, target := path.Base(path.Dir(label.Path)), "/"+strings.TrimLeft(path.Dir(r.Path), "./")+"/"
+	sameFile := label.Path == "" || path.Base(label.Path) == path.Base(r.Path) &&
+		(strings.Trim(folder, ".…") == "" || target == "//" || strings.Contains(target, "/"+folder+"/"))
 	switch {
 	case !sameFile && label.Lines != nil && len(r.Lines) > 0 && HasKnownName(label.Path) && !strings.ContainsAny(label.Path, " …"):
 		r.Malformed = fmt.Sprintf("the link's label names %s, but its target is %s", label.Path, r.Path)
@@ -117,7 +122,7 @@ func (r *Ref) reconcile(text string) {
 	}
 	switch {
 	case !agree:
-		r.Malformed = fmt.Sprintf("the link's label says %s, but its target is line %s",
+		r.Malformed = fmt.Sprintf("the link's label says %s, but its target says %s",
 			r.Label.At.In(text), target[0].Span)
 	case len(label) > len(target) || label[0].End > target[0].End:
 		r.Lines, r.Label.Lines = label, target

@@ -106,6 +106,9 @@ func (r *reader) span(s style) (Range, bool) {
 	return out, true
 }
 
+// maxRanges is more than any list of lines has. A longer one is data.
+const maxRanges = 200
+
 // spans consumes a list of ranges. In prose, where "a.go:21, 3 times" must not
 // be a list, an item after a space has to ascend and end the phrase.
 func (r *reader) spans(s style, prose bool) []Range {
@@ -114,7 +117,7 @@ func (r *reader) spans(s style, prose bool) []Range {
 		return nil
 	}
 	list := []Range{first}
-	for {
+	for len(list) < maxRanges {
 		mark := r.at
 		if !r.take(",") && (s != words || !r.take(" and", " &")) {
 			return list
@@ -131,6 +134,7 @@ func (r *reader) spans(s style, prose bool) []Range {
 		}
 		list = append(list, next)
 	}
+	return nil
 }
 
 // atEdge reports whether a number may end here. It may not in a version

@@ -106,3 +106,11 @@ func escapeASCII(name string) string {
 	}
 	return b.String()
 }
+
+// Freeze makes r one that cannot be rewritten in place.
+func (r *Ref) Freeze() {
+	r.PathAt, r.Label = Extent{}, nil
+	for i := range r.Lines {
+		r.Lines[i] = Range{Span: r.Lines[i].Span}
+	}
+}
