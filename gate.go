@@ -82,3 +82,16 @@ func (p gateProject) CheckMarkdown(ctx context.Context, text string) ([]cite.Fin
 	}
 	return slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return f.File != name }), nil
 }
+
+func (p gateProject) Resolve(ctx context.Context, citations ...cite.Citation) (findings []cite.Finding, err error) {
+	err = p.withWitness(func(w *witness) error {
+		for _, c := range citations {
+			f, _ := w.resolver.Resolve(ctx, c) // with an error, it is Unverified and says why
+			findings = append(findings, f)
+		}
+		return nil
+	})
+	return findings, err
+}
+
+func (p gateProject) Elements(result string) cite.Source { return p.elementsOf(result) }

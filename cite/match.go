@@ -52,6 +52,11 @@ type occurrence struct {
 
 // judge says whether c holds in source.
 func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
+	if r, ok := source.(*recorded); ok {
+		if source = r.page(c.Where); source == nil {
+			return r.judge(c)
+		}
+	}
 	passages, err := source.Select(ctx, c.Where)
 	if err != nil {
 		f, failure := failed(c, err)
@@ -90,11 +95,15 @@ func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
 	f := Finding{Basis: ByQuote, Cited: c.Location(), Quote: c.Quote, Outcome: Match, Found: &at, Folds: m.Folds.Names(), Omitted: m.Omitted}
 	if m.Negation != "" {
 		at.Text = m.in.matcher.Lines.Text(m.Lines)
-		f.Outcome, f.Reason, f.Found, f.Nearest = Mismatch, ElidedNegation, nil, &at
-		f.Message = fmt.Sprintf("the quote cuts off a negation in %s: it leaves out %q", at, suffix(m.Negation, 120))
-		f.Hint = "quote the sentence with its negation"
+		f.cutsNegation(at, m.Negation)
 	}
 	return f, nil
+}
+
+func (f *Finding) cutsNegation(at Excerpt, negation string) {
+	f.Outcome, f.Reason, f.Found, f.Nearest = Mismatch, ElidedNegation, nil, &at
+	f.Message = fmt.Sprintf("the quote cuts off a negation in %s: it leaves out %q", at, suffix(negation, 120))
+	f.Hint = "quote the sentence with its negation"
 }
 
 func search(text string, in []scope) (found []occurrence, more, empty bool) {
@@ -137,8 +146,12 @@ func candidates(c Citation, found []occurrence) []Candidate {
 	return list
 }
 
+func notFound(c Citation) Finding {
+	return (&Fault{NotFound, "the quote is not in " + c.Location().String(), "copy the words from the source, or correct the attribution"}).Finding(c)
+}
+
 func absent(c Citation, in []scope) Finding {
-	f := (&Fault{NotFound, "the quote is not in " + c.Location().String(), "copy the words from the source, or correct the attribution"}).Finding(c)
+	f := notFound(c)
 	if suggest(&f, c, in) {
 		f.Reason = OutsideRange
 		return f

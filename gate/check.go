@@ -67,7 +67,7 @@ func (g *Gate) Check(ctx context.Context, req Request) (*Evaluation, error) {
 	if req.Verifier != nil {
 		k.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
 	}
-	return g.keep(ctx, req, k.stored, v)
+	return g.keep(ctx, req, g.redact(text), v)
 }
 
 // keep stores an evaluation, and returns it as the audit will.
@@ -104,8 +104,10 @@ func evaluationOf(row store.Evaluation) (*Evaluation, error) {
 type Filter struct {
 	ID      string
 	Session string
-	// Verdict is for evaluations only, and Tool for invocations.
+	// Verdict, and the Code of any binding or warning, are for evaluations only.
+	// Tool is for invocations.
 	Verdict Verdict
+	Code    Code
 	Tool    string
 	// Since is included, and Until is not.
 	Since, Until time.Time
@@ -114,7 +116,10 @@ type Filter struct {
 }
 
 func (f Filter) rows() store.Filter {
-	return store.Filter{ID: f.ID, Session: f.Session, Verdict: string(f.Verdict), Tool: f.Tool, Since: f.Since, Until: f.Until, Limit: f.Limit}
+	return store.Filter{
+		ID: f.ID, Session: f.Session, Kind: store.Tool, Tool: f.Tool, Verdict: string(f.Verdict), Code: string(f.Code),
+		Since: f.Since, Until: f.Until, Limit: f.Limit,
+	}
 }
 
 // Audit lists past evaluations, oldest first.

@@ -50,8 +50,10 @@ type Gate struct {
 type Project interface {
 	// CheckMarkdown judges the citations in a text that stands at the root.
 	CheckMarkdown(ctx context.Context, text string) ([]cite.Finding, error)
-	// Resolve judges citations of files.
+	// Resolve judges citations of files, as they read once redacted.
 	Resolve(ctx context.Context, citations ...cite.Citation) ([]cite.Finding, error)
+	// Elements reads a browser tool's result as a page.
+	Elements(result string) cite.Source
 }
 
 // New returns a gate that owns s. If project is nil, no file is ever read. Its

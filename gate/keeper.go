@@ -1,20 +1,109 @@
 package gate
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"time"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
-// A Verifier says whether verified excerpts support the claims made of them.
-type Verifier func(ctx context.Context, input []byte) ([]byte, error)
+// A keeper is one evaluation on its way to a severity.
+type keeper struct {
+	session
+	resolver *cite.Resolver
+	// finder is for what is no citation: arguments, and unattributed quotations.
+	finder result.Finder
 
-type keeper struct{ stored string }
+	statements []string
+	said       string // the answer's prose, without its attributed quotes
+	bindings   []Binding
+	warnings   []Warning
+}
 
-func newKeeper(*Gate, string) *keeper { return &keeper{} }
+func newKeeper(g *Gate, name string) *keeper {
+	k := &keeper{session: session{Gate: g, name: name, calls: map[string]*call{}}}
+	// Only calls that are known to be the session's are put to the resolver.
+	k.resolver = cite.NewResolver(func(ctx context.Context, pin cite.Pin) (cite.Source, error) {
+		if c := k.call(ctx, pin.Invocation); c != nil {
+			return g.source(c)
+		}
+		return nil, Unrecorded(pin.Invocation)
+	})
+	return k
+}
 
-func (k *keeper) judge(context.Context, string, []string) error { return errors.ErrUnsupported }
+// judge makes the bindings and warnings of an answer.
+func (k *keeper) judge(ctx context.Context, text string, forbidden []string) error {
+	whole := Binding{Claim: WholeAnswer}
+	a, err := readAnswer(text)
+	if err != nil {
+		k.bind(whole.as(MalformedAnswer, err.Error(),
+			`send {"claims": [{"statement": …, "evidence": [{"source_invocation_id": …, "tool_name": …, "raw_path": …, "evidence_excerpt": …}]}]} as valid JSON`))
+		return nil
+	}
+	for _, c := range a.claims {
+		b := k.claim(c.statement)
+		if k.forbid(b, c.statement, forbidden); len(c.evidence) == 0 {
+			k.bind(b.as(NoEvidence, "the claim cites nothing", "add the evidence that it rests on, or drop it"))
+		}
+		for _, ref := range c.evidence {
+			k.bind(k.reference(ctx, b, ref))
+		}
+	}
+	said := strings.Join(append(a.asides, k.markdown(ctx, a.prose)...), "\n\n")
+	k.said = k.redact(said)
+	if len(k.bindings) == 0 {
+		k.bind(whole.as(NoEvidence, "the answer cites nothing", "quote the tool results or files that it rests on"))
+	}
+	k.forbid(whole, strings.ReplaceAll(said, "\n\n", " . "), forbidden)
+	k.warnOfFigures()
+	return cmp.Or(k.err, ctx.Err())
+}
 
-func (k *keeper) result() GatekeeperResult { return GatekeeperResult{Severity: SeverityReject} }
+// claim starts the next claim, and returns the start of its bindings.
+func (k *keeper) claim(statement string) Binding {
+	statement = k.redact(statement)
+	k.statements = append(k.statements, statement)
+	return Binding{Claim: len(k.statements) - 1, Statement: clip(statement, 1000)}
+}
 
-func (k *keeper) verify(context.Context, Verifier, time.Duration, *VerifierEvaluation) {}
+// bind adds a binding. Any of its texts may repeat what the answer said.
+func (k *keeper) bind(b Binding) {
+	for _, text := range []*string{&b.Invocation, &b.Tool, &b.RawPath, &b.Excerpt, &b.Message, &b.Hint, &b.Nearest} {
+		*text = k.redact(*text)
+	}
+	k.bindings = append(k.bindings, b)
+}
+
+func (k *keeper) warn(claim int, code Code, format string, args ...any) {
+	const most = 200
+	if w := (Warning{claim, code, k.redact(fmt.Sprintf(format, args...))}); len(k.warnings) < most && !slices.Contains(k.warnings, w) {
+		k.warnings = append(k.warnings, w)
+	}
+}
+
+func (k *keeper) forbid(b Binding, text string, phrases []string) {
+	if len(phrases) == 0 {
+		return
+	}
+	marks := strings.NewReplacer("*", "", "`", "", "’", "'")
+	plain := func(s string) string { return strings.Join(strings.Fields(marks.Replace(strings.ToLower(s))), " ") }
+	text = plain(text)
+	for _, phrase := range phrases {
+		if p := plain(phrase); p != "" && strings.Contains(text, p) {
+			k.bind(b.as(ForbiddenClaim, fmt.Sprintf("it speaks of %q, which is outside the question", phrase), "take that out, and answer only what was asked"))
+		}
+	}
+}
+
+func (k *keeper) result() GatekeeperResult {
+	verdict := Pass
+	for _, b := range k.bindings {
+		verdict = worse(verdict, b.Severity.Verdict())
+	}
+	return GatekeeperResult{Severity(strings.ToLower(string(verdict))), k.warnings, k.bindings}
+}

@@ -65,7 +65,7 @@ type Invocation struct {
 	// Repeat is set by Record if the call's Key was there already.
 	Repeat bool `json:"repeat,omitzero"`
 	// Refs is empty only if no result was captured.
-	Refs []Ref `json:"evidence_refs"`
+	Refs []Ref `json:"evidence_refs,omitzero"`
 	// Arguments is JSON or empty, and Result is JSON or plain text.
 	Arguments string `json:"-"`
 	Result    string `json:"-"`
@@ -149,11 +149,9 @@ func (g *Gate) Invocations(ctx context.Context, f Filter) ([]Invocation, error) 
 	if err != nil {
 		return nil, &StoreError{"list the calls", err}
 	}
-	var list []Invocation
-	for _, row := range rows {
-		if row.Kind == store.Tool {
-			list = append(list, headOf(row))
-		}
+	list := make([]Invocation, len(rows))
+	for i, row := range rows {
+		list[i] = headOf(row)
 	}
 	return list, nil
 }

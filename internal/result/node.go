@@ -57,15 +57,15 @@ func Plain(text string) *Node { return &Node{Value: text} }
 
 // Parse reads one JSON value.
 func Parse(text string) (*Node, error) {
-	n, end, err := parsePrefix(text)
+	n, end, err := ParsePrefix(text)
 	if err == nil && strings.TrimSpace(text[end:]) != "" {
 		return nil, errors.New("there is more after the value")
 	}
 	return n, err
 }
 
-// parsePrefix reads the value that text starts with, and says where it ends.
-func parsePrefix(text string) (*Node, int, error) {
+// ParsePrefix reads the value that text starts with, and says where it ends.
+func ParsePrefix(text string) (*Node, int, error) {
 	p := parser{Decoder: jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
 	n, err := p.value()
 	if errors.Is(err, io.EOF) {

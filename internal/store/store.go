@@ -112,8 +112,11 @@ type Evaluation struct {
 type Filter struct {
 	ID      string
 	Session string
-	// Tool is for invocations only, and Verdict for evaluations.
-	Tool, Verdict string
+	// Kind and Tool are for invocations only.
+	Kind Kind
+	Tool string
+	// Verdict, and the Code of any binding or warning, are for evaluations only.
+	Verdict, Code string
 	// Since is included, and Until is not.
 	Since, Until time.Time
 	// Before keeps the rows with a lower Seq, for paging back.

@@ -148,13 +148,13 @@ func (s *Store) AddEvaluation(ctx context.Context, e store.Evaluation) (stored s
 
 // Invocations lists rows without their results.
 func (s *Store) Invocations(ctx context.Context, f store.Filter) ([]store.Invocation, error) {
-	f.Verdict = ""
+	f.Verdict, f.Code = "", ""
 	return list(ctx, s, invocationHead+", '', '' FROM invocations", f, scanInvocation)
 }
 
 // Evaluations lists rows.
 func (s *Store) Evaluations(ctx context.Context, f store.Filter) ([]store.Evaluation, error) {
-	f.Tool = ""
+	f.Kind, f.Tool = "", ""
 	return list(ctx, s, evaluationRow, f, scanEvaluation)
 }
 
@@ -192,6 +192,8 @@ func (s *Store) where(f store.Filter) (clause string, args []any) {
 	}
 	and(f.ID != "", "id = ?", f.ID)
 	and(f.Session != "", "session_id = ?", f.Session)
+	and(f.Kind != "", "kind = ?", f.Kind)
+	and(f.Code != "", "EXISTS (SELECT 1 FROM json_tree(verifier_evaluation) WHERE key = 'code' AND atom = ?)", f.Code)
 	and(f.Tool != "", "tool_name = ?", f.Tool)
 	and(f.Verdict != "", "verdict = ?", f.Verdict)
 	and(!f.Since.IsZero(), "created_at >= ?", stamp(f.Since))

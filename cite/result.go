@@ -1,0 +1,181 @@
+package cite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/result"
+)
+
+// Recorded is part of a tool's result. Its strings are matched as Prose, and it
+// also holds its own JSON and pairs. A quote may occur in it more than once.
+const Recorded Kind = "record"
+
+// The folds that only a Recorded passage names.
+const (
+	// FoldElision is on a match in which an ellipsis stands for text.
+	FoldElision = "elision"
+	// FoldCase is on a mismatch that is off only in case or punctuation.
+	FoldCase = "case_or_punctuation"
+)
+
+// A recorded is the result of one tool call, as a Source.
+type recorded struct {
+	id       string
+	root     *result.Node
+	elements func() Source
+	finder   result.Finder
+}
+
+// NewResult returns a source for the result of the invocation id, which selects
+// by JSONPath. elements, if not nil, reads the result as a page, for a selector
+// with an Element. Its arguments are internal to this module.
+func NewResult(id string, root *result.Node, elements func() Source) Source {
+	return &recorded{id: id, root: root, elements: elements}
+}
+
+func (r *recorded) Select(ctx context.Context, where Selector) ([]Passage, error) {
+	if page := r.page(where); page != nil {
+		return page.Select(ctx, where)
+	}
+	nodes, err := r.nodes(where)
+	return r.passages(nodes), err
+}
+
+func (r *recorded) page(where Selector) Source {
+	if where.Element == (Element{}) || r.elements == nil {
+		return nil
+	}
+	return r.elements()
+}
+
+func (r *recorded) passages(nodes []*result.Node) []Passage {
+	var passages []Passage
+	for _, n := range nodes {
+		passages = append(passages, Passage{At: r.place(n), Text: n.Text(), Kind: Recorded})
+	}
+	return passages
+}
+
+func (r *recorded) place(n *result.Node) Location {
+	return Location{Invocation: r.id, JSONPath: n.Path()}
+}
+
+func (r *recorded) nodes(where Selector) ([]*result.Node, error) {
+	if where.Lines != nil || where.Anchor != "" || where.Element != (Element{}) {
+		return nil, &Fault{Malformed, r.id + " is a tool call, and its parts are named by JSON path", r.offer()}
+	}
+	nodes, err := r.root.Select(cmp.Or(where.JSONPath, "$"))
+	if err != nil {
+		return nil, &Fault{Malformed, fmt.Sprintf("%q is not a JSON path: %v", prefix(where.JSONPath, 200), err), r.offer()}
+	}
+	if len(nodes) == 0 {
+		return nil, &Fault{BadRange, fmt.Sprintf("the result of %s has nothing at %s", r.id, where.JSONPath), r.offer()}
+	}
+	return nodes, nil
+}
+
+// offer names the paths that can be cited.
+func (r *recorded) offer() string {
+	refs := r.root.Refs()
+	if len(refs) == 1 {
+		return "cite the path " + refs[0].Path()
+	}
+	return fmt.Sprintf("cite a path that the result has, from %s to %s", refs[0].Path(), refs[len(refs)-1].Path())
+}
+
+func (r *recorded) judge(c Citation) (Finding, error) {
+	nodes, err := r.nodes(c.Where)
+	if err != nil {
+		f, err := failed(c, err)
+		r.suggest(&f, c)
+		return f, err
+	}
+	f := Finding{Basis: ByQuote, Cited: c.Location(), Quote: c.Quote, Outcome: Match, Found: &Excerpt{Path: r.place(nodes[0]).String()}}
+	if c.Quote == "" {
+		f.Basis = ByRange
+	}
+	if c.Quote == "" || len(nodes) > 1 && c.Quote == textOf(r.passages(nodes)) {
+		return f, nil
+	}
+	var negated *result.Match
+	for _, n := range nodes {
+		m := r.finder.Find(n, c.Quote)
+		if m == nil || m.Negation != "" {
+			negated = cmp.Or(negated, m)
+			continue
+		}
+		f.Found.Path, f.Folds, f.Omitted = r.place(cmp.Or(m.Node.Ref(), m.Node)).String(), m.Folds.Names(), m.Omitted
+		if m.Elided {
+			f.Folds = append(f.Folds, FoldElision)
+		}
+		return f, nil
+	}
+	if negated == nil {
+		return r.absent(c, nodes), nil
+	}
+	at := r.around(negated.Node, c.Quote)
+	f.Omitted = negated.Omitted
+	f.cutsNegation(at, negated.Negation)
+	return f, nil
+}
+
+// around returns the text in n that is most like a quote.
+func (r *recorded) around(n *result.Node, quoted string) Excerpt {
+	const shown = 2000
+	at := Excerpt{Path: r.place(n).String(), Text: n.Text()}
+	if len(at.Text) > shown/4 {
+		if _, actual, ok := n.Nearest(quoted); ok {
+			at.Text = actual
+		}
+	}
+	at.Text = prefix(at.Text, shown)
+	return at
+}
+
+func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
+	f := notFound(c)
+	f.Hint = "copy the words from the result exactly, or drop the claim"
+	for _, n := range nodes {
+		if near := n.Near(c.Quote); near != nil {
+			at := r.around(near, c.Quote)
+			f.Nearest, f.Folds = &at, []string{FoldCase}
+			f.Message += ": it differs in case or punctuation"
+			return f
+		}
+	}
+	if r.suggest(&f, c) {
+		f.Reason = OutsideRange
+		return f
+	}
+	for _, n := range nodes[:min(len(nodes), 20)] {
+		if quoted, actual, ok := n.Nearest(c.Quote); ok {
+			f.Nearest = &Excerpt{Path: r.place(n).String(), Text: prefix(actual, MaxQuote)}
+			if quoted != strings.TrimSpace(c.Quote) {
+				f.Nearest.Piece = quoted
+			}
+			f.Message += difference(quoted, actual)
+			return f
+		}
+	}
+	f.Nearest = &Excerpt{Path: r.place(nodes[0]).String(), Text: prefix(nodes[0].Text(), 500)}
+	return f
+}
+
+// suggest looks for a quote in the rest of the result, and reports whether it is there.
+func (r *recorded) suggest(f *Finding, c Citation) bool {
+	if c.Quote == "" || cmp.Or(c.Where.JSONPath, "$") == "$" {
+		return false
+	}
+	m := r.finder.Find(r.root, c.Quote)
+	if m == nil || m.Negation != "" {
+		return false
+	}
+	at := r.place(cmp.Or(m.Node.Ref(), m.Node))
+	f.Candidates = []Candidate{{Excerpt{Path: at.String()}, "--- " + codeSpan(r.id) + " " + codeSpan(at.JSONPath)}}
+	f.Message += "; it is at " + at.JSONPath
+	f.Hint = "cite the path " + at.JSONPath + ", if that part supports the claim"
+	return true
+}

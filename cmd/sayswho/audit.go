@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/render"
+)
+
+type auditFlags struct {
+	*app
+	filter            gate.Filter
+	verdict, code     string
+	since, until      moment
+	invocations, fail bool
+}
+
+func (a *app) auditCommand() *cobra.Command {
+	f := &auditFlags{app: a}
+	cmd := &cobra.Command{
+		Use:   "audit [ID]",
+		Short: "List past verdicts of the gate, or the recorded calls",
+		Long:  "List every run of the gate, oldest first. An ID shows one run, or one recorded call, in full.",
+		Example: `  sayswho audit --session s1 --json
+  sayswho audit --verdict REJECT --since 7d --limit 20
+  sayswho audit --session s1 --invocations`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.filter.Session, "session", "", "only the session `S` (default $SAYSWHO_SESSION, else all)")
+	flags.StringVar(&f.verdict, "verdict", "", "only the verdict `V`: PASS, LOW_CONFID or REJECT")
+	flags.StringVar(&f.code, "code", "", "only runs with a binding or warning of this `CODE`")
+	flags.Var(&f.since, "since", "only from this age or date on, as in 12h, 7d or 2026-03-01")
+	flags.Var(&f.until, "until", "only from before this age or date")
+	flags.IntVar(&f.filter.Limit, "limit", 0, "only the newest `N`")
+	flags.BoolVar(&f.invocations, "invocations", false, "list the recorded calls instead")
+	flags.StringVar(&f.filter.Tool, "tool", "", "list the recorded calls of the tool `NAME`")
+	flags.BoolVar(&f.fail, "fail", false, "exit 1 if the last answer listed of any session is one that a hook sends back")
+	for _, ofCalls := range []string{"invocations", "tool"} {
+		for _, ofRuns := range []string{"verdict", "code", "fail"} {
+			cmd.MarkFlagsMutuallyExclusive(ofCalls, ofRuns)
+		}
+	}
+	a.storeFlag(cmd)
+	return cmd
+}
+
+func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
+	if f.filter.Verdict, err = verdictFlag(cmd, f.verdict); err != nil {
+		return err
+	}
+	if f.filter.Limit < 0 {
+		return usageError("--limit cannot be negative")
+	}
+	if f.filter.Since, f.filter.Until, f.filter.Code = f.since.Time, f.until.Time, gate.Code(f.code); len(args) > 0 {
+		f.filter.ID = args[0]
+	} else {
+		f.filter.Session = sessionOf(f.filter.Session)
+	}
+	return f.withGate(cmd.Context(), func(g *gate.Gate) error {
+		switch {
+		case strings.HasPrefix(f.filter.ID, "inv_"):
+			return f.showCall(cmd.Context(), g)
+		case f.invocations || f.filter.Tool != "":
+			return f.listCalls(cmd.Context(), g)
+		}
+		return f.listRuns(cmd.Context(), g)
+	})
+}
+
+func (f *auditFlags) showCall(ctx context.Context, g *gate.Gate) error {
+	v, err := g.Invocation(ctx, f.filter.ID)
+	switch {
+	case err != nil:
+		return err
+	case f.json:
+		return render.JSON(f.stdout, struct {
+			gate.Invocation `json:",inline"`
+			Arguments       string `json:"arguments,omitzero"`
+			Result          string `json:"result"`
+		}{v, v.Arguments, v.Result})
+	}
+	return render.Invocation(f.stdout, &v, f.style(f.stdout))
+}
+
+func (f *auditFlags) listCalls(ctx context.Context, g *gate.Gate) error {
+	list, err := g.Invocations(ctx, f.filter)
+	switch {
+	case err != nil:
+		return err
+	case f.json:
+		return render.JSON(f.stdout, map[string][]gate.Invocation{"invocations": list})
+	}
+	return render.Invocations(f.stdout, list)
+}
+
+func (f *auditFlags) listRuns(ctx context.Context, g *gate.Gate) error {
+	list, err := g.Audit(ctx, f.filter)
+	switch {
+	case err != nil:
+	case f.filter.ID != "" && len(list) == 0:
+		err = errors.New("no run of the gate is recorded as " + f.filter.ID)
+	case f.json:
+		err = render.JSON(f.stdout, map[string][]*gate.Evaluation{"evaluations": list})
+	case f.filter.ID != "":
+		err = render.Evaluation(f.stdout, list[0], f.style(f.stdout))
+	default:
+		err = render.Audit(f.stdout, list, f.style(f.stdout))
+	}
+	if err != nil || !f.fail {
+		return err
+	}
+	judged := map[string]bool{}
+	for _, e := range slices.Backward(list) {
+		if !judged[e.Session] && !g.Accepts(e.Verdict) {
+			return exitFailed
+		}
+		judged[e.Session] = true
+	}
+	return nil
+}
+
+// A moment is a flag that takes an age, a date or a time.
+type moment struct {
+	time.Time
+	given string
+}
+
+func (m *moment) String() string { return m.given }
+func (m *moment) Type() string   { return "AGE" }
+
+func (m *moment) Set(value string) error {
+	m.given = value
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, value, time.Local); err == nil {
+			m.Time = t
+			return nil
+		}
+	}
+	age, err := time.ParseDuration(value)
+	for suffix, days := range map[string]int{"d": 1, "w": 7} {
+		if count, ok := strings.CutSuffix(value, suffix); ok {
+			if n, bad := strconv.ParseUint(count, 10, 16); bad == nil {
+				m.Time = time.Now().UTC().AddDate(0, 0, -days*int(n))
+				return nil
+			}
+		}
+	}
+	if err != nil || age < 0 {
+		return errors.New("it must be an age such as 12h, 30d or 8w, or a date such as 2026-03-01")
+	}
+	m.Time = time.Now().Add(-age)
+	return nil
+}

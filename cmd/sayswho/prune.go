@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/render"
+)
+
+func (a *app) pruneCommand() *cobra.Command {
+	var before moment
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "prune --older-than AGE",
+		Short: "Delete old tool calls and verdicts from the store",
+		Long: `Delete the recorded calls and the verdicts that are older than an age or a date.
+Documents and claims that cite a deleted call become unverified.`,
+		Example: "  sayswho prune --older-than 30d",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withGate(cmd.Context(), func(g *gate.Gate) error {
+				n, err := g.Prune(cmd.Context(), before.Time, dryRun)
+				switch {
+				case err != nil:
+					return err
+				case a.json:
+					return render.JSON(a.stdout, n)
+				}
+				verb := "deleted"
+				if dryRun {
+					verb = "would delete"
+				}
+				_, err = fmt.Fprintf(a.stdout, "%s %s and %s\n", verb, render.Count(int(n.Invocations), "invocation"), render.Count(int(n.Evaluations), "evaluation"))
+				return err
+			})
+		},
+	}
+	cmd.Flags().Var(&before, "older-than", "an age such as 12h, 30d or 8w, or a date such as 2026-03-01")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count, and delete nothing")
+	a.storeFlag(cmd)
+	_ = cmd.MarkFlagRequired("older-than")
+	return cmd
+}

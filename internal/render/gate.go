@@ -1,0 +1,114 @@
+package render
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/fatih/color"
+
+	"github.com/sayswho-dev/sayswho/gate"
+)
+
+var gateColors = map[gate.Verdict]color.Attribute{gate.Pass: color.FgGreen, gate.LowConfid: color.FgYellow, gate.Reject: color.FgRed}
+
+// Evaluation writes what kept an answer from passing, its warnings, and the verdict.
+func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
+	p := printer{bufio.NewWriter(w), style}
+	result, verified := e.Verifier.Gatekeeper, 0
+	for _, b := range result.Bindings {
+		if b.Code == gate.Verified {
+			verified++
+			continue
+		}
+		p.headline(b.Place(), p.paint(string(b.Severity)+":", color.Bold, gateColors[b.Severity.Verdict()]), b.Message, b.Code)
+		if b.Nearest != "" && b.Excerpt != "" {
+			p.compare("quoted", b.Excerpt, "source", b.Nearest)
+		} else if b.Excerpt != "" {
+			p.plain("quoted", b.Excerpt)
+		}
+		p.field("hint", Safe(b.Hint))
+		p.WriteByte('\n')
+	}
+	for _, warning := range result.Warnings {
+		at := gate.Binding{Claim: warning.Claim}
+		if i := slices.IndexFunc(result.Bindings, func(b gate.Binding) bool { return b.Claim == warning.Claim }); i >= 0 {
+			at = result.Bindings[i]
+		}
+		p.headline(at.Place(), p.paint("warning:", color.Bold, color.FgYellow), warning.Message, warning.Code)
+	}
+	if v := e.Verifier; v.Verdict != "" {
+		fmt.Fprintln(p, strings.TrimSuffix(fmt.Sprintf("verifier: %s: %s", v.Verdict, Safe(v.Reason)), ": "))
+	}
+	fmt.Fprintf(p, "%s: %d of %s verified\n", p.verdict(e.Verdict), verified, Count(len(result.Bindings), "binding"))
+	return p.Flush()
+}
+
+func (p printer) headline(place, level, message string, code gate.Code) {
+	fmt.Fprintf(p, "%s %s %s %s\n", p.paint(place+":", color.Bold), level, Safe(message), p.paint("["+string(code)+"]", color.Faint))
+}
+
+func (p printer) verdict(v gate.Verdict) string {
+	return p.paint(Safe(string(v)), color.Bold, gateColors[v])
+}
+
+// Audit writes a line for each evaluation, with the codes of its faults.
+func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
+	p, table := printer{Style: style}, tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, e := range list {
+		var codes []string
+		for _, b := range e.Verifier.Gatekeeper.Bindings {
+			if b.Code != gate.Verified && !slices.Contains(codes, string(b.Code)) {
+				codes = append(codes, string(b.Code))
+			}
+		}
+		if n := len(e.Verifier.Gatekeeper.Warnings); n > 0 {
+			codes = append(codes, Count(n, "warning"))
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Time.Format(time.RFC3339), e.ID, Safe(e.Session), p.verdict(e.Verdict), cmp.Or(strings.Join(codes, ", "), "-"))
+	}
+	fmt.Fprintln(table, Count(len(list), "evaluation"))
+	return table.Flush()
+}
+
+// Invocation writes the id of a call, and the start of its first refs.
+func Invocation(w io.Writer, v *gate.Invocation, style Style) error {
+	const shown = 20
+	p := printer{bufio.NewWriter(w), style}
+	fmt.Fprintln(p, p.paint(v.ID, color.Bold))
+	for _, ref := range v.Refs[:min(len(v.Refs), shown)] {
+		fmt.Fprintf(p, "  %s  %s\n", Safe(ref.RawPath), glimpse(ref.Text, max(20, style.Width-len(ref.RawPath)-5)))
+	}
+	if len(v.Refs) > shown {
+		fmt.Fprintf(p, "  and %d more, to %s\n", len(v.Refs)-shown, Safe(v.Refs[len(v.Refs)-1].RawPath))
+	}
+	return p.Flush()
+}
+
+// Invocations writes a line for each call.
+func Invocations(w io.Writer, list []gate.Invocation) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, v := range list {
+		how := string(v.Origin)
+		if v.Failed {
+			how += ", failed"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), how, cmp.Or(glimpse(v.Arguments, 60), "-"))
+	}
+	fmt.Fprintln(table, Count(len(list), "invocation"))
+	return table.Flush()
+}
+
+// glimpse returns the start of text, on one line.
+func glimpse(text string, width int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > width {
+		runes = append(runes[:width], '…')
+	}
+	return Safe(string(runes))
+}

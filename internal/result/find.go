@@ -1,0 +1,206 @@
+package result
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/quote"
+)
+
+// A Match is a place where an excerpt occurs. It holds unless it has a Negation.
+type Match struct {
+	quote.Match
+	// Node is the value that has the excerpt, or the nearest around it.
+	Node *Node
+	// Elided means that an ellipsis in the excerpt stands for text.
+	Elided bool
+}
+
+func (m *Match) exact() bool { return m != nil && m.Negation == "" && !m.Elided }
+
+// better prefers an exact match, then an elided one, then the first.
+func better(a, b *Match) *Match {
+	if a == nil || b.exact() && !a.exact() || b != nil && b.Negation == "" && a.Negation != "" {
+		return b
+	}
+	return a
+}
+
+// A Finder looks for excerpts, and normalises each long text once. Its zero
+// value is ready, and it is safe for concurrent use.
+type Finder struct {
+	sources memo.Map[*Node, *quote.Source]
+}
+
+// Find returns the best occurrence of an excerpt in n, or nil. It may be all of
+// n, nothing but pairs of one object in n, words of one string, a key, or a
+// stretch of n's JSON. Unlike a quote in a file, it may occur more than once.
+func (f *Finder) Find(n *Node, excerpt string) *Match {
+	excerpt = strings.TrimSpace(excerpt)
+	m := f.find(n, excerpt)
+	if inner := strings.Trim(excerpt, "`"); m == nil && inner != "" && excerpt[0] == '`' && len(inner)+2 <= len(excerpt) {
+		return f.find(n, strings.TrimSpace(inner))
+	}
+	return m
+}
+
+func (f *Finder) find(n *Node, excerpt string) *Match {
+	if n.Is(excerpt) {
+		return &Match{Node: n}
+	}
+	if object, _ := n.pairs(excerpt); object != nil {
+		return &Match{Node: object}
+	}
+	var best *Match
+	for v := range n.All() {
+		switch {
+		case v.Kind == Literal && v.Value == excerpt:
+			return &Match{Node: v}
+		case v.Kind == String:
+			if best = better(best, occurrence(v, f.source(v), v.Value, excerpt)); best.exact() {
+				return best
+			}
+		}
+	}
+	if member := n.keyed(excerpt); best == nil && member != nil {
+		return &Match{Node: member}
+	}
+	if best != nil {
+		return best
+	}
+	// Prose is not respaced: that would find 1,200 in "1, 200".
+	if !strings.ContainsAny(excerpt, `"\[]{}`) && (n.Kind != Array || len(n.Children) == 0 || n.Children[0].Kind != Literal) {
+		return nil
+	}
+	var source *quote.Source
+	var text string
+	for _, inString := range []bool{false, true} {
+		spaced, ok := respace(excerpt, inString)
+		if !ok {
+			continue
+		}
+		if source == nil {
+			// With a line for each member, a negation reaches no further than its string.
+			text = string(n.appendJSON(nil, "\n"))
+			source = quote.New(text, quote.Code)
+		}
+		best = better(best, occurrence(n, source, text, spaced))
+	}
+	return best
+}
+
+func (f *Finder) source(n *Node) *quote.Source {
+	const worthKeeping = 1024
+	prepare := func() (*quote.Source, error) { return quote.New(n.Value, quote.Text), nil }
+	if len(n.Value) < worthKeeping {
+		return quote.New(n.Value, quote.Text)
+	}
+	source, _ := f.sources.Get(n, prepare)
+	return source
+}
+
+func occurrence(n *Node, source *quote.Source, text, excerpt string) (best *Match) {
+	for _, m := range source.Find(excerpt, nil).Matches {
+		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(text)
+		best = better(best, &Match{m, n, elided})
+	}
+	return best
+}
+
+func hasEllipsis(text string) bool {
+	return strings.Contains(text, "...") || strings.Contains(text, "…")
+}
+
+// Is reports whether an excerpt is the whole of n.
+func (n *Node) Is(excerpt string) bool {
+	if excerpt = strings.TrimSpace(excerpt); n.Scalar() && strings.TrimSpace(n.Value) == excerpt {
+		return true
+	}
+	given, err := Parse(excerpt)
+	return err == nil && len(given.Children) == len(n.Children) && given.agrees(n)
+}
+
+// HasPairs reports whether an excerpt is nothing but pairs of one object in n.
+func (n *Node) HasPairs(excerpt string) bool {
+	object, _ := n.pairs(strings.TrimSpace(excerpt))
+	return object != nil
+}
+
+// HasKey reports whether an excerpt is only the name of a member in n.
+func (n *Node) HasKey(excerpt string) bool { return n.keyed(excerpt) != nil }
+
+func (n *Node) keyed(excerpt string) *Node {
+	name := strings.Trim(excerpt, "\"'`:= \t\n")
+	for v := range n.All() {
+		if v.Key == name && name != "" {
+			return v
+		}
+	}
+	return nil
+}
+
+// Near returns a string in n that would hold an excerpt but for case and
+// punctuation, or nil. That is never a match.
+func (n *Node) Near(excerpt string) *Node {
+	excerpt = loosen(excerpt)
+	for v := range n.All() {
+		if v.Scalar() {
+			text := loosen(v.Value)
+			if m := occurrence(v, quote.New(text, quote.Text), text, excerpt); m != nil && m.Negation == "" {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// loosen drops case, and the punctuation that is no part of a number, a word,
+// an operator or an ellipsis.
+func loosen(text string) string {
+	runes := []rune(" " + strings.ToLower(text) + " ")
+	var b strings.Builder
+	for i := 1; i < len(runes)-1; i++ {
+		before, r, after := runes[i-1], runes[i], runes[i+1]
+		switch {
+		case !unicode.IsPunct(r), strings.ContainsRune("%*&#@…", r),
+			unicode.IsDigit(after) && (strings.ContainsRune(".,:/-", r) && unicode.IsDigit(before) || r == '-' || r == '.'),
+			r == '!' && (after == '=' || unicode.IsLetter(after)),
+			r == '.' && (before == '.' || after == '.'),
+			strings.ContainsRune("'’-_", r) && unicode.IsLetter(before) && unicode.IsLetter(after):
+		default:
+			r = ' '
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
+}
+
+// Nearest explains a miss: it returns the part of an excerpt that went wrong,
+// and the text in n that is most like it.
+func (n *Node) Nearest(excerpt string) (quoted, actual string, ok bool) {
+	excerpt = strings.TrimSpace(excerpt)
+	if _, wrong := n.pairs(excerpt); wrong.member != nil {
+		return wrong.text, wrong.name + wrong.member.spelledLike(wrong.text[len(wrong.name):]), true
+	}
+	var b strings.Builder
+	for v := range n.All() {
+		if v.Scalar() {
+			b.WriteString(v.Value + "\n\n")
+		}
+	}
+	text := b.String()
+	if !n.Scalar() && strings.Contains(excerpt, `":`) {
+		text = string(n.appendJSON(nil, " "))
+	}
+	near, ok := quote.New(text, quote.Text).Nearest(excerpt, nil)
+	return near.Quoted, near.Text, ok
+}
+
+// spelledLike gives the value of n with quotation marks if other has them.
+func (n *Node) spelledLike(other string) string {
+	if n.Scalar() && !strings.HasPrefix(other, `"`) {
+		return n.Value
+	}
+	return n.JSON()
+}
