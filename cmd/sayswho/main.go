@@ -17,6 +17,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
@@ -56,6 +57,11 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		err = usageError(err.Error())
 	}
 	f, status := classify(err, cmd)
+	// An unknown flag before the command's name takes that name for its value.
+	if cmd.Name() == "hook" || cmd == root && slices.Contains(args, "hook") {
+		a.reply("", agent.Unable(errors.New(f.Message)))
+		return 0
+	}
 	// A flag that does not parse hides those after it.
 	if a.json || !a.started && slices.Contains(args, "--json") {
 		_ = render.JSON(stdout, struct {
@@ -79,7 +85,7 @@ func classify(err error, cmd *cobra.Command) (failure, exit) {
 	if _, ok := errors.AsType[usageError](err); ok {
 		return failure{"usage", strings.Join(strings.Fields(err.Error()), " "), "see: " + cmd.CommandPath() + " --help"}, exitIncomplete
 	}
-	for _, own := range []func(error) (failure, exit, bool){classifyLedger, classifyGate, classifyBrowser} {
+	for _, own := range []func(error) (failure, exit, bool){classifyLedger, classifyGate, classifyAgent, classifyBrowser} {
 		if f, status, ok := own(err); ok {
 			return f, status
 		}

@@ -5,6 +5,7 @@ package call
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
@@ -44,43 +45,60 @@ func Content(v *rawjson.Value) string {
 	return v.Text()
 }
 
-// Blocks returns the text of each content block, if v is a list of them. Of an
-// image or the like, only the kind is kept.
+// Blocks returns the text of each content block, and whether v is a list of them
+// and nothing else. A block of an unknown kind is kept as JSON.
 func Blocks(v *rawjson.Value) (texts []string, ok bool) {
+	ok = len(v.Array()) > 0
 	for _, block := range v.Array() {
-		switch kind := block.Str("type"); kind {
-		case "text", "input_text", "output_text":
-			if block.Get("text").Kind() != '"' {
-				return nil, false
-			}
-			texts = append(texts, block.Str("text"))
-		case "resource":
-			texts = append(texts, cmp.Or(block.Str("resource", "text"), "["+kind+" "+block.Str("resource", "uri")+"]"))
-		case "resource_link":
-			texts = append(texts, string(block.Raw()))
-		case "search_result":
-			texts = append(texts, block.Str("title")+"\n"+block.Str("source")+"\n"+Content(block.Get("content")))
-		case "document", "image", "audio", "image_url", "input_image", "input_file":
-			if block.First("source", "data", "image_url", "file_id", "file_data", "file_url") == nil {
-				return nil, false // a row of data that has such a type
-			}
-			text := Content(block.Get("source", "content"))
-			if block.Str("source", "type") == "text" {
-				text = block.Str("source", "data")
-			}
-			texts = append(texts, cmp.Or(text, "["+kind+"]"))
-		default:
-			return nil, false
+		text, known := blockText(block)
+		if !known {
+			text, ok = string(block.Raw()), false
+		}
+		if text != "" {
+			texts = append(texts, text)
 		}
 	}
-	return texts, len(texts) > 0
+	return texts, ok
 }
+
+// blockText looks past the type, which a tool's own rows of data may have too.
+func blockText(block *rawjson.Value) (text string, known bool) {
+	switch block.Str("type") {
+	case "text", "input_text", "output_text":
+		foreign := func(m *rawjson.Value) bool {
+			return !slices.Contains([]string{"type", "text", "annotations", "_meta", "citations", "cache_control"}, m.Name)
+		}
+		return block.Str("text"), block.Get("text").Kind() == '"' && !slices.ContainsFunc(block.Items(), foreign)
+	case "resource":
+		return cmp.Or(block.Str("resource", "text"), block.Str("resource", "uri")), block.Get("resource") != nil
+	case "resource_link":
+		return Lines(block.Str("name"), block.Str("uri"), block.Str("description")), block.Get("uri") != nil
+	case "search_result":
+		texts, _ := Blocks(block.Get("content"))
+		return Lines(block.Str("title"), block.Str("source"), Lines(texts...)), block.Get("content") != nil
+	case "document", "image", "audio", "image_url", "input_image", "input_file":
+		texts, _ := Blocks(block.Get("source", "content"))
+		if block.Str("source", "type") == "text" {
+			texts = []string{block.Str("source", "data")}
+		}
+		return cmp.Or(Lines(texts...), Media), block.First("source", "data", "image_url", "file_id", "file_data", "file_url") != nil
+	}
+	return "", false
+}
+
+// Media stands for an image, a sound or a file, of which there is no text to keep.
+const Media = "[media]"
 
 // Join makes one result of several texts. The recorder has the one rule for that,
 // so they are handed to it as MCP content.
 func Join(texts []string) string {
-	if len(texts) == 1 {
-		return texts[0]
+	if words := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == Media }); len(words) > 0 {
+		texts = words
+	} else if len(texts) > 0 {
+		return Media
+	}
+	if len(texts) < 2 {
+		return strings.Join(texts, "")
 	}
 	blocks := make([]string, len(texts))
 	for i, text := range texts {
@@ -104,5 +122,15 @@ func Lines(texts ...string) string {
 // ReceiptKey is where the proxy puts a receipt in structured content.
 const ReceiptKey = "sayswho_receipt"
 
-// MCP returns the result in an MCP tool result.
-func MCP(result *rawjson.Value) string { return string(result.Raw()) }
+// MCP returns what an MCP tool result says: its structured content if it has any
+// and the host shows that, else its content blocks.
+func MCP(result *rawjson.Value, showsStructured bool) string {
+	texts, _ := Blocks(result.Get("content"))
+	if structured := result.First("structuredContent"); structured != nil && (showsStructured || len(texts) == 0) {
+		return `{"structuredContent":` + string(structured.Raw()) + `}`
+	}
+	if result.Get("content").Kind() != '[' {
+		return string(result.Raw())
+	}
+	return Join(texts)
+}

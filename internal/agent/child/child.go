@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -40,7 +41,7 @@ func (p *Process) Stdout() (io.ReadCloser, error) { return p.pipe(&p.cmd.Stdout)
 // Stderr is like Stdout.
 func (p *Process) Stderr() (io.ReadCloser, error) { return p.pipe(&p.cmd.Stderr) }
 
-// MergeStderr sends both streams down the pipe of Stdout, in the order written.
+// MergeStderr sends standard error down the pipe that Stdout returned.
 func (p *Process) MergeStderr() { p.cmd.Stderr = p.cmd.Stdout }
 
 func (p *Process) pipe(stream *io.Writer) (io.ReadCloser, error) {
@@ -157,4 +158,12 @@ func (o *output) Read(b []byte) (n int, err error) {
 		}
 	}
 	return copy(b, o.buffer[:r.n]), r.err
+}
+
+// ShellWord returns an argument as it would be typed in a shell.
+func ShellWord(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~!") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
 }

@@ -94,7 +94,7 @@ func (e *Event) readCall(v *rawjson.Value) error {
 		texts, c.Failed = geminiResult(c.Tool, response)
 	case blocks:
 	case strings.HasPrefix(c.Tool, "mcp__") && (response.Get("content").Kind() == '[' || response.Get("structuredContent") != nil):
-		c.Result, c.Failed = call.MCP(response), response.True("isError")
+		c.Result, c.Failed = call.MCP(response, true), response.True("isError")
 		texts, _ = call.Blocks(response.Get("content"))
 		e.Shown = call.Lines(append(texts, response.Get("structuredContent").Text())...)
 		return nil
@@ -109,13 +109,13 @@ func (e *Event) readCall(v *rawjson.Value) error {
 func builtIn(tool string, v *rawjson.Value) string {
 	switch {
 	case v.True("isImage"):
-		return "[image]"
+		return call.Media
 	case (tool == "Bash" || tool == "PowerShell") && v.Get("stdout") != nil:
 		return call.Lines(v.Str("stdout"), v.Str("stderr"))
 	case tool == "Read" && v.Get("file", "content") != nil:
 		return v.Str("file", "content")
 	case tool == "Read" && v.Get("file", "base64") != nil:
-		return "[" + v.Str("type") + "]"
+		return call.Media
 	case tool == "Grep" && v.Str("content") != "":
 		return v.Str("content")
 	}
@@ -130,8 +130,8 @@ func geminiResult(tool string, response *rawjson.Value) (texts []string, failed 
 	}
 	for _, part := range parts {
 		text := cmp.Or(part.Get("text"), part).Text()
-		if media := part.First("inlineData", "fileData"); media != nil {
-			text = "[" + media.Str("mimeType") + "]"
+		if part.First("inlineData", "fileData") != nil {
+			text = call.Media
 		}
 		if inner, ok := strings.CutPrefix(text, "<untrusted_context>"); ok {
 			inner = strings.TrimSuffix(strings.TrimRight(inner, "\n"), "</untrusted_context>")

@@ -9,10 +9,12 @@ package proxy
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -29,6 +31,7 @@ type Relay struct {
 	mu      sync.Mutex
 	pending map[string]*request // by id
 	asked   int
+	client  string // its name for itself
 
 	// Only the server's side uses these.
 	tasks  map[string]*request // the tool call behind each task
@@ -41,6 +44,7 @@ type request struct {
 	method    string
 	task      string
 	call      call.Call
+	textOnly  bool
 	cancelled bool
 	receipt   string
 }
@@ -115,8 +119,10 @@ func (r *Relay) fromClient(m *rawjson.Value) rawjson.Edits {
 		return nil
 	}
 	r.asked++
+	r.client = cmp.Or(params.Str("clientInfo", "name"), params.Str("_meta", "io.modelcontextprotocol/clientInfo", "name"), r.client)
 	q := &request{id: string(id.Raw()), order: r.asked, method: method, task: params.Str("taskId")}
 	if method == "tools/call" {
+		q.textOnly = strings.HasPrefix(r.client, "gemini") // it never shows structured content
 		q.call = call.Call{Session: params.Str("_meta", "sessionId"), Tool: params.Str("name"), Args: call.Args(params.Get("arguments"))}
 	}
 	r.pending[key(id)] = q
@@ -167,7 +173,7 @@ func (r *Relay) finish(q *request, reply *rawjson.Value) rawjson.Edits {
 	case result.Kind() != '{' || kind != "" && kind != "complete":
 		return nil
 	default:
-		c.Result, c.Failed = call.MCP(result), result.True("isError")
+		c.Result, c.Failed = call.MCP(result, !q.textOnly), result.True("isError")
 	}
 	if q.receipt == "" {
 		q.receipt = r.record(c)

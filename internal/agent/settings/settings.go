@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/agent/child"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 )
 
@@ -58,7 +59,7 @@ func (h Host) Add(file, text, program string) (string, error) {
 		return "", err
 	}
 	if file == h.Hooks {
-		handler := `{"type":"command","command":` + rawjson.Quote(shellWord(program)+" hook") + `,"timeout":` + h.timeout + `}`
+		handler := `{"type":"command","command":` + rawjson.Quote(child.ShellWord(program)+" hook") + `,"timeout":` + h.timeout + `}`
 		for _, event := range h.events {
 			if d.handler(event, program) == nil {
 				d.add([]string{"hooks", event}, '[', "", `{"hooks":[`+handler+`]}`)
@@ -179,11 +180,4 @@ func words(command string) []string {
 		}
 	}
 	return all
-}
-
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~!") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
 }

@@ -91,7 +91,9 @@ func (r *reader) applyRepeats() {
 		if item := r.repeats[e.ID]; item != nil && uses[e.ID] == 1 {
 			e.Failed = e.Failed || item.Str("status") == "failed" || nonzero(item.Get("exit_code")) || item.True("result", "isError")
 			if result := item.First("result", "aggregated_output"); result != nil && (!e.answered || result.Kind() == '{') {
-				e.Result, e.answered = result.Text(), true
+				if e.Result, e.answered = result.Text(), true; result.Kind() == '{' {
+					e.Result = call.MCP(result, true)
+				}
 			}
 		}
 	}

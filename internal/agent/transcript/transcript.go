@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
@@ -37,6 +38,7 @@ func Parse(text []byte) (*Transcript, error) {
 	}
 	r := &reader{open: map[string][]*entry{}, repeats: map[string]*rawjson.Value{}, rows: map[string]bool{}}
 	for _, v := range values {
+		r.known = r.known || v.Kind() == '[' && len(v.Items()) == 0
 		r.value(v)
 	}
 	if r.err != nil {
@@ -96,9 +98,10 @@ func (r *reader) value(v *rawjson.Value) {
 		r.claudeRow(kind, v)
 	case v.Str("role") != "":
 		r.message(v)
-	case kind != "":
+	case strings.HasSuffix(kind, "_call") || strings.HasSuffix(kind, "_call_output"):
 		r.item(kind, v)
-	default:
+	case kind == "" || v.Get("messages") != nil:
+		r.known = r.known || v.Get("messages").Kind() == '[' && len(v.Get("messages").Items()) == 0
 		for _, key := range []string{"request", "messages", "input", "response", "output", "items", "data", "choices", "message"} {
 			if inner := v.Get(key); inner != nil {
 				r.value(inner)

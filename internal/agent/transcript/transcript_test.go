@@ -19,6 +19,7 @@ var cases = []struct{ name, text, want string }{
 {"role":"function","name":"f","content":"F"}`, `f({})=F`},
 	{"chat: the call was trimmed", `[{"role":"tool","tool_call_id":"a","content":"A"}]`, `unknown()=A`},
 	{"chat: no calls", `[{"role":"user","content":"hello"}]`, ``},
+	{"chat: no messages", `{"messages":[]}`, ``},
 	{"responses", `{"input":[{"type":"function_call","id":"fc","call_id":"a","name":"f","arguments":"{}"},
 {"type":"function_call_output","call_id":"a","output":[{"type":"input_text","text":"A"}]},
 {"type":"function_call","call_id":"b","name":"g"},{"type":"function_call_output","name":"g","output":"B"},
@@ -28,7 +29,7 @@ var cases = []struct{ name, text, want string }{
 	{"anthropic", `[{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"f","input":{"n":1.50}},{"type":"mcp_tool_use","id":"b","name":"g","input":{}},
 {"type":"mcp_tool_result","tool_use_id":"b","content":[{"type":"image","source":{"data":"AAAA"}}]}]},
 {"role":"user","content":[{"type":"tool_result","tool_use_id":"a","status":"running"},{"type":"tool_result","tool_use_id":"a","is_error":true,"content":"no"}]}]`,
-		`f({"n":1.50})=no failed; g({})=[image]`},
+		`f({"n":1.50})=no failed; g({})=[media]`},
 	{"claude code", `{"type":"summary"}
 {"type":"assistant","uuid":"1","sessionId":"s","message":{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"Bash","input":{}}]}}
 {"type":"api-request-blob","message":{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"Copy"}]}}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent"
+	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/render"
+)
+
+func (a *app) hookCommand() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Record tool calls and check answers, as a hook of a coding agent",
+		Long: `Answer one event of Claude Code, Codex or Gemini CLI, whose payload is on
+standard input. "sayswho init --agent" sets it up.
+
+At the start of a session it explains how to cite. After a tool call it records
+the result, and gives the model a receipt. At the stop it checks the answer, and
+sends a rejected one back with the repairs, at most 3 times a turn.
+
+It always exits 0, since hosts take 2 for an order to go on. If it cannot record
+or check, it warns the user and lets the agent be.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, typed := terminal(os.Stdin); typed {
+				return usageError("the hook reads a payload from an agent; to set that up, run: sayswho init --agent claude|codex|gemini")
+			}
+			// The runtime exits 2 for a fault that cannot be recovered from, unless told to abort.
+			debug.SetTraceback("crash")
+			a.reply(agent.Hook{Session: sessionOf(session), Open: func(ctx context.Context, dir string) (*gate.Gate, error) {
+				if !cmd.Flags().Changed("directory") && a.root == "" {
+					// The agent's shell may have wandered out of the project.
+					a.dir = firstDirectory(os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("GEMINI_PROJECT_DIR"), dir, a.dir)
+				}
+				return a.openGate(ctx)
+			}}.Answer(cmd.Context(), a.stdin))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&session, "session", "", "use the session `ID` instead of the payload's (default $SAYSWHO_SESSION)")
+	a.storeFlag(cmd)
+	return cmd
+}
+
+func firstDirectory(dirs ...string) (dir string) {
+	for _, dir = range dirs {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
+			break
+		}
+	}
+	return dir
+}
+
+func (a *app) reply(event string, r hook.Reply) {
+	if r.Warning = render.Safe(r.Warning); r.Warning != "" {
+		fmt.Fprintln(a.stderr, r.Warning)
+	}
+	fmt.Fprint(a.stdout, r.Encode(event))
+}

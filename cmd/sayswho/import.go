@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/agent"
+	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+type imported struct {
+	Invocations []importedCall `json:"invocations"`
+	Added       int            `json:"added"`
+	Unanswered  int            `json:"unanswered"`
+}
+
+type importedCall struct {
+	ID      string `json:"id"`
+	Tool    string `json:"tool"`
+	Session string `json:"session,omitzero"`
+	Failed  bool   `json:"failed,omitzero"`
+}
+
+func (a *app) importCommand() *cobra.Command {
+	var session string
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Record the tool calls in a saved transcript or trace",
+		Long: `Record the tool calls of a finished run, so that its answer can be checked.
+The format is detected: OpenAI Chat Completions or Responses, Anthropic Messages,
+a Claude Code or Codex transcript, or an OTLP JSON trace. Importing a file again
+adds only what is new in it.`,
+		Example: "  sayswho import run.json --session eval-17\n  sayswho gate --session eval-17 answer.md",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			t, err := a.readTranscript(args[0])
+			if err != nil {
+				return fmt.Errorf("cannot import %s: %w", args[0], err)
+			}
+			g, err := a.openGate(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer g.Close()
+			stored, err := agent.Import(cmd.Context(), g, t, sessionOf(session))
+			if err != nil {
+				return err
+			}
+			report := imported{Unanswered: t.Unanswered}
+			for _, v := range stored {
+				report.Invocations = append(report.Invocations, importedCall{v.ID, v.Tool, v.Session, v.Failed})
+				if !v.Repeat {
+					report.Added++
+				}
+			}
+			if a.json {
+				return render.JSON(a.stdout, report)
+			}
+			a.printImported(report)
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&session, "session", "", "give the calls to the session `ID` (default $SAYSWHO_SESSION, else the file's own)")
+	a.storeFlag(cmd)
+	return cmd
+}
+
+func (a *app) readTranscript(name string) (*transcript.Transcript, error) {
+	limit := textfile.Limit{What: "transcript", Bytes: textfile.Source.Bytes}
+	read := func() ([]byte, error) { return textfile.ReadPath(a.abs(name), limit) }
+	if name == "-" {
+		read = func() ([]byte, error) { return limit.ReadAll(a.stdin, 0) }
+	}
+	raw, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return agent.ReadTranscript(raw)
+}
+
+func (a *app) printImported(report imported) {
+	unowned := false
+	for _, v := range report.Invocations {
+		fmt.Fprintln(a.stdout, render.Safe(strings.TrimSpace(v.ID+"  "+v.Tool+"  "+v.Session)))
+		unowned = unowned || v.Session == ""
+	}
+	fmt.Fprintf(a.stderr, "%s, %d new\n", render.Count(len(report.Invocations), "call"), report.Added)
+	if report.Unanswered > 0 {
+		fmt.Fprintf(a.stderr, "left out %s with no result\n", render.Count(report.Unanswered, "call"))
+	}
+	if unowned {
+		render.Complaint(a.stderr, "the file names no session, so no answer can cite its calls", "import it with --session")
+	}
+}

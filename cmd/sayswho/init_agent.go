@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/agent"
+	"github.com/sayswho-dev/sayswho/internal/agent/settings"
+	"github.com/sayswho-dev/sayswho/internal/render"
+)
+
+// A hostList is the --agent flag, which may be repeated.
+type hostList []settings.Host
+
+func (l *hostList) register(cmd *cobra.Command, usage string) {
+	cmd.Flags().Var(l, "agent", usage)
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(strings.Split(l.Type(), "|"), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (l *hostList) String() string { return "" }
+func (l *hostList) Type() string   { return "claude|codex|gemini" }
+
+func (l *hostList) Set(names string) error {
+	for name := range strings.SplitSeq(names, ",") {
+		named := func(h settings.Host) bool { return h.Name == name }
+		i := slices.IndexFunc(settings.Hosts(), named)
+		if i < 0 {
+			return errors.New("it must be one of " + strings.ReplaceAll(l.Type(), "|", ", "))
+		}
+		if !slices.ContainsFunc(*l, named) {
+			*l = append(*l, settings.Hosts()[i])
+		}
+	}
+	return nil
+}
+
+// An agentSetup is the flags of init --agent.
+type agentSetup struct {
+	hosts          hostList
+	dryRun, remove bool
+}
+
+func (s *agentSetup) register(cmd *cobra.Command) {
+	s.hosts.register(cmd, "instead, add the hook and the MCP server to this agent's settings for the project")
+	cmd.Flags().BoolVarP(&s.dryRun, "dry-run", "n", false, "with --agent, show the changes and write nothing")
+	cmd.Flags().BoolVar(&s.remove, "remove", false, "with --agent, take them out again")
+}
+
+func (s *agentSetup) asked() bool { return len(s.hosts) > 0 || s.dryRun || s.remove }
+
+func (a *app) initAgents(ctx context.Context, s agentSetup) error {
+	if len(s.hosts) == 0 {
+		return usageError("--dry-run and --remove need --agent")
+	}
+	p, err := a.open()
+	if err != nil {
+		return err
+	}
+	changes, err := agent.Plan(p.Root(), s.hosts, s.remove)
+	for i := 0; err == nil && !s.dryRun && i < len(changes); i++ {
+		err = changes[i].Apply(ctx, p.Root())
+	}
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return render.JSON(a.stdout, struct {
+			Files  []agent.Change `json:"files"`
+			DryRun bool           `json:"dry_run"`
+		}{changes, s.dryRun})
+	}
+	for _, c := range changes {
+		switch {
+		case c.Action == agent.Unchanged:
+			fmt.Fprintln(a.stdout, c.File, "needs no change")
+		case s.dryRun:
+			fmt.Fprintln(a.stdout, "would", c.Action, c.File)
+			for _, line := range c.Diff() {
+				fmt.Fprintln(a.stdout, render.Safe(line))
+			}
+		default:
+			fmt.Fprintf(a.stdout, "%sd %s\n", c.Action, c.File)
+		}
+	}
+	if !s.dryRun && !s.remove {
+		if agent.Program() != "sayswho" {
+			render.Complaint(a.stderr, "sayswho is not on the PATH, so the settings have its path on this machine", "before you share them, put it there, and set them up afresh")
+		}
+		for _, h := range s.hosts {
+			fmt.Fprintf(a.stdout, "%s: %s\n", h.Title, h.Next)
+		}
+	}
+	return nil
+}

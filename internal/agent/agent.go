@@ -1,0 +1,77 @@
+// Package agent puts the gate in an agent's loop: as a hook of its host, in front
+// of an MCP server, or around a command. It also imports saved runs.
+//
+// The agent's work comes first. Whatever goes wrong here, the agent still gets its
+// result, soon, and the user is told what was not recorded or checked.
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
+)
+
+// An Opener opens a project's gate, which its caller closes.
+type Opener func(context.Context) (*gate.Gate, error)
+
+// patience is how long an agent is kept waiting for a locked store.
+const patience = 4 * time.Second
+
+// patient bounds the recording of so many bytes.
+func patient(ctx context.Context, size int) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, patience+time.Duration(size>>21)*time.Second)
+}
+
+// writable reports whether a gate's store can be written to, and changes nothing.
+func writable(ctx context.Context, g *gate.Gate) error {
+	if _, err := g.Prune(ctx, time.Unix(0, 0), true); err != nil {
+		return &gate.StoreError{Doing: "write to the store", Err: errors.Unwrap(err)}
+	}
+	return nil
+}
+
+func gateCall(c call.Call, origin gate.Origin, key string) gate.Call {
+	return gate.Call{
+		Session: c.Session, Tool: c.Tool, Arguments: []byte(c.Args), Result: []byte(c.Result),
+		NoResult: c.Uncaptured, Failed: c.Failed, Origin: origin, Key: key,
+	}
+}
+
+// record stores one call, and returns its receipt.
+func record(ctx context.Context, g *gate.Gate, c gate.Call) (string, error) {
+	stored, err := g.Record(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	return receipt(stored[0]), nil
+}
+
+// identity is the same for two accounts of one call. A host's id alone is not
+// enough, since some are used again.
+func identity(c call.Call) string { return digest(c.ID, c.Tool, c.Args, c.Result) }
+
+func digest(texts ...string) string {
+	h := sha256.New()
+	for _, text := range texts {
+		fmt.Fprintf(h, "%d:", len(text))
+		_, _ = io.WriteString(h, text)
+	}
+	return hex.EncodeToString(h.Sum(nil)[:20])
+}
+
+// guarded turns a panic in work into an error.
+func guarded(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
+}

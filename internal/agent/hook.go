@@ -1,0 +1,167 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// citationForm is told as fact, since a host's model may take orders from a hook
+// for an injection.
+const citationForm = "sayswho records each tool call in this project, and gives a receipt with the call's id (inv_…) and its citable paths. " +
+	"Citations in the final answer are checked word for word against those records and the project's files; an answer with a false one is sent back.\n" +
+	"A tool result is cited as a blockquote of its exact words, then the id and a path (`$` for plain text):\n" +
+	"> exact words from the result\n" +
+	"> --- `inv_…` `$.logs[2]`\n" +
+	"A file is cited in the same way, ending with: > --- `path/to/file.go:40-44`\n" +
+	"Claims about what a tool showed are expected to have such a citation. Failed calls and empty results can be cited too."
+
+// hookLimit is short of the timeout in a host's settings, which would end the hook
+// with no word of why.
+const hookLimit = 50 * time.Second
+
+// A Hook answers one event of a coding agent.
+type Hook struct {
+	// Session overrides the payload's.
+	Session string
+	// Open opens the gate of the project, given the agent's own directory.
+	Open func(ctx context.Context, dir string) (*gate.Gate, error)
+}
+
+// Answer reads a payload, and returns the event's name and the reply. It has no
+// error: what went wrong is the reply's warning.
+func (h Hook) Answer(ctx context.Context, in io.Reader) (string, hook.Reply) {
+	ctx, cancel := context.WithTimeoutCause(ctx, hookLimit, fmt.Errorf("it took more than %v", hookLimit))
+	defer cancel()
+	type outcome struct {
+		event hook.Event
+		reply hook.Reply
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		o.err = guarded(func() (err error) {
+			if o.event, err = readEvent(in); err == nil {
+				o.reply, err = h.handle(ctx, o.event)
+			}
+			return err
+		})
+		done <- o
+	}()
+	var o outcome
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+		o.err = context.Cause(ctx)
+	}
+	if o.err != nil {
+		o.reply = failure(o.event, o.err)
+	}
+	return o.event.Name, o.reply
+}
+
+func failure(e hook.Event, err error) hook.Reply {
+	switch e.Kind {
+	case hook.Tool:
+		tool := cmp.Or(brief(e.Call.Tool), "a tool")
+		return hook.Reply{
+			Warning: fmt.Sprintf("sayswho could not record a call of %s: %v", tool, err),
+			Context: "sayswho: a call of " + tool + " could not be recorded, so it has no id to cite.",
+		}
+	case hook.Stop:
+		return hook.Reply{Warning: "sayswho could not check this answer: " + err.Error()}
+	}
+	return Unable(err)
+}
+
+// Unable is the reply of a hook that could not so much as begin.
+func Unable(err error) hook.Reply {
+	return hook.Reply{Warning: "sayswho could not record or check anything: " + err.Error()}
+}
+
+func readEvent(in io.Reader) (e hook.Event, err error) {
+	// A result of the greatest size grows when it is written as a JSON string.
+	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gate.MaxResult}.ReadAll(in, 16<<10)
+	_, _ = io.Copy(io.Discard, in) // the host may not expect a broken pipe
+	if err == nil {
+		e, err = hook.Parse(decode(raw))
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot read the hook's payload: %w", err)
+	}
+	return e, err
+}
+
+// decode is lenient, since one bad byte in a result should not cost all of it.
+func decode(raw []byte) []byte {
+	if len(raw) > 1 && (raw[0] == '{' || raw[0] == '[') && raw[1] != 0 {
+		return raw
+	}
+	if text, err := textfile.Decode(raw); err == nil || errors.Is(err, textfile.ErrEncoding) {
+		return []byte(text)
+	}
+	return raw
+}
+
+func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
+	e.Session = cmp.Or(h.Session, e.Session)
+	switch {
+	case e.Kind == hook.Start:
+		// The MCP server has no other way to learn the session.
+		return hook.Reply{Context: citationForm + "\nThe gate tool of the sayswho MCP server checks a draft; the session is `" + e.Session + "`."}, nil
+	case e.Kind == hook.Other:
+		return hook.Reply{}, nil
+	case e.Kind == hook.Tool && strings.HasSuffix(strings.ReplaceAll(e.Call.Tool, "__", "_"), "_sayswho_gate"):
+		return hook.Reply{}, nil // the verdict on a draft repeats the draft, and is no evidence for it
+	case e.Session == "" && e.Kind != hook.Tool:
+		return hook.Reply{}, errors.New("the payload has no session_id")
+	}
+	quick, cancel := patient(ctx, len(e.Call.Result)+len(e.Prompt))
+	defer cancel()
+	g, err := h.Open(quick, e.Dir)
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	defer g.Close()
+	if err := recordPrompts(quick, g, e.Session, e.Prompt); err != nil {
+		return hook.Reply{}, err
+	}
+	switch e.Kind {
+	case hook.Tool:
+		receipts, err := afterTool(quick, g, e)
+		return hook.Reply{Context: receipts}, err
+	case hook.Stop:
+		if err := writable(quick, g); err != nil {
+			return hook.Reply{}, err
+		}
+		return atStop(ctx, g, e)
+	}
+	return hook.Reply{}, nil
+}
+
+func afterTool(ctx context.Context, g *gate.Gate, e hook.Event) (string, error) {
+	if e.Call.Session = e.Session; e.Session != "" {
+		adopted, err := adopt(ctx, g, e.Session, e.Shown)
+		if err != nil {
+			return "", err
+		}
+		if covers(adopted, e.Call.Tool, e.Shown) {
+			return receipt(adopted[len(adopted)-1]), nil
+		}
+	}
+	// The hook may be in both the user's settings and the project's.
+	var key string
+	if e.Call.ID != "" {
+		key = identity(e.Call)
+	}
+	return record(ctx, g, gateCall(e.Call, gate.FromHook, key))
+}

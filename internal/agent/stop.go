@@ -1,0 +1,136 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
+)
+
+// maxRetries is how often an answer is sent back in one turn. Of the hosts, only
+// Claude Code has a cap of its own.
+const maxRetries = 3
+
+const sentBack = "sayswho sent this answer back"
+
+// An attempt is what the hook remembers of an answer. It is the note on the
+// answer's evaluation, so an answer is never sent back without being counted.
+type attempt struct {
+	retries int // how often the turn's answer had been sent back
+	size    int // of the answer as the host gave it
+	digest  string
+	agent   string
+}
+
+const attemptForm = "hook: retry %d, %d bytes, digest %s agent %q"
+
+func (a attempt) note() string { return fmt.Sprintf(attemptForm, a.retries, a.size, a.digest, a.agent) }
+
+// lastAttempt returns an agent's latest attempt, and whether it was refused.
+func lastAttempt(ctx context.Context, g *gate.Gate, session, agent string) (last attempt, refused bool, err error) {
+	const most = 200
+	past, err := g.Audit(ctx, gate.Filter{Session: session, Limit: most})
+	for _, e := range slices.Backward(past) {
+		var a attempt
+		if _, bad := fmt.Sscanf(e.Note, attemptForm, &a.retries, &a.size, &a.digest, &a.agent); bad == nil && a.agent == agent {
+			return a, !g.Accepts(e.Verdict), nil
+		}
+	}
+	if len(past) == most {
+		last.retries = maxRetries // the count is lost, so a retry must not begin it again
+	}
+	return last, false, err
+}
+
+func atStop(ctx context.Context, g *gate.Gate, e hook.Event) (hook.Reply, error) {
+	if e.NoAnswer {
+		// The transcript may lag, and end with the answer before this one.
+		return hook.Reply{}, errors.New("the payload does not have its text")
+	}
+	short := func(text string) string { return digest(text)[:12] }
+	now := attempt{size: len(e.Answer), digest: short(e.Answer)}
+	if e.Agent != "" {
+		now.agent = short(e.Agent)
+	}
+	last, refused, err := lastAttempt(ctx, g, e.Session, now.agent)
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	// The same answer again is a retry, even if the host does not say so.
+	if e.Retry || refused && last.digest == now.digest && last.retries < maxRetries {
+		if now.retries = last.retries; refused {
+			now.retries++
+		}
+	}
+	answer := e.Answer
+	if e.Retry && e.Cumulative && 0 <= last.size && last.size < len(answer) && short(answer[:last.size]) == last.digest {
+		answer = strings.TrimPrefix(answer[last.size:], "\n")
+	}
+	if strings.TrimSpace(answer) == "" {
+		return hook.Reply{}, nil
+	}
+	if err := recordPrompts(ctx, g, e.Session, loggedPrompts(e.Transcript)...); err != nil {
+		return hook.Reply{}, err
+	}
+	verdict, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(answer), Note: now.note()})
+	switch {
+	case err != nil || g.Accepts(verdict.Verdict):
+		return hook.Reply{}, err
+	case now.retries >= maxRetries:
+		return hook.Reply{Warning: fmt.Sprintf("sayswho: this answer is still %s after %d retries, and was let through. Do not rely on it; see: sayswho audit --session %s",
+			verdict.Verdict, maxRetries, brief(e.Session))}, nil
+	}
+	return hook.Reply{SendBack: fmt.Sprintf("%s (%s, retry %d of %d):\n%s\nWrite the whole answer again with these repaired. Drop a claim that no result supports.",
+		sentBack, verdict.Verdict, now.retries+1, maxRetries, fitted(verdict.Repairs()))}, nil
+}
+
+// fitted keeps repairs under the size at which hosts put a reply in a file instead.
+func fitted(repairs string) string {
+	const most = 8000
+	if len(repairs) <= most {
+		return repairs
+	}
+	cut := strings.LastIndexByte(repairs[:most], '\n')
+	if cut < 0 {
+		cut = most
+	}
+	return repairs[:cut] + "\n- and more"
+}
+
+// recordPrompts stores what the user said. A host may pass our own repairs off as
+// that, and they repeat what the model invented.
+func recordPrompts(ctx context.Context, g *gate.Gate, session string, prompts ...string) error {
+	for _, text := range prompts {
+		if text != "" && session != "" && !strings.Contains(text, sentBack) {
+			if err := g.RecordPrompt(ctx, session, text, gate.FromHook); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// loggedPrompts returns the latest prompts in a host's log, for a session whose
+// prompts no hook saw. The log is only an aid, so it may be absent.
+func loggedPrompts(path string) []string {
+	const tail, most = 8 << 20, 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	log, _ := io.ReadAll(io.NewSectionReader(f, max(0, info.Size()-tail), tail))
+	prompts := transcript.Prompts(log)
+	return prompts[max(0, len(prompts)-most):]
+}
