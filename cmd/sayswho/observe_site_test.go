@@ -34,6 +34,7 @@ var plants = []plant{
 	{"bearer header", "m9Vb4Tk8Wd3Zp1Yx6Hc5Jf0", `<pre>Authorization: Bearer <b>%s</b></pre>`},
 	{"private key", "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCq7Zx2Lm9Vb4Tk8Wd3Zp1Yx6Hc5Jf0PgA", "<pre>-----BEGIN PRIVATE" + " KEY-----\n%s\n-----END PRIVATE KEY-----</pre>"},
 	{"database URL", "Pg5ecretWord", `<p>postgres://app:%s@db.example/shop</p>`},
+	{"key with no name", "Vb4Tk8Wd3Zp1Yx6Hc5Jf0PgAq7Zx2Lm9", `<p>Copy it now, since it is shown once.</p><pre>%s</pre>`},
 	{"labelled cell", "k9d2m4x7q1", `<dl><dt>API key<dd>%s</dl>`},
 	{"labelled text", "blue-Heron7", `<p>Your temporary password: %s</p>`},
 	{"query parameter", "plainlettersonly", `<a href="/orders?page=2&t=%s">Orders</a>`},

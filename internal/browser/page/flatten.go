@@ -128,7 +128,7 @@ func (f *flattener) field(n *Node, e *element) {
 			value = fold(options[i].Name)
 		}
 	}
-	harmless := len(options) > 0 || n.Role == "spinbutton" && len(value) < 6
+	harmless := len(options) > 0 || n.Role == "spinbutton" && len(value) <= 3
 	switch {
 	case value == "":
 	case harmless && !secret:

@@ -38,14 +38,10 @@ func (s *scrubber) text(name, text string) string {
 	}
 	// The rules go first, while a token still has the shape that gives it away.
 	text = s.rules.Field(name, strings.ToValidUTF8(text, "\uFFFD"))
-	if strings.Contains(text, "/") || strings.Contains(text, "=") {
+	if len(text) >= shortestKey || strings.ContainsAny(text, "/=") {
 		words := strings.Split(text, " ")
 		for i, word := range words {
-			if at := strings.Index(word, "://"); at > 0 {
-				words[i] = word[:at] + maskURL(word[at:])
-			} else if strings.Contains(word, "?") && strings.Contains(word, "=") {
-				words[i] = maskURL(word)
-			}
+			words[i] = maskWord(word)
 		}
 		text = strings.Join(words, " ")
 	}
@@ -53,6 +49,25 @@ func (s *scrubber) text(name, text string) string {
 		text = s.echoes.Replace(text)
 	}
 	return s.rules.Field(name, text)
+}
+
+// shortestKey is the length from which a random word is taken for a key.
+const shortestKey = 24
+
+// maskWord masks the secret parts of a URL, or a key. Pages show new keys with
+// no name near them. Hashes and UUIDs have one case, and stay.
+func maskWord(word string) string {
+	if at := strings.Index(word, "://"); at > 0 {
+		return word[:at] + maskURL(word[at:])
+	}
+	if strings.Contains(word, "?") && strings.Contains(word, "=") {
+		return maskURL(word)
+	}
+	if len(word) >= shortestKey && !strings.HasPrefix(word, "/") && !redact.Masked(word) &&
+		strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && generated(word) {
+		return redact.Marker
+	}
+	return word
 }
 
 // masker replaces each of secrets with the marker, the longest first.
