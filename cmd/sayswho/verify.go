@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/branch"
@@ -24,7 +27,10 @@ to compare with where the two parted.`,
 	cmd.Flags().StringVar(&rev, "base", "", "the `REV` whose records must all still be here")
 	return a.onLedger(cmd, func(c ledgerCall) error {
 		catalog, err := c.ledger.ReadExisting()
-		if err != nil {
+		if e, ok := errors.AsType[*ledger.Error](err); ok && e.Code == "inconsistent_catalog" {
+			// Records that were reordered or dropped are what this command is here to find.
+			return c.verified(ledger.Integrity{Problems: []ledger.Problem{{Record: c.ledger.Name(), Problem: "line " + strings.TrimPrefix(e.Message, c.ledger.Name()+":")}}, Hint: e.Hint}, "")
+		} else if err != nil {
 			return err
 		}
 		var base *ledger.Catalog
@@ -46,9 +52,14 @@ to compare with where the two parted.`,
 		if behind && !in.Verified && catalog.Err() == nil {
 			in.Hint += `; but if ` + rev + ` has only moved on since this branch left it, use "--base ` + rev + `..."`
 		}
-		if err = answer(c, in, func(out render.Ledger, in ledger.Integrity) { out.Integrity(in, c.ledger.Name(), rev) }); err == nil && !in.Verified {
-			return exitFailed
-		}
-		return err
+		return c.verified(in, rev)
 	})
+}
+
+func (c ledgerCall) verified(in ledger.Integrity, base string) error {
+	err := answer(c, in, func(out render.Ledger, in ledger.Integrity) { out.Integrity(in, c.ledger.Name(), base) })
+	if err == nil && !in.Verified {
+		return exitFailed
+	}
+	return err
 }

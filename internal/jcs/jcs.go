@@ -54,7 +54,8 @@ func (v Value) Items() iter.Seq[Value] {
 // Cut appends to dst the object v without the named members, and returns their
 // values, with nil for any that v lacks. The names must need no escaping.
 func (v Value) Cut(dst []byte, names ...string) (rest Value, cut []Value) {
-	rest, cut = append(dst, '{'), make([]Value, len(names))
+	rest, cut = dst, make([]Value, len(names))
+	rest = append(rest, '{')
 	for member := range v.Items() {
 		end := closingQuote(member, 0)
 		if i := slices.IndexFunc(names, func(name string) bool { return name == string(member[1:end]) }); i >= 0 {

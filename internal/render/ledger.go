@@ -28,7 +28,7 @@ func (l Ledger) Line(format string, args ...any) {
 	fmt.Fprintln(l.p, Safe(fmt.Sprintf(format, args...)))
 }
 
-var verdictColors = map[ledger.Judgement]color.Attribute{ledger.Supported: color.FgGreen, ledger.Refuted: color.FgRed, ledger.Disputed: color.FgRed}
+var judgementColors = map[ledger.Judgement]color.Attribute{ledger.Supported: color.FgGreen, ledger.Refuted: color.FgRed, ledger.Disputed: color.FgRed}
 
 // state words a standing, with whatever else a reader must know first.
 func state(s ledger.Standing, retired, drifted bool) string {
@@ -44,7 +44,7 @@ func state(s ledger.Standing, retired, drifted bool) string {
 // tint is green only for a verdict that has nothing said against it.
 func (l Ledger) tint(state string) string {
 	verdict, _, qualified := strings.Cut(strings.TrimSpace(state), ",")
-	tint, ok := verdictColors[ledger.Judgement(verdict)]
+	tint, ok := judgementColors[ledger.Judgement(verdict)]
 	if !ok || qualified && tint == color.FgGreen {
 		tint = color.FgYellow
 	}
@@ -75,7 +75,7 @@ func (l Ledger) Detail(d *ledger.Detail) {
 	drifted := d.SourceCitation != nil && grave(d.SourceCitation.Check) || slices.ContainsFunc(d.Evidence, func(v ledger.CheckedEvidence) bool { return grave(v.Check) })
 	fmt.Fprintf(l.p, "%s  %s\n  %s\n", l.p.paint(Safe(d.Ref()), color.Bold), l.tint(state(d.Standing, d.Status.RetiredAt != "", drifted)), oneLine(d.Text()))
 	if d.ID != "" {
-		about := fmt.Sprintf("%s, %s level, by %s", d.Kind, d.Entry.Level, d.Method)
+		about := fmt.Sprintf("%s, %s level, by %s", d.Kind, d.Level, d.Method)
 		if d.IntegrityLevel != 0 {
 			about += fmt.Sprint(", integrity level ", d.IntegrityLevel)
 		}

@@ -103,7 +103,7 @@ func (l Ledger) Integrity(in ledger.Integrity, catalog, base string) {
 	}
 	if !in.Verified {
 		l.fieldIf("hint", in.Hint)
-		fmt.Fprintf(l.p, "%s %s in %s\n", l.p.paint("not verified:", color.Bold, color.FgRed), Count(len(in.Problems), "problem"), Count(in.Records, "record"))
+		fmt.Fprintf(l.p, "%s %s\n", l.p.paint("not verified:", color.Bold, color.FgRed), Count(len(in.Problems), "problem"))
 		return
 	}
 	fmt.Fprintf(l.p, "%s the seals of %s hold", l.p.paint("verified:", color.Bold, color.FgGreen), Count(in.Records, "record"))
