@@ -17,9 +17,20 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
+// WithObservations returns p with newer records in place of every observation
+// that is cited, so that a recheck compares the evidence with them.
+func (p *Project) WithObservations(newer []evidence.Record) *Project {
+	other := *p
+	other.config.Browser.Newer = newer
+	return &other
+}
+
 // observationOpener opens files of browser observations for the resolver.
 func (p *Project) observationOpener(files *source.Project) cite.Opener {
 	return func(_ context.Context, pin cite.Pin) (cite.Source, error) {
+		if newer := p.config.Browser.Newer; newer != nil {
+			return p.pageSource("the newer file", newer, pin.Origin)
+		}
 		name := pin.Observation
 		if !filepath.IsLocal(filepath.FromSlash(name)) {
 			return nil, &cite.Fault{Reason: cite.EscapesRoot, Message: name + " leads outside the project, and was not read", Hint: "keep the observation in the project"}

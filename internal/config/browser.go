@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/origin"
 )
 
@@ -19,6 +20,9 @@ type Browser struct {
 	Timeout string `toml:"timeout"`
 	// Decisions is the path, from the root, of the reviewers' decisions.
 	Decisions string `toml:"decisions"`
+
+	// Newer, if set, stands in for every observation that is cited.
+	Newer []evidence.Record `toml:"-"`
 }
 
 // Allows reports whether pages of an origin may be used.
