@@ -95,7 +95,7 @@ func (l Ledger) Detail(d *ledger.Detail) {
 		l.citation(&d.SourceCitation.Citation, d.SourceCitation.Check)
 	}
 	for i := range d.Evidence {
-		l.p.WriteByte('\n')
+		fmt.Fprintln(l.p)
 		l.Evidence(&d.Evidence[i].Evidence, d.Evidence[i].Check)
 	}
 	current := d.Current()

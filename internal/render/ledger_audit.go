@@ -79,16 +79,16 @@ func (l Ledger) Report(r *ledger.Report, catalog string) {
 		return
 	}
 	l.heading("## Traceability matrix")
-	l.p.WriteString("\n| Claim | Statement | Parents | Children | Method | Evidence | Refuting | Verdict |\n|---|---|---|---|---|---|---|---|\n")
+	fmt.Fprint(l.p, "\n| Claim | Statement | Parents | Children | Method | Evidence | Refuting | Verdict |\n|---|---|---|---|---|---|---|---|\n")
 	escape := strings.NewReplacer("|", `\|`, "<", `\<`)
 	for _, m := range r.Matrix {
 		for _, cell := range []string{
 			string(m.ID), m.Statement, commas(m.DerivedFrom), commas(m.Children), string(m.Method),
 			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted),
 		} {
-			l.p.WriteString("| " + escape.Replace(oneLine(cell)) + " ")
+			fmt.Fprint(l.p, "| " + escape.Replace(oneLine(cell)) + " ")
 		}
-		l.p.WriteString("|\n")
+		fmt.Fprint(l.p, "|\n")
 	}
 }
 
@@ -113,7 +113,7 @@ func (l Ledger) Integrity(in ledger.Integrity, catalog, base string) {
 	if base != "" {
 		fmt.Fprintf(l.p, ", and nothing recorded at %s was rewritten or removed", Safe(base))
 	}
-	l.p.WriteByte('\n')
+	fmt.Fprintln(l.p)
 }
 
 // Findings writes a recheck as a check is written.
@@ -123,7 +123,7 @@ func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *ledger.Rec
 	for _, it := range r.Items {
 		statuses[it.Status]++
 	}
-	l.p.WriteString(strings.TrimSuffix(Count(r.Checked, "citation")+" ("+counts(statuses)+")", " ()"))
+	fmt.Fprint(l.p, strings.TrimSuffix(Count(r.Checked, "citation")+" ("+counts(statuses)+")", " ()"))
 	if r.Unanchored > 0 {
 		fmt.Fprintf(l.p, "; %d more in free text, which cannot be checked", r.Unanchored)
 	}
