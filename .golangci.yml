@@ -25,12 +25,21 @@ linters:
             - {pkg: net/http, desc: the core does no I/O}
             - {pkg: github.com/sayswho-dev/sayswho/internal/git, desc: the core does no I/O}
             - {pkg: github.com/sayswho-dev/sayswho/check, desc: imports point one way}
-        offline:
+        apart:
           files:
-            - "!**/internal/capture/*.go"
+            - "**/{check,ledger,gate,evidence}/*.go"
             - "!$test"
           deny:
-            - {pkg: net/http, desc: only capture uses the network}
+            - {pkg: github.com/sayswho-dev/sayswho/check, desc: the root package wires these together}
+            - {pkg: github.com/sayswho-dev/sayswho/ledger, desc: the root package wires these together}
+            - {pkg: github.com/sayswho-dev/sayswho/gate, desc: the root package wires these together}
+        offline:
+          files:
+            - "!**/internal/{browser,capture,remote,server,web}/**"
+            - "!**/bench/*.go"
+            - "!$test"
+          deny:
+            - {pkg: net/http, desc: checking needs no network}
   exclusions:
     presets:
       - std-error-handling
