@@ -43,10 +43,11 @@ func Observed(rec *evidence.Record) string {
 }
 
 func (p printer) locator(loc evidence.CandidateLocator) {
-	if p.WriteString("  " + Safe(page.Describe(loc))); loc.AmbiguityNote != "" {
-		p.WriteString(p.paint(" ("+Safe(loc.AmbiguityNote)+")", color.FgYellow))
+	line := Safe(page.Describe(loc))
+	if loc.AmbiguityNote != "" {
+		line += p.paint(" ("+Safe(loc.AmbiguityNote)+")", color.FgYellow)
 	}
-	p.WriteByte('\n')
+	fmt.Fprintln(p, "  "+line)
 }
 
 // Blocks writes what keeps parts of an observation from becoming evidence.
@@ -62,7 +63,7 @@ func Blocks(w io.Writer, blocks []review.Block, style Style) error {
 			fmt.Fprintf(p, "  and %d more\n", more)
 		}
 		p.field("hint", Safe(b.Hint))
-		p.WriteByte('\n')
+		fmt.Fprintln(p)
 	}
 	if len(blocks) == 0 {
 		fmt.Fprintln(p, "Nothing blocks.")

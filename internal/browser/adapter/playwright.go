@@ -10,8 +10,11 @@ import (
 )
 
 func isSection(line string) bool {
-	name, ok := strings.CutPrefix(line, "### ")
-	return ok && strings.Contains("|Error|Result|Ran Playwright code|Open tabs|Page|Page state|Modal state|Snapshot|Events|Paused|New console messages|", "|"+name+"|")
+	switch name, ok := strings.CutPrefix(line, "### "); name {
+	case "Error", "Result", "Ran Playwright code", "Open tabs", "Page", "Page state", "Modal state", "Snapshot", "Events", "Paused", "New console messages":
+		return ok
+	}
+	return false
 }
 
 // playwrightMCP reads a response of the Playwright MCP server, or the last of

@@ -1,9 +1,9 @@
 // Package chromium shows one page in a headless Chromium, and reads it.
 //
-// It speaks the dozen DevTools messages that it needs itself, over a pipe. A
-// client library sets itself up at every start of the program, which also runs
-// after each tool call of an agent. And a pipe, unlike a debugging port, is
-// open to no other process, and ends the browser if we are killed.
+// It speaks the dozen DevTools messages that it needs itself, which keeps a
+// megabyte of protocol bindings out of the program. It does so over a pipe,
+// which unlike a debugging port is open to no other process, and ends the
+// browser if we are killed.
 package chromium
 
 import (

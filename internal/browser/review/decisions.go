@@ -156,14 +156,25 @@ func Append(text string, more Decisions, asJSON bool) ([]byte, error) {
 	}
 	enc := yaml.NewEncoder(&out)
 	enc.SetIndent(2)
-	err = errors.Join(enc.Encode(root), enc.Close())
-	return out.Bytes(), err
+	if err := errors.Join(enc.Encode(root), enc.Close()); err != nil {
+		return nil, err
+	}
+	now, err := ParseDecisions(out.String())
+	if err != nil || len(now.Locators) != len(old.Locators)+len(more.Locators) || len(now.Bindings) != len(old.Bindings)+len(more.Bindings) {
+		return nil, errors.New("its YAML is too unusual to add to; add the entry by hand")
+	}
+	return out.Bytes(), nil
 }
 
 // merged adds the lists of one mapping to those of another.
 func merged(into, from *yaml.Node) *yaml.Node {
 	if into.Kind == yaml.SequenceNode {
 		into = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "decisions"}, into}}
+	}
+	for i, n := range into.Content {
+		if i%2 == 1 && n.Kind != yaml.SequenceNode {
+			into.Content[i] = &yaml.Node{Kind: yaml.SequenceNode} // a key with no value
+		}
 	}
 	for pair := range slices.Chunk(from.Content, 2) {
 		at := slices.IndexFunc(into.Content, func(n *yaml.Node) bool { return n.Value == pair[0].Value })

@@ -9,7 +9,7 @@ import (
 func FuzzDecisions(f *testing.F) {
 	for _, seed := range []string{
 		"", "# none yet", "decisions:\nbindings: []\n", "- locator: {role: link}\n  rationale: 'yes' # why\n",
-		`{"bindings": [{"key": "k", "property": "p"}]}`, "a: &a [*a]",
+		`{"bindings": [{"key": "k", "property": "p"}]}`, "a: &a [*a]", `{"bindings"}`,
 	} {
 		f.Add(seed, false)
 		f.Add(seed, true)
