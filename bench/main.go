@@ -31,7 +31,11 @@ var suites = []suite{
 	{"drift", "real spans followed between commits", runDrift},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
+	{"ledger", "a write to a large claims ledger", runLedger},
 	{"redact", "planted secrets and look-alikes", runRedact},
+	{"gate", "an answer in a small store and in a large one", runGate},
+	{"observe", "large pages in each browser format", runObserve},
+	{"agent", "the hook, the proxy and the reference MCP servers", runAgent},
 }
 
 // A skip is the error of a suite that lacks something it needs.

@@ -115,13 +115,13 @@ func (k *keeper) asSeen(ctx context.Context, c *markdown.Citation, citation cite
 			}
 			continue
 		}
-		// What the agent printed itself is no sight of the file.
-		if k.wrote(&record.Invocation, longestWord(citation.Quote), citation.Quote) && !v.read {
-			continue
-		}
 		if holdsIn(ctx, name, v.text(), c, citation) {
 			s.holds = record
 			return s
+		}
+		// What the agent printed itself is no sight of the file.
+		if !v.read && k.wrote(&record.Invocation, longestWord(citation.Quote), citation.Quote) {
+			continue
 		}
 		if anywhere := (cite.Citation{Quote: citation.Quote}); s.quoted == nil && holdsIn(ctx, name, v.unnumbered, c, anywhere) {
 			if s.quoted = record; citation.Where.Lines == nil {

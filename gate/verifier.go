@@ -92,9 +92,9 @@ func ask(ctx context.Context, verifier Verifier, input []byte, limit time.Durati
 		done <- err
 	}()
 	select {
-	case err := <-done:
+	case failure := <-done:
 		if ctx.Err() == nil {
-			return reply, err
+			return reply, failure
 		}
 	case <-ctx.Done():
 		select {

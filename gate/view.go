@@ -53,8 +53,8 @@ func viewOf(c *call, name string) view {
 	first := firstLineRead(c, arguments)
 	v.read = asked && first > 0 && !c.Failed
 	for n := range texts(c.root) {
-		if asked && len(n.Value) < 500 && (strings.Contains(n.Value, "No such file") || strings.Contains(n.Value, "does not exist")) {
-			return view{}
+		if asked && strings.Count(n.Value, "\n") < 2 && (strings.Contains(n.Value, "No such file") || strings.Contains(n.Value, "does not exist")) {
+			return view{} // not every host says that a call failed
 		}
 		v.scanMentions(n.Value, name, written.String(), asked && c.Failed)
 		if file := n.Sibling("filePath"); n.Key == "content" && file != nil && isPath(file.Value, name) {
@@ -87,8 +87,8 @@ func firstLineRead(c *call, arguments *result.Node) int {
 	return max(1, atoi(cmp.Or(arguments.Member("start_line"), arguments.Member("offset")).Text()))
 }
 
-// scanMentions reads the places where text names the file: grep's lines among them.
-// A complaint about a path shows nothing, and nor does a place that the agent wrote.
+// scanMentions reads the places where text names the file, grep's lines among them.
+// A path in a complaint about it counts for nothing, nor a place that the agent wrote.
 func (v *view) scanMentions(text, name, written string, complaint bool) {
 	for rest := range afterPath(text, name) {
 		v.named = v.named || !complaint
@@ -117,6 +117,7 @@ func (v *view) scanListing(n *result.Node, first int) {
 	switch {
 	case 2*len(numbered) > total:
 		maps.Copy(v.lines, numbered)
+		return
 	case n.Key == "originalFile":
 		v.number(n.Value, 1)
 	case v.read:

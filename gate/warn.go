@@ -53,7 +53,7 @@ func commandOf(row *store.Invocation) string {
 	return strings.Join(members, ",")
 }
 
-var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z_]-?)?(\d+(?:,\d{3})*(?:\.\d+)*)`) })
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z_][-:]?)?(\d+(?:,\d{3})*(?:\.\d+)*)`) })
 
 // figures lists the numbers in text as written, and in a form to compare. Unless
 // all is set, digits in a name such as p99 are left out.

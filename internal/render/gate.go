@@ -33,7 +33,7 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 			p.plain("quoted", b.Excerpt)
 		}
 		p.field("hint", Safe(b.Hint))
-		p.WriteByte('\n')
+		fmt.Fprintln(p)
 	}
 	for _, warning := range result.Warnings {
 		at := gate.Binding{Claim: warning.Claim}
