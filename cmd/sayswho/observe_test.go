@@ -19,11 +19,7 @@ const observedAt = "2026-01-02T15:04:05Z"
 // fails if a browser's profile or process is left.
 func observeIn(t *testing.T, dir string, status int, args ...string) string {
 	t.Helper()
-	temp, err := os.MkdirTemp("", "t") // short, since the browser puts a socket in it
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer os.RemoveAll(temp)
+	temp := t.TempDir() // too long a path for the socket that the browser makes
 	cmd := exec.Command("sayswho", append([]string{"observe", "--at", observedAt}, args...)...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp, "GORACE=atexit_sleep_ms=0")
 	out, _ := cmd.CombinedOutput()

@@ -60,9 +60,10 @@ func Read(text string, opts Options) (*page.Page, error) {
 // Detect returns the format of text, or the zero value. The first line that is
 // telling decides, since later ones may be the page's own words.
 func Detect(text string) Format {
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "<") {
+	switch start := strings.TrimSpace(text); start[:min(len(start), 1)] {
+	case "<":
 		return HTML
-	} else if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") || strings.HasPrefix(start, `"`) {
+	case "{", "[", `"`:
 		return JSON
 	}
 	preamble := false

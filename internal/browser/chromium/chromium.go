@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -87,6 +88,9 @@ func Load(ctx context.Context, address string, opts Options) (*Capture, error) {
 		return nil, fmt.Errorf("cannot make a profile for the browser: %w", err)
 	}
 	defer removeProfile(profile)
+	if profile, err = filepath.Abs(profile); err != nil {
+		return nil, err
+	}
 	browser, err := start(program, profile, flags(profile, opts.Origins))
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", program, err)

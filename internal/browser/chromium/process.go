@@ -28,7 +28,9 @@ func start(program, profile string, args []string) (*process, error) {
 	defer out.Close()
 	p := &process{cmd: exec.Command(program, append(args, "--remote-debugging-pipe")...), commands: commands, replies: replies}
 	// Whatever else it writes goes away with the profile.
-	p.cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME="+profile, "XDG_CACHE_HOME="+profile, "XDG_DATA_HOME="+profile)
+	// TMPDIR is relative because it holds a socket, whose path must be short.
+	p.cmd.Dir = profile
+	p.cmd.Env = append(os.Environ(), "TMPDIR=.", "XDG_CONFIG_HOME="+profile, "XDG_CACHE_HOME="+profile, "XDG_DATA_HOME="+profile)
 	// Every helper inherits stderr, so Wait also waits for the last of them.
 	p.cmd.Stderr, p.cmd.WaitDelay = &p.stderr, 5*time.Second
 	if err = connect(p.cmd, in, out); err == nil {
