@@ -1,0 +1,119 @@
+// Package postgres is the store in PostgreSQL, which many servers may share.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/sayswho-dev/sayswho/internal/store"
+)
+
+// A Store is a store.Database.
+type Store struct {
+	pool    *pgxpool.Pool
+	project string
+}
+
+// Open connects to the database at a URL, and brings its tables up to date.
+func Open(ctx context.Context, url string) (*Store, error) { return open(ctx, url, migrations) }
+
+func open(ctx context.Context, url string, steps []string) (*Store, error) {
+	cfg, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The driver's own words may repeat a password.
+		return nil, errors.New("its URL does not parse, or names a file that cannot be read; the form is postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=MODE")
+	}
+	if cfg.ConnConfig.ConnectTimeout == 0 {
+		cfg.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		cfg.MaxConns = 16 // writers wait for the disk, not for a core
+	}
+	if cfg.ConnConfig.RuntimeParams["application_name"] == "" {
+		cfg.ConnConfig.RuntimeParams["application_name"] = "sayswho"
+	}
+	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{pool: pool}
+	if err := s.migrate(ctx, steps); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Project returns a view of another project.
+func (s *Store) Project(name string) store.Store { return &Store{s.pool, name} }
+
+// Close closes the connections.
+func (s *Store) Close() error {
+	s.pool.Close()
+	return nil
+}
+
+// The SQLSTATE codes that have a meaning here.
+const (
+	uniqueViolation = "23505"
+	deadlock        = "40P01"
+	undefinedTable  = "42P01"
+)
+
+func codeOf(err error) string {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// translated puts an error in the contract's words.
+func translated(err error) error {
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return store.ErrNotFound
+	case codeOf(err) == uniqueViolation: // a taken key is no error, so this is an id
+		return store.ErrDuplicateID
+	}
+	return err
+}
+
+// storable reports whether a text column can hold s. If not, no row has it.
+func storable(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
+
+// send runs the statements that queue adds as one transaction, in one round trip.
+func (s *Store) send(ctx context.Context, queue func(*pgx.Batch)) (err error) {
+	// Two writers deadlock if they have the same keys in a different order.
+	for range 5 {
+		var b pgx.Batch
+		queue(&b)
+		if err = s.pool.SendBatch(ctx, &b).Close(); codeOf(err) != deadlock {
+			break
+		}
+	}
+	return translated(err)
+}
+
+// Prune deletes old rows.
+func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (n store.Pruned, err error) {
+	err = s.send(ctx, func(b *pgx.Batch) {
+		queue := func(table string, count *int64) {
+			old := " FROM " + table + " WHERE project = $1 AND created_at < $2"
+			query := "WITH gone AS (DELETE" + old + " RETURNING 1) SELECT count(*) FROM gone"
+			if dryRun {
+				query = "SELECT count(*)" + old
+			}
+			b.Queue(query, s.project, before).QueryRow(func(r pgx.Row) error { return r.Scan(count) })
+		}
+		queue("invocations", &n.Invocations)
+		queue("evaluations", &n.Evaluations)
+	})
+	return n, err
+}
