@@ -86,7 +86,7 @@ func (l Ledger) Report(r *ledger.Report, catalog string) {
 			string(m.ID), m.Statement, commas(m.DerivedFrom), commas(m.Children), string(m.Method),
 			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted),
 		} {
-			fmt.Fprint(l.p, "| " + escape.Replace(oneLine(cell)) + " ")
+			fmt.Fprint(l.p, "| "+escape.Replace(oneLine(cell))+" ")
 		}
 		fmt.Fprint(l.p, "|\n")
 	}
