@@ -85,16 +85,16 @@ func ask(ctx context.Context, verifier Verifier, input []byte, limit time.Durati
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it timed out after %v", limit))
 	defer cancel()
 	var reply []byte
-	done := make(chan error, 1)
+	var err error
+	done := make(chan struct{})
 	go func() {
-		var err error
+		defer close(done)
 		reply, err = verifier(ctx, input)
-		done <- err
 	}()
 	select {
-	case failure := <-done:
+	case <-done:
 		if ctx.Err() == nil {
-			return reply, failure
+			return reply, err
 		}
 	case <-ctx.Done():
 		select {

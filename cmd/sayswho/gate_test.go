@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -190,6 +192,14 @@ func generate(r generatedReference, value any) (list []generatedReference) {
 	return append(list, r, altered, id, tool)
 }
 
+// affordable keeps only a few references under the race detector.
+func affordable(refs []generatedReference) []generatedReference {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return refs[:min(len(refs), 8)]
+	}
+	return refs
+}
+
 func TestReferencesToRealResults(t *testing.T) {
 	runs, err := os.ReadFile("../../../shared/data/transcripts/airline.jsonl")
 	if err != nil {
@@ -225,7 +235,7 @@ func TestReferencesToRealResults(t *testing.T) {
 				decoder.UseNumber()
 				d.must(decoder.Decode(&value))
 			}
-			refs := generate(generatedReference{ID: calls[0].ID, Tool: calls[0].Tool, Path: "$"}, value)
+			refs := affordable(generate(generatedReference{ID: calls[0].ID, Tool: calls[0].Tool, Path: "$"}, value))
 			calls, results = calls[1:], results+1
 			for i, b := range judge(session, refs) {
 				// What the agent itself sent is rightly worth less, and is counted apart.
