@@ -4,7 +4,7 @@
 // citation in its Markdown, and [Project.Resolve] judges citations that a
 // program makes itself. Package cite has the words that both answer in.
 //
-// No model is involved, and nothing but [Project.Capture] uses the network.
+// No model is involved, and checking needs no network.
 package sayswho
 
 import (

@@ -196,7 +196,7 @@ func suggest(f *Finding, c Citation, in []scope) bool {
 	first := f.Candidates[0].Excerpt
 	first.Text = prefix(found[0].in.matcher.Lines.Text(found[0].Lines), MaxQuote)
 	f.Nearest = &first
-	f.Message += "; it is at " + first.String()
+	f.Message += "; the quoted words are at " + first.String()
 	f.Hint = "correct the attribution"
 	return true
 }

@@ -91,7 +91,7 @@ func (t *Text) Select(_ context.Context, where Selector) ([]Passage, error) {
 		at := Location{Path: t.path, Start: s.Start, End: s.End}
 		switch {
 		case s.Start < 1 || s.End < s.Start:
-			return nil, &Fault{BadRange, at.String() + " is not a range of lines", "lines count from 1, and a range gives the lower number first"}
+			return nil, &Fault{BadRange, t.path + ":" + s.String() + " is not a range of lines", "lines count from 1, and a range gives the lower number first"}
 		case !lines.Span(s).Fits(table.Count()):
 			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, plural(table.Count(), "line")), "correct the line numbers"}
 		}

@@ -18,7 +18,7 @@ func (a *app) captureCommand() *cobra.Command {
 		Short: "Freeze a file or web page as text, and print its pin",
 		Long: `Store a source in the project as text that can be quoted, and print the
 attribution that pins it. HTML becomes readable text, and a PDF goes through
-pdftotext. This is the only command that uses the network.`,
+pdftotext. Checking the quotes then needs no network.`,
 		Example: `  sayswho capture https://www.rfc-editor.org/rfc/rfc9000.txt
   sayswho capture ~/papers/raft.pdf -o sources/raft.txt`,
 		Args: cobra.ExactArgs(1),

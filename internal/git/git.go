@@ -1,6 +1,6 @@
 // Package git reads repositories through the git program.
 //
-// It never writes, fetches or prompts. Text from documents reaches git only on
+// It never fetches or prompts, and only Configure writes. Text from documents reaches git only on
 // standard input, as a validated revision or a literal path, and the settings
 // by which a repository could make git run a program are switched off.
 package git
