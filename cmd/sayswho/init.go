@@ -15,21 +15,31 @@ type initialized struct {
 }
 
 func (a *app) initCommand() *cobra.Command {
-	return a.onLedger(&cobra.Command{
+	var setup agentSetup
+	cmd := a.onLedger(&cobra.Command{
 		Use:   "init",
-		Short: "Start a claims ledger, and have git merge it",
+		Short: "Start a claims ledger, or with --agent, set up a coding agent",
 		Long: `Create claims.json if there is none, and set up the git merge driver for it.
 
 Run it once in every clone: git does not copy drivers. Running it again changes
-nothing.`,
+nothing.
+
+With --agent it starts no ledger. It adds the hook and the MCP server to that
+agent's settings for the project, and keeps everything else in them.`,
+		Example: "  sayswho init\n  sayswho init --agent claude --dry-run",
 		Args: cobra.NoArgs,
 	}, func(c ledgerCall) error {
+		if setup.asked() {
+			return a.initAgents(c.Context(), c.project.Root(), setup)
+		}
 		done, err := c.initLedger()
 		if err != nil {
 			return err
 		}
 		return answer(c, done, printInitialized)
 	})
+	setup.register(cmd)
+	return cmd
 }
 
 func (c ledgerCall) initLedger() (done initialized, err error) {

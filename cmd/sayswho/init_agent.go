@@ -53,17 +53,13 @@ func (s *agentSetup) register(cmd *cobra.Command) {
 
 func (s *agentSetup) asked() bool { return len(s.hosts) > 0 || s.dryRun || s.remove }
 
-func (a *app) initAgents(ctx context.Context, s agentSetup) error {
+func (a *app) initAgents(ctx context.Context, root string, s agentSetup) error {
 	if len(s.hosts) == 0 {
 		return usageError("--dry-run and --remove need --agent")
 	}
-	p, err := a.open()
-	if err != nil {
-		return err
-	}
-	changes, err := agent.Plan(p.Root(), s.hosts, s.remove)
+	changes, err := agent.Plan(root, s.hosts, s.remove)
 	for i := 0; err == nil && !s.dryRun && i < len(changes); i++ {
-		err = changes[i].Apply(ctx, p.Root())
+		err = changes[i].Apply(ctx, root)
 	}
 	if err != nil {
 		return err

@@ -68,6 +68,28 @@ func TestProxySpeaksEveryRevision(t *testing.T) {
 	}
 }
 
+func TestGateToolChecksADraft(t *testing.T) {
+	l := newLoop(t)
+	id, use := l.shell("cat app.log", poolLog).id(), l.connect("2025-11-25", "mcp")
+	claims := map[string]any{"claims": []any{map[string]any{"statement": "The pool was full.", "evidence": []any{
+		map[string]string{"source_invocation_id": id, "raw_path": "$", "evidence_excerpt": "pool full after 30000ms"}}}}}
+	for _, c := range []struct {
+		args map[string]any
+		meta sdk.Meta
+		want string
+	}{
+		{map[string]any{"session": "s", "answer": quoting("pool full after 3000ms", id, "$")}, nil, `"repairs":"- line 4 [excerpt_mismatch]`},
+		{map[string]any{"session": "s", "answer": claims}, nil, `"verdict":"PASS"`},
+		{map[string]any{"session": "s", "answer": claims, "forbid": []string{"pool"}}, nil, "forbidden_claim"},
+		{map[string]any{"answer": claims}, sdk.Meta{"sessionId": "t"}, "wrong_session"},
+		{map[string]any{"answer": claims}, nil, `"session" is needed`},
+	} {
+		if got := use(&sdk.CallToolParams{Name: "gate", Arguments: c.args, Meta: c.meta}); !strings.Contains(got[0], c.want) {
+			t.Errorf("%v got %s, want %s", c.args, got, c.want)
+		}
+	}
+}
+
 func TestHookAdoptsWhatTheProxyRecorded(t *testing.T) {
 	l := newLoop(t)
 	l.needShell()

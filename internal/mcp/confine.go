@@ -24,7 +24,7 @@ func (s *server) open(ctx context.Context, given *string) (*sayswho.Project, *le
 			return nil, nil, err
 		}
 	}
-	p, err := sayswho.Open(root, sayswho.WithRoot(root))
+	p, err := sayswho.Open(root, sayswho.WithRoot(root), sayswho.WithStore(os.Getenv("SAYSWHO_STORE")))
 	if err != nil {
 		return nil, nil, err
 	}

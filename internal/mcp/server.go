@@ -32,6 +32,7 @@ type Config struct {
 const instructions = `sayswho keeps a ledger of claims about this repository, and checks citations against its files.
 Use ground to record a claim with its evidence in one step; an excerpt that is not in the file is refused.
 Use next_steps to find open work, why to see what a claim rests on, and check before handing over Markdown that cites files.
+Use gate to check a draft answer that cites tool calls.
 A match shows that the words are there, not that they support the claim. Never edit claims.json by hand.`
 
 // Serve answers requests until in ends.
@@ -40,6 +41,7 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 	s.addWriters()
 	s.addReaders()
 	s.addCheckers()
+	s.addGate()
 	return s.Run(ctx, stdio{in, out})
 }
 
@@ -55,6 +57,8 @@ type call struct {
 	ledger  *ledger.Ledger
 	// client is the name that the caller gave itself.
 	client string
+	// session is the agent's, if its host says.
+	session string
 	// warning goes with the answer.
 	warning string
 }
@@ -87,6 +91,7 @@ func add[A arguments, R any](s *server, name string, mode access, description st
 			return refusal(err), nil
 		}
 		c := &call{ctx: ctx}
+		c.session, _ = request.Params.Meta["sessionId"].(string)
 		if params := request.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
 			c.client = params.ClientInfo.Name
 		}
