@@ -67,6 +67,9 @@ func (c *Citation) summary() string {
 
 // asRecord puts c in the resolver's words.
 func (c *Citation) asRecord() cite.Record {
+	if c.Observation != nil {
+		return cite.Record{Citation: c.Observation.citation(c.Excerpt), Fingerprint: c.Fingerprint}
+	}
 	rec := cite.Record{Dirty: c.Dirty, Fingerprint: c.Fingerprint, Citation: cite.Citation{
 		Pin:   cite.Pin{Path: c.Path, Origin: c.URI, Digest: c.Capture, Invocation: c.Invocation},
 		Where: cite.Selector{Anchor: c.Anchor, JSONPath: c.RawPath},
@@ -85,7 +88,7 @@ func (c *Citation) asRecord() cite.Record {
 
 // subjects counts the things that c cites, which should be one.
 func (c *Citation) subjects() (n int) {
-	for _, has := range []bool{c.Path != "" || c.Capture != "", c.Search != nil, c.URI != "", c.Invocation != ""} {
+	for _, has := range []bool{c.Path != "" || c.Capture != "", c.Search != nil, c.URI != "", c.Invocation != "", c.Observation != nil} {
 		if has {
 			n++
 		}
@@ -105,7 +108,7 @@ func (c Citation) tidy() (*Citation, error) {
 	out := &Citation{
 		Path: t.text("path", c.Path), Lines: c.Lines, Anchor: t.text("anchor", c.Anchor), Search: c.Search,
 		URI: t.text("uri", c.URI), Capture: t.text("capture", c.Capture), Invocation: t.text("invocation", c.Invocation),
-		RawPath: t.text("raw_path", c.RawPath), Excerpt: c.Excerpt, Note: t.text("note", c.Note),
+		RawPath: t.text("raw_path", c.RawPath), Observation: c.Observation.tidy(&t), Excerpt: c.Excerpt, Note: t.text("note", c.Note),
 	}
 	if out.Path != "" {
 		out.Path = path.Clean(out.Path)
@@ -118,7 +121,9 @@ func (c Citation) tidy() (*Citation, error) {
 	case t.err != nil:
 		return nil, t.err
 	case out.subjects() != 1:
-		return nil, refuse("a citation names one thing: a file, a search, a uri, a capture or an invocation")
+		return nil, refuse("a citation names one thing: a file, a search, a uri, a capture, an invocation or an observation")
+	case out.Observation != nil && (!out.Observation.complete() || out.Lines != nil || out.Anchor != ""):
+		return nil, refuse("an observation is cited by its file, with a role and a name or else an output")
 	case out.URI != "" && !isURI(out.URI):
 		return nil, refuse("%q is not a URI", out.URI).hint("cite a file of the project by its path")
 	case out.RawPath != "" && out.Invocation == "":
@@ -159,6 +164,9 @@ func record(ctx context.Context, w Witness, request Citation) (*Citation, error)
 		return nil, err
 	}
 	c.Excerpt, c.Fingerprint, c.Commit, c.Dirty, c.RawPath = rec.Quote, rec.Fingerprint, rec.Written, rec.Dirty, rec.Where.JSONPath
+	if c.Observation != nil {
+		c.Observation.Page = rec.Pin.Origin
+	}
 	if len(rec.Where.Lines) > 0 {
 		c.Lines = &Lines{Start: rec.Where.Lines[0].Start, End: rec.Where.Lines[0].End}
 	}

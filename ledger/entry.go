@@ -150,8 +150,8 @@ type Revision struct {
 }
 
 // A Citation is a place and what stood there. It has one of Path, Search, URI,
-// Capture (perhaps with its Path) and Invocation. In a request, Commit, Dirty
-// and Fingerprint are ignored: the resolver fills them in.
+// Capture (perhaps with its Path), Invocation and Observation. In a request, Commit,
+// Dirty and Fingerprint are ignored: the resolver fills them in.
 type Citation struct {
 	// Path is relative to the project's root.
 	Path  string `json:"path,omitzero"`
@@ -167,6 +167,7 @@ type Citation struct {
 	Capture     string         `json:"capture,omitzero"`
 	Invocation  string         `json:"invocation,omitzero"`
 	RawPath     string         `json:"raw_path,omitzero"`
+	Observation *Observation   `json:"observation,omitzero"`
 	Excerpt     string         `json:"excerpt,omitzero"`
 	Fingerprint string         `json:"fingerprint,omitzero"`
 	Note        string         `json:"note,omitzero"`

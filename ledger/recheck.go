@@ -187,6 +187,8 @@ func (it *Item) hint() string {
 			return "it was re-grounded, but the verdict still cites it: record a new verdict on " + it.Claim
 		}
 		return ""
+	case it.cites.Observation != nil:
+		return `reread the ` + e.noun() + `; if it still holds, cite the page as it is now with "sayswho reground ` + string(it.Evidence) + ` --observation FILE" and --role and --name, or --output`
 	case status == cite.Moved:
 		return `"sayswho reground ` + shellWord(it.Claim) + `" records the new place`
 	case status == cite.Changed:

@@ -131,6 +131,9 @@ func follow[T any](it Item, given *Citation, store func(Citation) (*T, error)) (
 	if s := old.Search; s != nil {
 		return store(Citation{Search: &Search{Pattern: s.Pattern, IgnoreCase: s.IgnoreCase, Scope: s.Scope}, Note: old.Note})
 	}
+	if old.Observation != nil {
+		return store(Citation{Observation: old.Observation, Note: old.Note})
+	}
 	c := Citation{Path: d.Path, Anchor: old.Anchor, Note: old.Note}
 	if old.Lines != nil {
 		c.Lines = &Lines{Start: d.Start, End: d.End}

@@ -33,7 +33,7 @@ and nothing is stored. That the words support the claim is your judgement.`,
 			return err
 		}
 		if g == nil {
-			return usageError("say what the claim is grounded in: --file, --search, --capture, --invocation or --uri")
+			return usageError("say what the claim is grounded in: --file, --search, --capture, --invocation, --observation or --uri")
 		}
 		return c.written(c.ledger.Ground(c.Context(), fields, *g))
 	})

@@ -55,6 +55,9 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 			catalog = a.abs(catalog)
 		}
 		p, err := a.open()
+		if err == nil {
+			p, err = a.withNewer(cmd, a.withDecisions(cmd, p))
+		}
 		if err != nil {
 			return err
 		}

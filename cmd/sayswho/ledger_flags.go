@@ -106,6 +106,7 @@ type citationFlags struct {
 	place                                   placeFlags
 	search                                  ledger.Search
 	hits                                    int
+	page                                    observationFlags
 	uri, capture, invocation, rawPath, note string
 }
 
@@ -120,20 +121,22 @@ func (f *citationFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.uri, "uri", "", "cite a `URI`, which is kept but not checked")
 	flags.StringVar(&f.invocation, "invocation", "", "cite the recorded tool call with this `ID`")
 	flags.StringVar(&f.rawPath, "raw-path", "", "the `JSONPATH` within that call's result")
+	f.page.register(cmd)
 	flags.StringVar(&f.note, "note", "", "a `TEXT` to keep with the citation")
 }
 
 // citation returns nil if none of the flags was given.
 func (f *citationFlags) citation(c ledgerCall) (*ledger.Citation, error) {
 	out, err := f.place.citation(c)
-	searches := c.anyOf("search", "scope", "case-insensitive", "hits")
-	if err != nil || out == nil && !searches && !c.anyOf("capture", "uri", "invocation", "raw-path", "note") {
+	searches, observation := c.anyOf("search", "scope", "case-insensitive", "hits"), f.page.read(c)
+	if err != nil || out == nil && !searches && observation == nil && !c.anyOf("capture", "uri", "invocation", "raw-path", "note") {
 		return nil, err
 	}
 	if out == nil {
 		out = &ledger.Citation{}
 	}
 	out.URI, out.Capture, out.Invocation, out.RawPath, out.Note = f.uri, f.capture, f.invocation, f.rawPath, f.note
+	out.Observation = observation
 	if f.capture != "" && !strings.HasPrefix(f.capture, "sha256:") {
 		out.Capture = c.fromRoot(c.project, f.capture)
 	}

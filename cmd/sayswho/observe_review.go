@@ -15,18 +15,28 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
+func decisionsFlag(cmd *cobra.Command) {
+	cmd.Flags().String("decisions", "", "the JSON or YAML `FILE` of decisions about pages (default sayswho-decisions.yaml in the root)")
+}
+
+// withDecisions applies decisionsFlag, if cmd has it.
+func (a *app) withDecisions(cmd *cobra.Command, p *sayswho.Project) *sayswho.Project {
+	if name, _ := cmd.Flags().GetString("decisions"); name != "" {
+		return p.WithDecisions(a.abs(name))
+	}
+	return p
+}
+
 // reviewing gives cmd the --decisions flag, and runs work on the observations in
 // its first argument.
 func (a *app) reviewing(cmd *cobra.Command, work func(p *sayswho.Project, records []evidence.Record, args []string) error) *cobra.Command {
-	decisions := cmd.Flags().String("decisions", "", "keep decisions in the JSON or YAML `FILE` (default sayswho-decisions.yaml in the root)")
+	decisionsFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		p, err := a.open()
 		if err != nil {
 			return err
 		}
-		if *decisions != "" {
-			p = p.WithDecisions(a.abs(*decisions))
-		}
+		p = a.withDecisions(cmd, p)
 		records, err := a.readObservations(p, args[0])
 		if err != nil {
 			return err

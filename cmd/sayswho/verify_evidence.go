@@ -26,6 +26,7 @@ overturned. It never changes a verdict.`,
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail if any excerpt is unverified")
 	failOn.register(cmd, cmd.Flags(), "fail-on", "the least level that fails", "error", "warning")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every citation")
+	newerFlag(cmd)
 	return a.onLedger(cmd, func(c ledgerCall) error {
 		catalog, err := c.ledger.ReadExisting()
 		if err != nil {
