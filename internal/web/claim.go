@@ -1,0 +1,124 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+// A claimView is all that is known of a claim or a term.
+type claimView struct {
+	Row      *row
+	Entry    *ledger.Entry
+	Exhibits []exhibit
+	// History has the newest verdict first.
+	History []pastVerdict
+	Graph   *graph
+	// Survey and NextStep are set only on a page of its own.
+	Survey   *survey
+	NextStep string
+}
+
+type pastVerdict struct {
+	*ledger.Verdict
+	Current bool
+}
+
+// An exhibit is evidence, or the place where a claim was made.
+type exhibit struct {
+	ledger.CheckedEvidence
+	Status     string
+	ReplacedBy ledger.ID
+	Panes      []pane
+}
+
+func (r request) claim() (page, error) {
+	if r.PathValue("ref") == "" {
+		return r.claims()
+	}
+	s, err := r.survey()
+	if err != nil {
+		return page{}, err
+	}
+	why, err := s.catalog.Why(r.Context(), r.PathValue("ref"))
+	if e, ok := errors.AsType[*ledger.Error](err); ok && e.Refused() {
+		return page{}, notFound(e.Message)
+	} else if err != nil {
+		return page{}, err
+	}
+	v := s.view(why.Entity)
+	v.Survey, v.NextStep = s, why.NextStep
+	return page{"claim", v.Row.ID, "claims", v}, nil
+}
+
+func (s *survey) view(d *ledger.Detail) *claimView {
+	v := &claimView{Row: s.byRef[d.Ref()], Entry: d.Entry, Graph: s.graph(d)}
+	current := d.Current()
+	for i := range slices.Backward(d.Verdicts) {
+		v.History = append(v.History, pastVerdict{&d.Verdicts[i], slices.Contains(current, &d.Verdicts[i])})
+	}
+	replacedBy := map[ledger.ID]ledger.ID{}
+	for _, e := range d.Evidence {
+		replacedBy[e.Replaces] = e.ID
+	}
+	for _, e := range d.Evidence {
+		x := newExhibit(e)
+		x.ReplacedBy = replacedBy[e.ID]
+		v.Exhibits = append(v.Exhibits, x)
+	}
+	if c := d.SourceCitation; c != nil {
+		source := ledger.Evidence{Locator: c.String(), Summary: "Where the claim was made", Citation: &c.Citation}
+		v.Exhibits = append(v.Exhibits, newExhibit(ledger.CheckedEvidence{Evidence: source, Check: c.Check}))
+	}
+	return v
+}
+
+// newExhibit puts evidence as it was recorded beside what is there now.
+func newExhibit(e ledger.CheckedEvidence) exhibit {
+	x := exhibit{CheckedEvidence: e, Status: string(e.Outcome)}
+	if e.Outcome == "" {
+		x.Status = "free text"
+		return x
+	}
+	drift := cmp.Or(e.Drift, &cite.Drift{Status: cite.Unknown})
+	c := cmp.Or(e.Citation, &ledger.Citation{})
+	// Was has whole lines, as Text has, where the excerpt may be part of one.
+	was := cmp.Or(drift.Was, c.Excerpt)
+	then, now := plain("As recorded", e.Locator, was), pane{Label: "Now"}
+	if e.Citation != nil {
+		then.Place = c.String()
+	}
+	if c.Commit != "" {
+		then.Place += " @ " + c.Commit[:runeStart(c.Commit, 7)]
+	}
+	if then.Absent = "No excerpt was kept."; c.Search != nil {
+		then.Absent = "No line matched."
+	}
+	if drift.Path != "" {
+		now.Place = drift.String()
+	}
+	if e.Outcome == cite.Match {
+		x.Status = string(drift.Status)
+	}
+	switch status := cite.Status(x.Status); {
+	case e.Outcome == cite.Mismatch:
+		now.Absent = "It is not there."
+	case drift.Text != "":
+		x.Panes = compare(then, now, was, drift.Text)
+		return x
+	case drift.Hits != nil:
+		now.Absent = fmt.Sprintf("Lines that match: %d.", *drift.Hits)
+	case status == cite.Current || status == cite.Moved:
+		now.Spans, now.Absent = then.Spans, "It is as it was."
+	case status == cite.Missing:
+		now.Absent = "It is gone."
+	default:
+		now.Absent = "It cannot be seen from here."
+	}
+	x.Panes = []pane{then, now}
+	return x
+}

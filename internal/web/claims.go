@@ -1,0 +1,188 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/ledger"
+)
+
+// A state sums up an entry's verdict and the drift of its evidence.
+type state string
+
+const (
+	refuted   state = "refuted"
+	drifted   state = "drifted"
+	unchecked state = "unchecked"
+	open      state = "open"
+	holds     state = "holds"
+	retired   state = "retired"
+)
+
+// states are in order of urgency.
+func states() []state { return []state{refuted, drifted, unchecked, open, holds, retired} }
+
+// A row is a claim or a term in a list.
+type row struct {
+	ledger.Row
+	State state
+	Term  bool
+	// Gaps are those of the ledger's report.
+	Gaps              []string
+	parents, children []ledger.ID
+}
+
+// Label words the state, or the verdict where that says more.
+func (r *row) Label() string {
+	switch {
+	case r.State == unchecked:
+		return "cannot be checked"
+	case r.State == open && r.Stale:
+		return "stale"
+	case r.State == open || r.State == refuted:
+		return strings.ReplaceAll(string(r.Verdict), "_", " ")
+	}
+	return string(r.State)
+}
+
+// A survey is a catalog with all of its evidence rechecked.
+type survey struct {
+	Name    string
+	Report  *ledger.Report
+	catalog *ledger.Catalog
+	rows    []*row
+	byRef   map[string]*row
+}
+
+func (r request) survey() (*survey, error) {
+	p, err := r.project()
+	if err != nil {
+		return nil, err
+	}
+	return newSurvey(r.Context(), p.Ledger(r.site.Catalog))
+}
+
+func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {
+	catalog, err := l.Read()
+	if err != nil {
+		return nil, err
+	}
+	s := &survey{Name: l.Name(), catalog: catalog, byRef: map[string]*row{}}
+	if s.Report, err = catalog.Report(ctx, true); err != nil {
+		return nil, err
+	}
+	for _, terms := range []bool{false, true} {
+		rows, err := catalog.List(ledger.Filter{IncludeRetired: true, Terms: terms})
+		if err != nil {
+			return nil, err
+		}
+		for _, listed := range rows {
+			r := &row{Row: listed, Term: terms}
+			s.rows, s.byRef[r.ID] = append(s.rows, r), r
+		}
+	}
+	for _, m := range s.Report.Matrix {
+		r := s.byRef[string(m.ID)]
+		r.parents, r.children = m.DerivedFrom, m.Children
+	}
+	for _, gap := range slices.Sorted(maps.Keys(s.Report.Gaps)) {
+		for _, ref := range s.Report.Gaps[gap] {
+			s.byRef[ref].Gaps = append(s.byRef[ref].Gaps, gap)
+		}
+	}
+	for _, r := range s.rows {
+		r.State = r.state(s.Report.Integrity.Verified)
+	}
+	return s, nil
+}
+
+// state never says that an entry holds on the word of a catalog whose seals do not.
+func (r *row) state(sealed bool) state {
+	switch {
+	case r.Retired:
+		return retired
+	case r.Verdict == ledger.Refuted || r.Disputed:
+		return refuted
+	case slices.Contains(r.Gaps, "drifted"):
+		return drifted
+	case r.Verdict != ledger.Supported || r.Stale:
+		return open
+	case slices.Contains(r.Gaps, "unchecked") || !sealed:
+		return unchecked
+	}
+	return holds
+}
+
+// pick returns the rows that pass a test, in the catalog's order.
+func (s *survey) pick(wanted func(*row) bool) []*row {
+	return slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return !wanted(r) })
+}
+
+// urgent returns the refuted and drifted entries, the most critical first.
+func (s *survey) urgent() []*row {
+	rows := s.pick(func(r *row) bool { return r.State == refuted || r.State == drifted })
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		return cmp.Or(slices.Index(states(), a.State)-slices.Index(states(), b.State), b.IntegrityLevel-a.IntegrityLevel)
+	})
+	return rows
+}
+
+// Tiles counts the active claims and terms by state.
+func (s *survey) Tiles() []tile {
+	labels := map[state]string{holds: "Hold", drifted: "Drifted", refuted: "Refuted or disputed", unchecked: "Cannot be checked", open: "Await a verdict"}
+	var tiles []tile
+	for _, st := range []state{holds, drifted, refuted, unchecked, open} {
+		n := len(s.pick(func(r *row) bool { return r.State == st }))
+		tiles = append(tiles, tile{labels[st], tone(string(st)), "/claims?state=" + string(st), n})
+	}
+	return tiles
+}
+
+// Problems returns the first few records whose seals do not hold.
+func (s *survey) Problems() listing[ledger.Problem] { return firstOf(s.Report.Integrity.Problems, 5) }
+
+type claimsView struct {
+	Survey *survey
+	Form   form
+	Rows   listing[*row]
+}
+
+func (r request) claims() (page, error) {
+	s, err := r.survey()
+	if err != nil {
+		return page{}, err
+	}
+	v := claimsView{Survey: s}
+	v.Form, err = r.form([]menu{
+		newMenu("state", states()...),
+		newMenu("verdict", append(ledger.Supported.Values(), ledger.Unverified, ledger.Disputed)...),
+		newMenu("kind", append(ledger.Kind("").Values(), "term")...),
+		newMenu("gap", slices.Sorted(maps.Keys(s.Report.Gaps))...),
+	}, "tag", "parent", "child")
+	if err != nil {
+		return page{}, err
+	}
+	q := r.query.Get
+	tagged, err := s.catalog.List(ledger.Filter{Tag: q("tag"), IncludeRetired: true})
+	if err != nil {
+		return page{}, err
+	}
+	hasTag := map[string]bool{}
+	for _, t := range tagged {
+		hasTag[t.ID] = true
+	}
+	passes := func(name string, values ...string) bool { return q(name) == "" || slices.Contains(values, q(name)) }
+	child := s.byRef[q("child")]
+	v.Rows, err = paged(r, s.pick(func(row *row) bool {
+		return (!row.Retired || q("state") == string(retired)) && passes("state", string(row.State)) &&
+			passes("verdict", string(row.Verdict)) && passes("kind", cmp.Or(string(row.Kind), "term")) && passes("gap", row.Gaps...) &&
+			(q("tag") == "" || hasTag[row.ID]) &&
+			(q("parent") == "" || slices.Contains(row.parents, ledger.ID(q("parent")))) &&
+			(q("child") == "" || child != nil && slices.Contains(child.parents, ledger.ID(row.ID))) &&
+			found(v.Form.Search, row.ID, row.Statement)
+	}))
+	return page{"claims", "Claims", "claims", v}, err
+}

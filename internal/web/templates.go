@@ -1,0 +1,114 @@
+package web
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sayswho-dev/sayswho/internal/render"
+)
+
+//go:embed templates static
+var files embed.FS
+
+// A medium is where pages end up. Both have the same templates, and differ in
+// where their links lead.
+type medium int
+
+const (
+	served  medium = iota
+	printed        // in one file
+)
+
+// parsed is filled on first use, since most runs of the program show no page.
+var parsed [2]struct {
+	once sync.Once
+	set  *template.Template
+}
+
+func (m medium) templates() *template.Template {
+	p := &parsed[m]
+	p.once.Do(func() {
+		p.set = template.Must(template.New("").Funcs(template.FuncMap{
+			"served": func() bool { return m == served },
+			"link":   m.link,
+			"count":  render.Count,
+			"when":   func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+			"dated":  dated,
+			"words":  func(code any) string { return strings.ReplaceAll(text(code), "_", " ") },
+			"tone":   func(word any) string { return tone(text(word)) },
+			"short":  shorten,
+		}).ParseFS(files, "templates/*.html"))
+	})
+	return p.set
+}
+
+// link returns the address of one item of a section.
+func (m medium) link(section string, item any) string {
+	name := url.PathEscape(text(item))
+	switch {
+	case m == printed:
+		return "#" + section + "-" + name
+	case section == "documents":
+		name = strings.ReplaceAll(name, "%2F", "/")
+	}
+	return "/" + section + "/" + name
+}
+
+// execute writes some templates, one after another.
+func execute(w io.Writer, m medium, data any, names ...string) error {
+	for _, name := range names {
+		var out strings.Builder
+		if err := m.templates().ExecuteTemplate(&out, name, data); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, visible(out.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// visible spells out the characters that would hide or reorder the text around
+// them, and mends what is not UTF-8.
+func visible(html string) string {
+	var b strings.Builder
+	b.Grow(len(html))
+	for _, r := range html {
+		if r < ' ' && !strings.ContainsRune("\t\n\r", r) || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// dated shortens a time of the catalog, which may be anything.
+func dated(stamp string) string {
+	t, err := time.Parse(time.RFC3339, stamp)
+	if err != nil {
+		return stamp
+	}
+	return t.UTC().Format("2006-01-02 15:04 UTC")
+}
+
+// tone returns the class that colours a state, verdict, level or status.
+func tone(word string) string {
+	switch strings.ToLower(word) {
+	case "holds", "supported", "pass", "ok", "current":
+		return "good"
+	case "drifted", "low_confid", "warning", "changed", "missing", "overturned":
+		return "warn"
+	case "refuted", "disputed", "reject", "error", "mismatch":
+		return "bad"
+	case "open", "moved", "info", "not_enough_info":
+		return "note"
+	}
+	return "dim"
+}
