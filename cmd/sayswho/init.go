@@ -27,7 +27,7 @@ nothing.
 With --agent it starts no ledger. It adds the hook and the MCP server to that
 agent's settings for the project, and keeps everything else in them.`,
 		Example: "  sayswho init\n  sayswho init --agent claude --dry-run",
-		Args: cobra.NoArgs,
+		Args:    cobra.NoArgs,
 	}, func(c ledgerCall) error {
 		if setup.asked() {
 			return a.initAgents(c.Context(), c.project.Root(), setup)
