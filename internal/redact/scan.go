@@ -58,6 +58,10 @@ func (sc *scanner) afterWord(start, end int) int {
 		switch word {
 		case "Bearer", "bearer", "Basic":
 			return sc.scheme(word, end+1)
+		case "textbox":
+			if at(s, end+1) == '"' {
+				return sc.snapshotField(end + 1)
+			}
 		case "-u", "--user", "--proxy-user":
 			return sc.userFlag(end + 1)
 		}
