@@ -14,11 +14,15 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/remote"
+	contract "github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/store/postgres"
 	"github.com/sayswho-dev/sayswho/internal/store/sqlite"
 )
 
 // WithStore says where tool calls and verdicts are kept: the path of a SQLite
-// file. The default is .sayswho/store.db under the root.
+// file, a postgres:// URL, or the https:// URL of a server, whose token is taken from
+// SAYSWHO_TOKEN. The default is .sayswho/store.db under the root.
 func WithStore(location string) Option {
 	return func(o *opening) {
 		if o.store = location; location != "" && !isURL(location) {
@@ -39,24 +43,32 @@ func (p *Project) Store() string {
 
 // Gate opens the project's store, making it if need be. The caller closes the gate.
 func (p *Project) Gate(ctx context.Context) (*gate.Gate, error) {
-	location := p.Store()
-	if isURL(location) {
-		// Only the scheme is repeated, since the rest may hold a password.
-		scheme, _, _ := strings.Cut(location, "://")
-		return nil, &gate.StoreError{Doing: "open the store", Err: fmt.Errorf("%s:// stores are not supported; give the path of a SQLite file", scheme)}
-	}
-	var db *sqlite.Store
-	var err error
-	if p.store == "" {
-		err = makeIgnored(filepath.Dir(location))
-	}
-	if err == nil {
-		db, err = sqlite.Open(ctx, location)
-	}
+	db, err := p.openStore(ctx)
 	if err != nil {
-		return nil, &gate.StoreError{Doing: "open the store " + location, Err: err}
+		doing := "open the store"
+		if !isURL(p.Store()) { // a URL may hold a password
+			doing += " " + p.Store()
+		}
+		return nil, &gate.StoreError{Doing: doing, Err: err}
 	}
 	return gate.New(db, p.config, gateProject{p}), nil
+}
+
+func (p *Project) openStore(ctx context.Context) (contract.Store, error) {
+	location := p.Store()
+	switch scheme, _, _ := strings.Cut(location, "://"); {
+	case postgres.IsURL(location):
+		return postgres.Open(ctx, location)
+	case scheme == "https", scheme == "http":
+		return remote.Open(location, os.Getenv("SAYSWHO_TOKEN"))
+	case isURL(location):
+		return nil, fmt.Errorf("%s:// stores are not supported; give the path of a SQLite file, a postgres:// URL or a server's https:// URL", scheme)
+	case p.store == "":
+		if err := makeIgnored(filepath.Dir(location)); err != nil {
+			return nil, err
+		}
+	}
+	return sqlite.Open(ctx, location)
 }
 
 // makeIgnored makes a folder that git does not see.

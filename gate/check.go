@@ -58,6 +58,9 @@ func (g *Gate) Check(ctx context.Context, req Request) (*Evaluation, error) {
 		return nil, fmt.Errorf("cannot read the answer: %w", err)
 	}
 	text = result.Printable(text)
+	if judge, remote := g.store.(store.Judge); remote {
+		return g.refer(ctx, judge, req, text)
+	}
 
 	k := newKeeper(g, req.Session)
 	if err := k.judge(ctx, text, slices.Concat(g.config.Gate.Forbid, req.Forbid)); err != nil {
@@ -113,12 +116,15 @@ type Filter struct {
 	Since, Until time.Time
 	// Limit keeps the newest so many.
 	Limit int
+	// Brief says that only the verdicts and notes of a Session are needed, which a
+	// server tells to a token that may gate but not read.
+	Brief bool
 }
 
 func (f Filter) rows() store.Filter {
 	return store.Filter{
 		ID: f.ID, Session: f.Session, Kind: store.Tool, Tool: f.Tool, Verdict: string(f.Verdict), Code: string(f.Code),
-		Since: f.Since, Until: f.Until, Limit: f.Limit,
+		Since: f.Since, Until: f.Until, Limit: f.Limit, Brief: f.Brief,
 	}
 }
 

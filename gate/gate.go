@@ -44,6 +44,8 @@ type Gate struct {
 	store   store.Store
 	config  config.Config
 	project Project
+	// elements is the project's Elements, which reads no file, or nil.
+	elements func(result string) cite.Source
 }
 
 // A Project is what a gate can see beyond its store.
@@ -58,7 +60,13 @@ type Project interface {
 
 // New returns a gate that owns s. If project is nil, no file is ever read. Its
 // arguments are internal to this module.
-func New(s store.Store, cfg config.Config, project Project) *Gate { return &Gate{s, cfg, project} }
+func New(s store.Store, cfg config.Config, project Project) *Gate {
+	g := &Gate{store: s, config: cfg, project: project}
+	if project != nil {
+		g.elements = project.Elements
+	}
+	return g
+}
 
 // Close closes the store.
 func (g *Gate) Close() error { return g.store.Close() }

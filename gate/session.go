@@ -39,10 +39,10 @@ func (g *Gate) source(c *call) (cite.Source, error) {
 	if c.root == nil {
 		return nil, &cite.Fault{Reason: cite.SourceUnavailable, Message: "no result was captured for " + c.ID, Hint: "call the tool again, and cite that call"}
 	}
-	if g.project == nil {
+	if g.elements == nil {
 		return cite.NewResult(c.ID, c.root, nil), nil
 	}
-	return cite.NewResult(c.ID, c.root, func() cite.Source { return g.project.Elements(c.Result) }), nil
+	return cite.NewResult(c.ID, c.root, func() cite.Source { return g.elements(c.Result) }), nil
 }
 
 // A call is an invocation with its result parsed. root is nil if it has none.

@@ -64,7 +64,7 @@ Exit status: 0 all held; 1 findings failed, or the request was refused;
 	a.color.register(cmd, flags, "color", "use colour", "auto", "always", "never")
 	cobra.EnableCommandSorting = false
 	cmd.AddCommand(a.checkCommand(), a.quoteCommand(), a.captureCommand(), a.refsCommand(), a.locateCommand())
-	cmd.AddCommand(slices.Concat(a.ledgerCommands(), a.gateCommands(), a.agentCommands(), a.browserCommands())...)
+	cmd.AddCommand(slices.Concat(a.ledgerCommands(), a.gateCommands(), a.agentCommands(), a.browserCommands(), a.serviceCommands())...)
 	return cmd
 }
 

@@ -125,7 +125,7 @@ func (a *app) withGate(ctx context.Context, work func(*gate.Gate) error) error {
 
 // storeFlag adds --store to a command.
 func (a *app) storeFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.store, "store", "", "keep tool calls and verdicts in the SQLite file at `PATH` (default $SAYSWHO_STORE, else .sayswho/store.db)")
+	cmd.Flags().StringVar(&a.store, "store", "", "keep tool calls and verdicts at `PLACE`: a SQLite file, a postgres:// URL or a server's URL (default $SAYSWHO_STORE, else .sayswho/store.db)")
 }
 
 func (a *app) storeOptions() []sayswho.Option {
@@ -145,6 +145,9 @@ func (a *app) openGate(ctx context.Context) (*gate.Gate, error) {
 }
 
 func classifyGate(err error) (failure, exit, bool) {
+	if f, status, ok := classifyService(err); ok {
+		return f, status, true
+	}
 	if _, ok := errors.AsType[*gate.StoreError](err); ok && !errors.Is(err, context.Canceled) {
 		return failure{"store_unavailable", err.Error(), "--store or SAYSWHO_STORE names another store"}, exitIncomplete, true
 	}

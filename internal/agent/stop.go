@@ -36,7 +36,7 @@ func (a attempt) note() string { return fmt.Sprintf(attemptForm, a.retries, a.si
 // lastAttempt returns an agent's latest attempt, and whether it was refused.
 func lastAttempt(ctx context.Context, g *gate.Gate, session, agent string) (last attempt, refused bool, err error) {
 	const most = 200
-	past, err := g.Audit(ctx, gate.Filter{Session: session, Limit: most})
+	past, err := g.Audit(ctx, gate.Filter{Session: session, Limit: most, Brief: true})
 	for _, e := range slices.Backward(past) {
 		var a attempt
 		if _, bad := fmt.Sscanf(e.Note, attemptForm, &a.retries, &a.size, &a.digest, &a.agent); bad == nil && a.agent == agent {

@@ -123,6 +123,8 @@ type Filter struct {
 	Before int64
 	// Limit keeps the newest so many.
 	Limit int
+	// Brief says that an evaluation's Detail and Answer are not needed.
+	Brief bool
 }
 
 // Pruned counts the rows that Prune took.

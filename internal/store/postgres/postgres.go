@@ -21,6 +21,11 @@ type Store struct {
 	project string
 }
 
+// IsURL reports whether a store's location is a PostgreSQL database.
+func IsURL(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
 // Open connects to the database at a URL, and brings its tables up to date.
 func Open(ctx context.Context, url string) (*Store, error) { return open(ctx, url, migrations) }
 

@@ -48,6 +48,16 @@ CREATE TABLE evaluations (
 );
 CREATE INDEX evaluations_by_session ON evaluations (project, session_id);
 CREATE UNIQUE INDEX evaluations_by_key ON evaluations (project, external_key) WHERE external_key IS NOT NULL;
+`, `
+CREATE TABLE tokens (
+	id         TEXT NOT NULL UNIQUE,
+	hash       TEXT NOT NULL UNIQUE,
+	project    TEXT NOT NULL,
+	scopes     TEXT NOT NULL,
+	name       TEXT NOT NULL,
+	created_at TEXT NOT NULL,
+	revoked    INTEGER NOT NULL
+);
 `}
 
 // version returns how many of steps a database has had.

@@ -23,7 +23,7 @@ func Run(t *testing.T, fresh func(*testing.T) Opener) {
 	for name, test := range map[string]func(suite){
 		"KeepsRowsWhole": keepsRowsWhole, "AddsAllOrNone": addsAllOrNone, "AddsAKeyOnce": addsAKeyOnce,
 		"Adopts": adopts, "Filters": filters, "Prunes": prunes, "KeepsProjectsApart": keepsProjectsApart,
-		"TakesWritersAtOnce": takesWritersAtOnce, "HeedsItsContext": heedsItsContext,
+		"TakesWritersAtOnce": takesWritersAtOnce, "HeedsItsContext": heedsItsContext, "KeepsTokens": keepsTokens,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := suite{T: t, open: fresh(t)}
@@ -249,4 +249,22 @@ func heedsItsContext(s suite) {
 	_, err := s.db.AddInvocations(ctx, []store.Invocation{call("a", "s")})
 	equal(s, "it is cancelled", errors.Is(err, context.Canceled), true)
 	equal(s, "calls", s.calls(store.Filter{}), "")
+}
+
+func keepsTokens(s suite) {
+	db := s.db.(store.Database)
+	first := store.Token{ID: "z", Hash: "h1", Project: "p", Scopes: "gate,read", Name: "n", Time: day(1)}
+	second := store.Token{ID: "a", Hash: "h2", Scopes: "record", Time: day(2)}
+	s.ok(errors.Join(db.AddToken(s.Context(), first), db.AddToken(s.Context(), second)))
+	equal(s, "a taken id is refused", errors.Is(db.AddToken(s.Context(), first), store.ErrDuplicateID), true)
+	s.ok(errors.Join(db.Revoke(s.Context(), "z"), db.Revoke(s.Context(), "z")))
+	first.Revoked, db = true, s.reopen().(store.Database)
+	got, err := db.Token(s.Context(), "h1")
+	s.ok(err)
+	equal(s, "the token", got, first)
+	all, err := db.Tokens(s.Context())
+	s.ok(err)
+	equal(s, "all tokens", all, []store.Token{first, second})
+	_, err = db.Token(s.Context(), "z")
+	equal(s, "another hash or id is not found", errors.Is(err, store.ErrNotFound) && errors.Is(db.Revoke(s.Context(), "h1"), store.ErrNotFound), true)
 }

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/server"
+	"github.com/sayswho-dev/sayswho/internal/store"
+)
+
+func (a *app) serviceCommands() []*cobra.Command {
+	return []*cobra.Command{a.serveCommand(), a.tokenCommand(), a.copyCommand()}
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var c server.Config
+	var level choice
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve pages of claims and verdicts, and the gate's HTTP API",
+		Long: `Serve the project's claims, documents and gated answers as pages, and the API
+that /v1/openapi.json describes. Logs go to standard error, as JSON.
+
+On loopback no token is needed until the first is made. Beyond loopback the
+server will not start without one: see "sayswho token create".`,
+		Example: `  sayswho serve
+  sayswho serve --store postgres://sayswho@db/sayswho --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if c.MaxBody < 1 || c.MaxBody > 512 || c.Timeout <= 0 {
+				return usageError("--max-body must be from 1 to 512, and --timeout more than 0")
+			}
+			if _, err := strconv.Atoi(c.Address); err == nil {
+				c.Address = "127.0.0.1:" + c.Address
+			}
+			if c.MaxBody <<= 20; c.CertFile != "" {
+				c.CertFile, c.KeyFile = a.abs(c.CertFile), a.abs(c.KeyFile)
+			}
+			var least slog.Level
+			if err := least.UnmarshalText([]byte(level.value)); err != nil {
+				return err
+			}
+			c.Log = slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: least}))
+			if c.Project, err = a.open(); err != nil {
+				return err
+			}
+			return a.withDatabase(cmd.Context(), func(g *gate.Gate, db store.Database) error {
+				c.Database, c.Gate = db, g.Over
+				return a.serve(cmd.Context(), c)
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.Address, "listen", "127.0.0.1:7297", "listen on `HOST:PORT`; port 0 is any that is free")
+	flags.StringVar(&c.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in the PEM `FILE`")
+	flags.StringVar(&c.KeyFile, "tls-key", "", "the PEM `FILE` with the certificate's key")
+	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "also answer to the host `NAME`, such as a load balancer's")
+	flags.Int64Var(&c.MaxBody, "max-body", 16, "refuse a request of more than so many `MIB`")
+	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "how long a request may take")
+	level.register(cmd, flags, "log-level", "the least that is logged", "info", "debug", "warn", "error")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	a.storeFlag(cmd)
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, c server.Config) error {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+	defer stop()
+	defer tuneCollector()() // a server too has a small heap, and much garbage
+	s, err := server.Listen(ctx, c)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = render.JSON(a.stdout, map[string]string{"url": s.URL()})
+	} else {
+		_, err = fmt.Fprintln(a.stdout, "serving on", s.URL())
+	}
+	if err != nil {
+		return err
+	}
+	return s.Serve(ctx)
+}
+
+// withDatabase runs work on the project's store, which may not be a server.
+func (a *app) withDatabase(ctx context.Context, work func(*gate.Gate, store.Database) error) error {
+	return a.withGate(ctx, func(g *gate.Gate) error {
+		db, ok := g.Store().(store.Database)
+		if !ok {
+			return usageError("the store is a server, and this needs the database itself: give --store a SQLite file or a postgres:// URL")
+		}
+		return work(g, db)
+	})
+}
+
+func classifyService(err error) (failure, exit, bool) {
+	if errors.Is(err, server.ErrNoTokens) {
+		return failure{"no_tokens", err.Error(), "make one first: sayswho token create --scope read"}, exitIncomplete, true
+	}
+	if e, ok := errors.AsType[*api.Error](err); ok {
+		return failure{e.Code, err.Error(), e.Hint}, exitIncomplete, true
+	}
+	return failure{}, 0, false
+}

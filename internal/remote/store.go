@@ -1,0 +1,185 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/store"
+)
+
+func quoted(text string) jsontext.Value {
+	value, _ := jsontext.AppendQuote(nil, text) // bytes that are not UTF-8 are replaced
+	return value
+}
+
+// AddInvocations records calls, or one prompt. The id that the server draws for
+// a new row replaces the one in list.
+func (s *Store) AddInvocations(ctx context.Context, list []store.Invocation) ([]store.Invocation, error) {
+	if len(list) == 1 && list[0].Kind == store.Prompt {
+		_, err := post[struct{}](ctx, s, "/v1/prompts", api.Prompt{Session: list[0].Session, Text: list[0].Result, Origin: list[0].Origin})
+		if hasCode(err, "forbidden") {
+			err = nil // a prompt can only excuse an answer, which is still to be judged
+		}
+		return list, err
+	}
+	calls := make([]api.Call, len(list))
+	for i, v := range list {
+		calls[i] = api.Call{Session: v.Session, Tool: v.Tool, Failed: v.Failed, Origin: v.Origin, Key: cmp.Or(v.Key, rand.Text())}
+		if v.Arguments != "" {
+			calls[i].Arguments = jsontext.Value(v.Arguments)
+		}
+		switch v.Format {
+		case store.JSON:
+			calls[i].Result = jsontext.Value(v.Result)
+		case store.Text:
+			calls[i].Result = quoted(v.Result)
+		}
+	}
+	reply, err := post[api.Invocations](ctx, s, "/v1/record", api.Recording{Calls: calls})
+	if err != nil {
+		return nil, err
+	}
+	if len(reply.Invocations) != len(list) {
+		return nil, s.foreign()
+	}
+	stored := make([]store.Invocation, len(list))
+	for i, v := range reply.Invocations {
+		if !v.Repeat || list[i].Key == "" { // our own retry is no repeat
+			list[i].ID = v.ID
+		}
+		v.Arguments, v.Format, v.Result = list[i].Arguments, string(list[i].Format), list[i].Result
+		stored[i] = invocationRow(v)
+	}
+	return stored, nil
+}
+
+func invocationRow(v api.Invocation) store.Invocation {
+	return store.Invocation{
+		ID: v.ID, Session: v.Session, Kind: store.Tool, Tool: v.Tool, Arguments: v.Arguments, Origin: v.Origin, Failed: v.Failed,
+		Time: v.Time, Format: store.Format(v.Format), Result: v.Result, Refs: cmp.Or(string(v.Refs), "[]"),
+	}
+}
+
+func evaluationRow(e api.Evaluation) store.Evaluation {
+	return store.Evaluation{
+		ID: e.ID, Session: e.Session, Time: e.Time, Verdict: e.Verdict, Note: e.Note, Answer: e.Answer, Detail: cmp.Or(string(e.Verifier), "{}"),
+	}
+}
+
+// Invocation returns one call.
+func (s *Store) Invocation(ctx context.Context, id string) (store.Invocation, error) {
+	if row, ok := s.adopted.LoadAndDelete(id); ok {
+		return row.(store.Invocation), nil
+	}
+	v, err := get[api.Invocation](ctx, s, "/v1/invocations/"+url.PathEscape(id))
+	if hasCode(err, "unknown_invocation") {
+		err = store.ErrNotFound
+	}
+	return invocationRow(v), err
+}
+
+// Adopt gives an unowned call to a session. Another session's is not found.
+func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, err error) {
+	reply, err := post[api.Adopted](ctx, s, "/v1/adopt", api.Adoption{ID: id, Session: session})
+	if err != nil || reply.Invocation == nil {
+		return "", cmp.Or(err, store.ErrNotFound)
+	}
+	s.adopted.Store(id, invocationRow(*reply.Invocation))
+	return session, nil
+}
+
+// Judge has the server check an answer.
+func (s *Store) Judge(ctx context.Context, a store.Answer) (store.Evaluation, error) {
+	e, err := post[api.Evaluation](ctx, s, "/v1/gate", api.Answer{
+		Session: a.Session, Answer: quoted(a.Text), Verdict: a.Verdict, Forbid: a.Forbid, Note: a.Note, Key: cmp.Or(a.Key, rand.Text()),
+	})
+	if err == nil && (!strings.HasPrefix(e.ID, "eval_") || e.Verifier == nil) {
+		err = s.foreign()
+	}
+	e.Answer = a.Text
+	return evaluationRow(e), err
+}
+
+// AddEvaluation fails, since a server stores only its own.
+func (s *Store) AddEvaluation(context.Context, store.Evaluation) (store.Evaluation, error) {
+	return store.Evaluation{}, errors.New("a server stores only the evaluations that it makes")
+}
+
+// Invocations lists calls.
+func (s *Store) Invocations(ctx context.Context, f store.Filter) ([]store.Invocation, error) {
+	f.Verdict, f.Code = "", ""
+	return list(f, invocationRow, func(query string) ([]api.Invocation, int64, error) {
+		page, err := get[api.Invocations](ctx, s, "/v1/invocations?"+query)
+		return page.Invocations, page.Earlier, err
+	})
+}
+
+// Evaluations lists runs of the gate.
+func (s *Store) Evaluations(ctx context.Context, f store.Filter) ([]store.Evaluation, error) {
+	path := "/v1/audit?"
+	if f.Tool = ""; f.Brief {
+		path = "/v1/verdicts?"
+	}
+	return list(f, evaluationRow, func(query string) ([]api.Evaluation, int64, error) {
+		page, err := get[api.Evaluations](ctx, s, path+query)
+		return page.Evaluations, page.Earlier, err
+	})
+}
+
+// list pages back until it has all that a filter asks for.
+func list[T, R any](f store.Filter, row func(T) R, fetch func(query string) ([]T, int64, error)) (found []R, _ error) {
+	query := url.Values{}
+	for name, value := range map[string]string{"id": f.ID, "session": f.Session, "tool": f.Tool, "verdict": f.Verdict, "code": f.Code} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	for name, t := range map[string]time.Time{"since": f.Since, "until": f.Until} {
+		if !t.IsZero() {
+			query.Set(name, t.UTC().Format(time.RFC3339Nano))
+		}
+	}
+	for before := f.Before; ; {
+		if before > 0 {
+			query.Set("before", strconv.FormatInt(before, 10))
+		}
+		if f.Limit > 0 {
+			query.Set("limit", strconv.Itoa(f.Limit-len(found)))
+		}
+		page, earlier, err := fetch(query.Encode())
+		if err != nil {
+			return nil, err
+		}
+		for _, v := range slices.Backward(page) {
+			found = append(found, row(v))
+		}
+		if earlier == 0 || before > 0 && earlier >= before || f.Limit > 0 && len(found) >= f.Limit {
+			slices.Reverse(found)
+			return found, nil
+		}
+		before = earlier
+	}
+}
+
+// Prune deletes nothing, since no token may. A dry run that could count nothing
+// is how a caller asks whether a store is there.
+func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (store.Pruned, error) {
+	if !dryRun || before.Unix() > 0 {
+		return store.Pruned{}, errors.New("a server deletes nothing on request; give --store the server's own database")
+	}
+	_, err := get[struct{}](ctx, s, "/healthz")
+	return store.Pruned{}, err
+}
+
+// Project returns s, since the token says which project it is.
+func (s *Store) Project(string) store.Store { return s }

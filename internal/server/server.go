@@ -1,0 +1,144 @@
+// Package server is the gate as a service: the HTTP API, the intake of traces, and
+// the access rules for these and for the pages.
+//
+// A server keeps nothing that the database lacks, so any number may share one. The
+// API's gate has no files and no verifier: no request makes it read or run anything.
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/netutil"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/store"
+)
+
+// Config is what a server is made from. It closes none of it.
+type Config struct {
+	// Project has the files that the default project's pages show.
+	Project  *sayswho.Project
+	Database store.Database
+	// Gate returns a gate over a project's rows, which reads no file.
+	Gate func(store.Store) *gate.Gate
+	Log  *slog.Logger
+
+	Address string
+	// CertFile and KeyFile turn on TLS.
+	CertFile, KeyFile string
+	// Hosts are the names that the server answers to, besides its own.
+	Hosts []string
+	// MaxBody is in bytes, after any decompression.
+	MaxBody int64
+	// Timeout bounds the reading of a request, and then the work on it.
+	Timeout time.Duration
+}
+
+// A Server is listening.
+type Server struct {
+	Config
+	listener net.Listener
+	tls      *tls.Config
+	// exposed is set if other machines can connect, and locked once a token is needed.
+	exposed bool
+	locked  atomic.Bool
+	// room bounds the bytes of large bodies that are held at once.
+	room    *semaphore.Weighted
+	metrics metrics
+}
+
+// ErrNoTokens is why a server will not listen beyond loopback.
+var ErrNoTokens = errors.New("the store has no tokens, so anyone could record and read")
+
+const maxConnections = 2048
+
+// Listen binds a server's address. The caller then calls Serve.
+func Listen(ctx context.Context, c Config) (*Server, error) {
+	address, err := net.ResolveTCPAddr("tcp", c.Address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", c.Address, err)
+	}
+	s := &Server{Config: c, exposed: !address.IP.IsLoopback(), room: semaphore.NewWeighted(c.MaxBody)}
+	s.metrics.routes, s.metrics.verdicts = map[string]*routeMetrics{}, map[gate.Verdict]int64{}
+	if s.exposed {
+		tokens, err := c.Database.Tokens(ctx)
+		if err != nil {
+			return nil, &gate.StoreError{Doing: "read the tokens", Err: err}
+		}
+		if !slices.ContainsFunc(tokens, func(t store.Token) bool { return !t.Revoked }) {
+			return nil, fmt.Errorf("will not listen on %s, which is beyond loopback: %w", c.Address, ErrNoTokens)
+		}
+		s.locked.Store(true)
+		if name, err := os.Hostname(); err == nil {
+			s.Hosts = append(s.Hosts, name)
+		}
+	}
+	if name, _, _ := net.SplitHostPort(c.Address); name != "" {
+		s.Hosts = append(s.Hosts, name)
+	}
+	if c.CertFile != "" {
+		certificate, err := tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot load the TLS certificate and key: %w", err)
+		}
+		s.tls = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+		s.Hosts = append(s.Hosts, certificate.Leaf.DNSNames...)
+	}
+	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
+		return nil, fmt.Errorf("cannot listen on %s: %w", c.Address, errors.Unwrap(err))
+	}
+	return s, nil
+}
+
+// URL returns where the server listens.
+func (s *Server) URL() string {
+	if s.tls != nil {
+		return "https://" + s.listener.Addr().String()
+	}
+	return "http://" + s.listener.Addr().String()
+}
+
+// Serve answers requests until ctx ends, and then finishes those that have begun.
+func (s *Server) Serve(ctx context.Context) error {
+	h := &http.Server{
+		Handler: s.handler(), TLSConfig: s.tls, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: min(s.Timeout, 10*time.Second), ReadTimeout: s.Timeout, WriteTimeout: 3 * s.Timeout,
+		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
+	}
+	s.Log.Info("listening", "url", s.URL())
+	if s.exposed && s.tls == nil {
+		s.Log.Warn("tokens will cross the network in the clear, unless a proxy in front ends TLS")
+	}
+	failed := make(chan error, 1)
+	go func() {
+		if l := netutil.LimitListener(s.listener, maxConnections); s.tls != nil {
+			failed <- h.ServeTLS(l, "", "")
+		} else {
+			failed <- h.Serve(l)
+		}
+	}()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.Log.Info("shutting down")
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*s.Timeout)
+	defer cancel()
+	if err := h.Shutdown(grace); err != nil {
+		return errors.Join(fmt.Errorf("some requests were cut short: %w", err), h.Close())
+	}
+	return nil
+}
