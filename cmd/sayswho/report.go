@@ -1,18 +1,132 @@
 package main
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/web"
 )
 
+type reportFlags struct {
+	format  choice
+	output  string
+	matrix  bool
+	answers int
+}
+
 func (a *app) reportCommand() *cobra.Command {
-	var matrix bool
-	cmd := &cobra.Command{Use: "report", Short: "Print totals, gaps and the traceability matrix, as Markdown", Args: cobra.NoArgs}
-	cmd.Flags().BoolVar(&matrix, "include-matrix", true, "print the traceability matrix")
+	var f reportFlags
+	cmd := &cobra.Command{
+		Use:   "report",
+		Short: "Write an audit of the claims, as Markdown, HTML or CSV",
+		Long: `report writes the totals, gaps and traceability matrix of the catalog.
+
+As HTML it is one printable file that loads nothing, and also has the evidence
+and verdicts of each claim, the findings of each document, and the newest gated
+answers. The exit status is 0 whatever the report says.`,
+		Example: "  sayswho report\n  sayswho report --format html -o report.html",
+		Args:    cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	f.format.register(cmd, flags, "format", "the format (default by the output's name, else markdown)", "", "markdown", "html", "csv", "json")
+	flags.StringVarP(&f.output, "output", "o", "-", "write to `FILE`")
+	flags.BoolVar(&f.matrix, "include-matrix", true, "have the traceability matrix, in Markdown and JSON")
+	flags.IntVar(&f.answers, "answers", 100, "have the newest `N` gated answers, in HTML")
+	a.storeFlag(cmd)
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) (*ledger.Report, error) { return catalog.Report(c.Context(), matrix) },
-			func(out render.Ledger, r *ledger.Report) { out.Report(r, c.ledger.Name()) })
+		if err := f.settle(c); err != nil {
+			return err
+		}
+		// Nothing is written until all of it is there.
+		var out bytes.Buffer
+		if err := f.write(c, &out); err != nil {
+			return err
+		}
+		if f.output == "-" {
+			_, err := out.WriteTo(c.stdout)
+			return err
+		}
+		if err := os.WriteFile(c.abs(f.output), out.Bytes(), 0o666); err != nil {
+			return fmt.Errorf("cannot write the report: %w", err)
+		}
+		if !c.json {
+			return nil
+		}
+		return render.JSON(c.stdout, map[string]string{"path": f.output, "format": f.format.value})
 	})
+}
+
+// settle chooses the format, and refuses flags that do not go together.
+func (f *reportFlags) settle(c ledgerCall) error {
+	format := &f.format.value
+	if *format == "" {
+		*format = map[string]string{".html": "html", ".htm": "html", ".csv": "csv", ".json": "json", ".md": "markdown"}[strings.ToLower(filepath.Ext(f.output))]
+	}
+	if *format == "" {
+		if *format = "markdown"; c.json {
+			*format = "json"
+		}
+	}
+	switch {
+	case f.output == "":
+		return usageError("--output must not be empty")
+	case f.answers < 0:
+		return usageError("--answers must not be negative")
+	case c.json && f.output == "-" && *format != "json":
+		return usageError("--json and --format " + *format + " cannot both be printed: name a file with --output")
+	case f.output == "-":
+		return nil
+	}
+	target, _ := os.Stat(c.abs(f.output)) // what is not there is no file's twin
+	for _, path := range []string{c.ledger.Path(), c.project.Store()} {
+		if kept, _ := os.Stat(path); os.SameFile(target, kept) {
+			return usageError("--output would overwrite " + filepath.Base(path) + ", which the report is made from")
+		}
+	}
+	return nil
+}
+
+func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
+	catalog, err := c.read()
+	switch {
+	case err != nil:
+		return err
+	case f.format.value == "html":
+		return f.writeHTML(c, w)
+	case f.format.value == "csv":
+		return web.CSV(c.Context(), w, c.ledger)
+	}
+	report, err := catalog.Report(c.Context(), f.matrix)
+	if err != nil {
+		return err
+	}
+	if f.format.value == "json" {
+		return render.JSON(w, report)
+	}
+	style := c.style(c.stdout)
+	style.Color = style.Color && f.output == "-"
+	return web.Markdown(w, report, c.ledger.Name(), style)
+}
+
+func (f *reportFlags) writeHTML(c ledgerCall, w io.Writer) error {
+	report := web.Report{Project: c.project, Ledger: c.ledger, Answers: f.answers, Time: time.Now()}
+	// A report makes no store, and has no answers from one that is not there.
+	_, err := os.Stat(c.project.Store())
+	if f.answers > 0 && (strings.Contains(c.project.Store(), "://") || !errors.Is(err, fs.ErrNotExist)) {
+		if report.Gate, err = c.project.Gate(c.Context()); err != nil {
+			return err
+		}
+		defer report.Gate.Close()
+	}
+	return report.Write(c.Context(), w)
 }

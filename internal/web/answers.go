@@ -19,10 +19,10 @@ func verdicts() []gate.Verdict { return []gate.Verdict{gate.Pass, gate.LowConfid
 // A run is one gated answer in a list.
 type run struct{ *gate.Evaluation }
 
-// Gist is the first statement, or else the start of the answer.
+// Gist is the first statement that fared worst, or else the answer.
 func (r run) Gist() string {
 	for _, b := range r.Verifier.Gatekeeper.Bindings {
-		if b.Statement != "" {
+		if b.Statement != "" && b.Severity == r.Verifier.Gatekeeper.Severity {
 			return b.Statement
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/ledger"
@@ -86,6 +87,9 @@ func newExhibit(e ledger.CheckedEvidence) exhibit {
 	}
 	drift := cmp.Or(e.Drift, &cite.Drift{Status: cite.Unknown})
 	c := cmp.Or(e.Citation, &ledger.Citation{})
+	if start := strings.TrimSuffix(e.Summary, "…"); strings.HasPrefix(strings.Join(strings.Fields(c.Excerpt), " "), start) {
+		x.Summary = "" // the ledger made it from the excerpt, which is shown anyway
+	}
 	// Was has whole lines, as Text has, where the excerpt may be part of one.
 	was := cmp.Or(drift.Was, c.Excerpt)
 	then, now := plain("As recorded", e.Locator, was), pane{Label: "Now"}

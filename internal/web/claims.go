@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/ledger"
 )
 
@@ -94,9 +95,31 @@ func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {
 		}
 	}
 	for _, r := range s.rows {
+		if r.Term && r.Verdict == ledger.Supported && !r.Retired {
+			if err := s.checkTerm(ctx, r); err != nil {
+				return nil, err
+			}
+		}
 		r.State = r.state(s.Report.Integrity.Verified)
 	}
 	return s, nil
+}
+
+// checkTerm adds the gap "unchecked", which the ledger's report gives to claims only.
+func (s *survey) checkTerm(ctx context.Context, r *row) error {
+	d, err := s.catalog.Show(ctx, r.ID)
+	if err != nil {
+		return err
+	}
+	for _, v := range d.Current() {
+		for _, e := range d.Evidence {
+			if e.Outcome == cite.Match && slices.Contains(v.EvidenceIDs, e.ID) {
+				return nil
+			}
+		}
+	}
+	r.Gaps = append(r.Gaps, "unchecked")
+	return nil
 }
 
 // state never says that an entry holds on the word of a catalog whose seals do not.
@@ -121,9 +144,9 @@ func (s *survey) pick(wanted func(*row) bool) []*row {
 	return slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return !wanted(r) })
 }
 
-// urgent returns the refuted and drifted entries, the most critical first.
+// urgent returns the active entries, those that most need a look first.
 func (s *survey) urgent() []*row {
-	rows := s.pick(func(r *row) bool { return r.State == refuted || r.State == drifted })
+	rows := s.pick(func(r *row) bool { return !r.Retired })
 	slices.SortStableFunc(rows, func(a, b *row) int {
 		return cmp.Or(slices.Index(states(), a.State)-slices.Index(states(), b.State), b.IntegrityLevel-a.IntegrityLevel)
 	})

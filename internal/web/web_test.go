@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,6 +31,10 @@ func TestPages(t *testing.T) {
 	}
 	f.get("/claims/EVD-0007", 200, "CLM-0007", "free text", "cannot be checked")
 	f.get("/claims/retry-budget", 200, "Nobody has judged it")
+	must(f.ledger.AddEvidence(t.Context(), "retry-budget", ledger.Evidence{Kind: "inspection", Stance: ledger.Supports, Locator: "a talk", Summary: "It was said"}))
+	f.judge("retry-budget", ledger.Supported, "It was said.", "EVD-0008")
+	must(f.ledger.Define(t.Context(), "pool-size", "The most connections", &ledger.Grounds{Auditor: "review-bot", Citation: ledger.Citation{Path: "pool.go"}}))
+	f.get("/claims?kind=term&state=holds", 200, "pool-size", "!retry-budget")
 
 	f.get("/documents?level=error", 200, "docs/retry.md", "!docs/pool.md")
 	f.get("/documents/docs/retry.md", 200, "<del>fails.</del>", "<ins>succeeds.</ins>", "<ins>5</ins>")
@@ -93,6 +98,21 @@ func TestAccess(t *testing.T) {
 	f.serve(Site{Project: f.project}, policy)
 	f.get("/answers", 200, "No answer has been gated")
 	f.get("/calls/"+theirs, 404)
+}
+
+func TestOlderAnswersCanBeReached(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	oldest := f.answer("s")
+	for range window + pageSize {
+		f.answer("s")
+	}
+	page := f.get("/answers", 200, "1–50 of 1000", "!"+oldest)
+	older := regexp.MustCompile(`href="([^"]*)">Go on to older`).FindStringSubmatch(page)
+	if older == nil {
+		t.Fatal("no link leads to older answers")
+	}
+	f.get(older[1]+"&page=99", 200, oldest)
 }
 
 func TestHighlightInALongOutput(t *testing.T) {
