@@ -83,6 +83,7 @@ func TestMCPListsItsTools(t *testing.T) {
 		"add_evidence": "claim_id kind locator summary stance", "record_verdict": "claim_id verdict rationale auditor",
 		"get_claim": "*id", "list_claims": "*", "trace": "*id", "audit_report": "*", "next_steps": "*", "recheck": "*",
 		"ground": "statement", "define": "name definition", "why": "*id", "check": "*", "quote": "*path", "locate": "*path from",
+		"gate": "answer",
 	}
 	list, err := c.ListTools(t.Context(), nil)
 	if err != nil || len(list.Tools) != len(want) {
