@@ -36,6 +36,7 @@ var suites = []suite{
 	{"gate", "an answer in a small store and in a large one", runGate},
 	{"observe", "large pages in each browser format", runObserve},
 	{"agent", "the hook, the proxy and the reference MCP servers", runAgent},
+	{"service", "two replicas on PostgreSQL, beside pgbench", runService},
 }
 
 // A skip is the error of a suite that lacks something it needs.
