@@ -21,7 +21,7 @@ func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
 	}
 	switch {
 	case c.Where.Search != nil:
-		return r.recheckSearch(ctx, c)
+		return r.recheckSearch(ctx, rec)
 	case c.Where.Element != Element{}:
 		return r.recheckElement(ctx, rec)
 	case !c.Pin.Floats():
@@ -52,8 +52,9 @@ func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
 	cited := c.Location()
 	at := Excerpt{Path: cited.Path, Start: cited.Start, End: cited.End}
 	f := Finding{Basis: ByQuote, Cited: rec.Location(), Quote: c.Quote, Outcome: Match, Found: &at, Drift: &Drift{Status: Current, Excerpt: at}}
+	around, _ := parseSurroundings(rec.Context)
 	switch {
-	case err == nil && fingerprint(textOf(now)) == rec.Fingerprint:
+	case err == nil && fingerprint(textOf(now)) == rec.Fingerprint && !around.usurped(now[0]):
 		if c.Written = ""; c.Quote != "" && fingerprint(c.Quote) != rec.Fingerprint {
 			if quoted, err := r.Resolve(ctx, c); quoted.Outcome != Match {
 				return quoted, err
@@ -67,59 +68,69 @@ func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
 			f.Drift = followed.Drift
 		}
 	default:
-		*f.Drift = r.trace(ctx, c, at, rec.Fingerprint)
+		*f.Drift = r.trace(ctx, rec, at)
 	}
 	c.Written, c.Quote = "", ""
 	describeDrift(c, &f)
 	return f, nil
 }
 
-// trace follows a record by its excerpt alone.
-func (r *Resolver) trace(ctx context.Context, c Citation, was Excerpt, hash string) Drift {
+// trace follows a record without its old file.
+func (r *Resolver) trace(ctx context.Context, rec Record, was Excerpt) Drift {
 	source, err := r.open(ctx, Pin{})
 	project, ok := source.(Tracer)
 	switch {
 	case err != nil || !ok:
 		return Drift{Status: Unknown}
-	case c.Quote == "":
+	case rec.Quote == "":
 		return Drift{Status: Missing}
-	case fingerprint(c.Quote) != hash:
-		return r.tracePart(ctx, project, c, was, hash)
 	}
-	if was.Text = c.Quote; was.Start == 0 {
-		was.Start, was.End = 1, 1+strings.Count(c.Quote, "\n")
+	if around, ok := parseSurroundings(rec.Context); ok && was.Start > 0 {
+		return r.traceShort(ctx, project, rec, around, was)
+	}
+	return r.traceText(ctx, project, rec, was)
+}
+
+// traceText follows a record by its excerpt alone.
+func (r *Resolver) traceText(ctx context.Context, project Tracer, rec Record, was Excerpt) Drift {
+	if fingerprint(rec.Quote) != rec.Fingerprint {
+		return r.tracePart(ctx, project, rec.Citation, was, rec.Fingerprint)
+	}
+	if was.Text = rec.Quote; was.Start == 0 {
+		was.Start, was.End = 1, 1+strings.Count(rec.Quote, "\n")
 	}
 	return project.Trace(ctx, was)
 }
 
 // tracePart follows lines of which the excerpt is only a part. They have moved
 // if lines around the excerpt still have their fingerprint.
-func (r *Resolver) tracePart(ctx context.Context, project Source, c Citation, was Excerpt, hash string) Drift {
-	const maxFiles = 20
+func (r *Resolver) tracePart(ctx context.Context, project Tracer, c Citation, was Excerpt, hash string) Drift {
 	changed := Drift{Status: Missing, Was: c.Quote}
 	try := func(path string) (Drift, bool) {
-		whole, err := r.Select(ctx, Citation{Pin: Pin{Path: path}})
-		if err != nil || whole[0].whole == nil {
+		t := r.text(ctx, path)
+		if t == nil {
 			return Drift{}, false
 		}
-		matcher := whole[0].whole.matcher
+		matcher := t.matcher
 		matches := matcher.Find(c.Quote, nil).Matches
 		same := sameLines(matcher.Lines, matches, was, hash)
+		if len(same) == 1 && path != was.Path {
+			// The whole text is known now, and must be enough to rule out a twin.
+			d := project.Trace(ctx, Excerpt{Path: was.Path, Start: was.Start, End: was.End, Text: matcher.Lines.Text(same[0])})
+			return d, d.Status == Moved
+		}
 		if len(same) == 1 {
 			return Drift{Status: Moved, Excerpt: Excerpt{Path: path, Start: same[0].Start, End: same[0].End}}, true
-		}
-		successor := func(at lines.Span) Drift {
-			return Drift{Status: Changed, Was: c.Quote, Excerpt: Excerpt{Path: path, Start: at.Start, End: at.End, Text: matcher.Lines.Text(at)}}
 		}
 		switch {
 		case path != was.Path:
 		case len(matches) > 1:
 			return Drift{Status: Unknown}, true
 		case len(matches) == 1:
-			return successor(matches[0].Lines), true
+			return changedAt(t, matches[0].Lines, c.Quote), true
 		default:
 			if near, ok := matcher.Nearest(c.Quote, nil); ok {
-				changed = successor(near.Lines)
+				changed = changedAt(t, near.Lines, c.Quote)
 			}
 		}
 		return Drift{}, false
@@ -127,13 +138,9 @@ func (r *Resolver) tracePart(ctx context.Context, project Source, c Citation, wa
 	if d, ok := try(was.Path); ok {
 		return d
 	}
-	words := slices.MaxFunc(strings.Split(c.Quote, "\n"), func(a, b string) int { return len(a) - len(b) })
-	pattern := strings.Join(strings.Fields(regexp.QuoteMeta(words)), "[[:space:]]+")
-	hits, _ := project.Select(ctx, Selector{Search: &Search{Pattern: pattern}})
-	hits = slices.CompactFunc(hits, func(a, b Passage) bool { return a.At.Path == b.At.Path })
 	var moves []Drift
-	for _, hit := range hits[:min(len(hits), maxFiles)] {
-		if d, ok := try(hit.At.Path); ok {
+	for _, path := range filesWith(ctx, project, c.Quote) {
+		if d, ok := try(path); ok {
 			moves = append(moves, d)
 		}
 	}
@@ -142,6 +149,20 @@ func (r *Resolver) tracePart(ctx context.Context, project Source, c Citation, wa
 		return moves[0]
 	}
 	return changed
+}
+
+// filesWith returns the first few files that have the longest line of a quote.
+func filesWith(ctx context.Context, project Source, quote string) (paths []string) {
+	const maxFiles = 20
+	words := slices.MaxFunc(strings.Split(quote, "\n"), func(a, b string) int { return len(a) - len(b) })
+	pattern := strings.Join(strings.Fields(regexp.QuoteMeta(words)), "[[:space:]]+")
+	hits, _ := project.Select(ctx, Selector{Search: &Search{Pattern: pattern}})
+	for _, hit := range hits {
+		if len(paths) < maxFiles && !slices.Contains(paths, hit.At.Path) {
+			paths = append(paths, hit.At.Path)
+		}
+	}
+	return paths
 }
 
 // sameLines returns the runs of lines around matches that are as long as was
@@ -158,7 +179,8 @@ func sameLines(table lines.Table, matches []quote.Match, was Excerpt, hash strin
 	return same
 }
 
-func (r *Resolver) recheckSearch(ctx context.Context, c Citation) (Finding, error) {
+func (r *Resolver) recheckSearch(ctx context.Context, rec Record) (Finding, error) {
+	c := rec.Citation
 	hits, err := r.Select(ctx, c)
 	was, now := c.Where.Search.Hits, len(hits)
 	f := Finding{Basis: ByQuote, Cited: c.Location(), Outcome: Match, Drift: &Drift{Status: Current, Hits: &now}}
@@ -169,12 +191,15 @@ func (r *Resolver) recheckSearch(ctx context.Context, c Citation) (Finding, erro
 	if err != nil {
 		return failed(c, err)
 	}
-	if was == now {
+	if was == now && (rec.Fingerprint == "" || rec.Fingerprint == fingerprintHits(hits)) {
 		return f, nil
 	}
 	if f.Drift.Status, f.Drift.Text = Changed, listHits(hits); was == 0 || now == 0 {
 		f.Drift.Status = Overturned
 	}
 	f.Message, f.Hint = fmt.Sprintf("%s had %s and has %d now", f.Cited, plural(was, "hit"), now), "reread the claim against what it finds now"
+	if was == now {
+		f.Quote, f.Message = c.Quote, fmt.Sprintf("%s still has %s, but the text has changed", f.Cited, plural(now, "hit"))
+	}
 	return f, nil
 }

@@ -26,6 +26,9 @@ type Record struct {
 	Dirty bool
 	// Fingerprint is "sha256:" and the hash of the cited lines, joined by LF.
 	Fingerprint string
+	// Context is a digest of what stood around a few lines, to tell them from
+	// others with the same text. It is opaque, and may be empty.
+	Context string
 }
 
 // A Search selects the lines of the project that match a pattern. That none
@@ -86,7 +89,11 @@ func (r *Resolver) Record(ctx context.Context, c Citation) (Record, error) {
 	case c.Where.Lines != nil:
 		return Record{}, fmt.Errorf("%s is over the limit of %d KiB for an excerpt: cite fewer lines, or give the words that matter", c.Location(), MaxQuote>>10)
 	}
-	return Record{Citation: c, Fingerprint: fingerprint(text)}, nil
+	rec := Record{Citation: c, Fingerprint: fingerprint(text)}
+	if c.Pin.Floats() && len(passages) == 1 {
+		rec.Context = surroundingsOf(passages[0])
+	}
+	return rec, nil
 }
 
 func textOf(passages []Passage) string {
@@ -111,14 +118,14 @@ func (r *Resolver) narrow(ctx context.Context, c Citation) (Citation, error) {
 		}
 		f, err := r.Resolve(ctx, quoted)
 		if f.Outcome != Match {
-			return c, cmp.Or[error](err, &Fault{f.Reason, f.Message, f.Hint})
+			return c, cmp.Or[error](err, refusal(f))
 		}
 		found = f.Found.Span()
 	}
+	if place.Where.Lines == nil && found.Start > 0 {
+		place.Where.Lines = []Span{found}
+	}
 	if c.Where.Anchor == "" {
-		if place.Where.Lines == nil && found.Start > 0 {
-			place.Where.Lines = []Span{found}
-		}
 		return place, nil
 	}
 	named := Citation{Pin: c.Pin, Where: Selector{Anchor: c.Where.Anchor}}
@@ -145,6 +152,23 @@ func (r *Resolver) narrow(ctx context.Context, c Citation) (Citation, error) {
 	return place, nil
 }
 
+// refusal says why an excerpt cannot be recorded. A fault has no room for
+// candidates, and evidence has no attribution to correct.
+func refusal(f Finding) *Fault {
+	fault := &Fault{f.Reason, f.Message, f.Hint}
+	switch {
+	case f.Reason == Ambiguous && len(f.Candidates) > 0:
+		var places []string
+		for _, c := range f.Candidates[:min(len(f.Candidates), 5)] {
+			places = append(places, c.Excerpt.String())
+		}
+		fault.Hint = "quote more words, or give the lines of one: " + strings.Join(places, ", ")
+	case f.Reason == NotFound && strings.Contains(f.Hint, "attribution"):
+		fault.Hint = "copy the words from the source, or cite the place that has them"
+	}
+	return fault
+}
+
 // recordSearch keeps the first hits as the excerpt.
 func (r *Resolver) recordSearch(ctx context.Context, c Citation) (Record, error) {
 	hits, err := r.Select(ctx, c)
@@ -153,7 +177,17 @@ func (r *Resolver) recordSearch(ctx context.Context, c Citation) (Record, error)
 	}
 	search := *c.Where.Search
 	search.Hits, c.Where.Search, c.Quote = len(hits), &search, listHits(hits)
-	return Record{Citation: c, Fingerprint: fingerprint(textOf(hits))}, nil
+	return Record{Citation: c, Fingerprint: fingerprintHits(hits)}, nil
+}
+
+// fingerprintHits is the same wherever the lines stand, and however they are indented.
+func fingerprintHits(hits []Passage) string {
+	texts := make([]string, len(hits))
+	for i, hit := range hits {
+		texts[i] = strings.Join(strings.Fields(hit.Text), " ")
+	}
+	slices.Sort(texts)
+	return fingerprint(strings.Join(texts, "\n"))
 }
 
 func listHits(hits []Passage) string {

@@ -70,7 +70,7 @@ func (c *Citation) asRecord() cite.Record {
 	if c.Observation != nil {
 		return cite.Record{Citation: c.Observation.citation(c.Excerpt), Fingerprint: c.Fingerprint}
 	}
-	rec := cite.Record{Dirty: c.Dirty, Fingerprint: c.Fingerprint, Citation: cite.Citation{
+	rec := cite.Record{Dirty: c.Dirty, Fingerprint: c.Fingerprint, Context: c.Context, Citation: cite.Citation{
 		Pin:   cite.Pin{Path: c.Path, Origin: c.URI, Digest: c.Capture, Invocation: c.Invocation},
 		Where: cite.Selector{Anchor: c.Anchor, JSONPath: c.RawPath},
 		Quote: c.Excerpt, Written: c.Commit,
@@ -163,7 +163,8 @@ func record(ctx context.Context, w Witness, request Citation) (*Citation, error)
 	if err != nil {
 		return nil, err
 	}
-	c.Excerpt, c.Fingerprint, c.Commit, c.Dirty, c.RawPath = rec.Quote, rec.Fingerprint, rec.Written, rec.Dirty, rec.Where.JSONPath
+	c.Excerpt, c.Fingerprint, c.Context = rec.Quote, rec.Fingerprint, rec.Context
+	c.Commit, c.Dirty, c.RawPath = rec.Written, rec.Dirty, rec.Where.JSONPath
 	if c.Observation != nil {
 		c.Observation.Page = rec.Pin.Origin
 	}
@@ -236,14 +237,15 @@ func (e *Entry) source() *Citation {
 	return e.SourceCitation
 }
 
-// ParseLines reads "7" or "7-9". Whether the lines exist is the resolver's to say.
+// ParseLines reads "7" or "7-9", also spelled "L7-L9", "7:9" or "7..9".
+// Whether the lines exist is the resolver's to say.
 func ParseLines(text string) (*Lines, error) {
-	first, last, isRange := strings.Cut(text, "-")
+	first, last, isRange := strings.Cut(strings.NewReplacer("..", "-", ":", "-", "–", "-").Replace(text), "-")
 	if !isRange {
 		last = first
 	}
-	start, errStart := strconv.Atoi(strings.TrimSpace(first))
-	end, errEnd := strconv.Atoi(strings.TrimSpace(last))
+	start, errStart := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(first), "L"))
+	end, errEnd := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(last), "L"))
 	if errStart != nil || errEnd != nil {
 		return nil, fmt.Errorf("lines are given as A or A-B, not as %q", text)
 	}

@@ -164,14 +164,16 @@ type Citation struct {
 	Dirty bool   `json:"dirty,omitzero"`
 	URI   string `json:"uri,omitzero"`
 	// Capture is the digest of a captured file. In a request it may be its path.
-	Capture     string         `json:"capture,omitzero"`
-	Invocation  string         `json:"invocation,omitzero"`
-	RawPath     string         `json:"raw_path,omitzero"`
-	Observation *Observation   `json:"observation,omitzero"`
-	Excerpt     string         `json:"excerpt,omitzero"`
-	Fingerprint string         `json:"fingerprint,omitzero"`
-	Note        string         `json:"note,omitzero"`
-	Unknown     jsontext.Value `json:",embed"`
+	Capture     string       `json:"capture,omitzero"`
+	Invocation  string       `json:"invocation,omitzero"`
+	RawPath     string       `json:"raw_path,omitzero"`
+	Observation *Observation `json:"observation,omitzero"`
+	Excerpt     string       `json:"excerpt,omitzero"`
+	Fingerprint string       `json:"fingerprint,omitzero"`
+	// Context tells a few lines from others with the same text.
+	Context string         `json:"context,omitzero"`
+	Note    string         `json:"note,omitzero"`
+	Unknown jsontext.Value `json:",embed"`
 }
 
 // Lines count from 1, and End is included.

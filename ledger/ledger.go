@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"time"
 
@@ -122,7 +123,12 @@ func change[T any](ctx context.Context, l *Ledger, work func(*edit) (T, error)) 
 		}
 		ed := &edit{Catalog: c, now: now()}
 		err = l.look.with(func(w Witness) (err error) {
-			ed.record = func(request Citation) (*Citation, error) { return record(ctx, w, request) }
+			ed.record = func(request Citation) (*Citation, error) {
+				if request.Capture == "" && path.Clean(request.Path) == l.name {
+					return nil, refuse("%s cannot be its own evidence, since recording that changes it", l.name).hint("derive the claim from another instead")
+				}
+				return record(ctx, w, request)
+			}
 			result, err = work(ed)
 			return err
 		})

@@ -161,11 +161,11 @@ func (it *Item) grade() cite.Level {
 		return cite.Info
 	case f.Outcome == cite.Mismatch:
 		return cite.Error
-	case f.Drift.Status == cite.Moved, f.Drift.Status == cite.Unknown:
+	case f.Drift.Status == cite.Moved:
 		return cite.Info
 	case it.Role == roleEvidence && !e.relies(it.Evidence):
 		return cite.Info
-	case len(e.Verdicts) == 0:
+	case len(e.Verdicts) == 0, f.Drift.Status == cite.Unknown:
 		return cite.Warning
 	}
 	return cite.Error

@@ -71,6 +71,7 @@ func synonyms(flags *pflag.FlagSet, name string) pflag.NormalizedName {
 	own := map[string]string{
 		"tags": "tag", "artifacts": "artifact", "terms": "term", "method": "verification-method",
 		"evidence-ids": "evidence", "ignore-case": "case-insensitive", "pattern": "search", "path": "file",
+		"parent": "derived-from", "url": "uri", "quote": "excerpt", "line": "lines",
 	}[name]
 	if own != "" && flags.Lookup(own) != nil {
 		name = own
