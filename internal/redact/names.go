@@ -33,7 +33,7 @@ func classify(name string) kind {
 		return plain
 	}
 	switch string([]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}) {
-	case "rd", "wd", "se", "de", "ss", "pw", "et", "ey", "en", "on", "ie", "th", "al", "ls", "ig", "re", "id", "wt", "tp", "ta":
+	case "rd", "wd", "se", "de", "ss", "pw", "et", "ey", "en", "on", "ie", "th", "al", "ls", "ig", "re", "id", "wt", "tp", "ta", "ng", "ue":
 	default:
 		return plain
 	}
@@ -55,6 +55,8 @@ func classify(name string) kind {
 			otherwise = doubtful
 		}
 		return qualified(last[:len(last)-len("key")], before, secretKeys, publicKeys, otherwise)
+	case is(" string value ") && among(before, " secret password "): // SecretString
+		return credential
 	case !is(" pass pwd pw sshpass storepass keypass authorization cookie auth credential credentials jwt base data" +
 		" confirmation sig signature code session sid sessionid jsessionid phpsessid otp ticket "):
 		return plain
@@ -81,6 +83,21 @@ func classify(name string) kind {
 		return plain
 	}
 	return parameter
+}
+
+// Within returns the name by which to judge a member of a group. In a group such
+// as "secrets", one with no telling name is a secret if it looks random.
+func Within(group, name string) string {
+	rest, last := lastWord(group)
+	_, before := lastWord(rest)
+	secret := among(last, " secrets passwords ") || among(last, " keys ") && among(before, secretKeys) || among(last, " tokens ") && among(before, secretTokens)
+	if !secret || classify(name) > parameter {
+		return name
+	}
+	if _, own := lastWord(name); among(own, " id uid sha hash digest version name ") {
+		return name
+	}
+	return "credential"
 }
 
 // qualified classifies a key or token by the word joined to it or put before it.

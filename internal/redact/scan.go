@@ -35,6 +35,9 @@ func (sc *scanner) words() {
 		if end-start >= shortestToken {
 			i = max(i, sc.tokens(start, end))
 		}
+		if s[start] == '-' && at(s, start+1) == 'p' && i == end {
+			i = max(i, sc.passwordFlag(start+2))
+		}
 		if i == end && end < len(s) && end-start >= 2 {
 			i = max(i, sc.afterWord(start, end))
 		}
@@ -64,6 +67,10 @@ func (sc *scanner) afterWord(start, end int) int {
 			}
 		case "-u", "--user", "--proxy-user":
 			return sc.userFlag(end + 1)
+		case "BY", "by", "PASSWORD", "password":
+			if next := sc.announced(start, end); next > 0 {
+				return next
+			}
 		}
 		if c := at(s, end+1); isLower(c) && c != 's' && word[0] != '-' {
 			return 0 // prose, the commonest case; s may start "string ="

@@ -136,11 +136,7 @@ func unwrapContent(structured, blocks *Node) (*Node, error) {
 func Scrub(n *Node, r *redact.Redactor) *Node {
 	for v := range n.All() {
 		if v.Scalar() {
-			name := v.Key
-			if v.parent != nil && v.parent.Kind == Array {
-				name = v.parent.Key
-			}
-			if clean := r.Field(name, Printable(v.Value)); clean != v.Value {
+			if clean := r.Field(v.label(), Printable(v.Value)); clean != v.Value {
 				v.Kind, v.Value = String, clean
 			}
 		}
@@ -159,6 +155,29 @@ func Scrub(n *Node, r *redact.Redactor) *Node {
 		return again
 	}
 	return Plain(clean) // a pattern of the user's took some of the syntax
+}
+
+// label returns the name that says best whether a scalar is a secret. That may be
+// the name of something around it.
+func (n *Node) label() string {
+	around := n.parent
+	if around == nil {
+		return n.Key
+	}
+	if around.Kind == Array && len(around.Children) == 2 && n.index == 1 {
+		// A header as a pair. Any other list may be one of names.
+		if name := strings.ToLower(around.Children[0].Value); strings.HasPrefix(name, "x-") || strings.HasSuffix(name, "authorization") || strings.HasSuffix(name, "cookie") {
+			return name
+		}
+	}
+	if (around.Key == "data" || around.Key == "stringData") && around.parent.Member("kind").Text() == "Secret" {
+		return "secret" // of Kubernetes
+	}
+	name := n.Key
+	if around.Kind == Array || n.Key == "value" && around.Key != "" {
+		name = around.Key
+	}
+	return redact.Within(around.Key, name)
 }
 
 // Printable returns text as UTF-8 with LF line ends, without terminal escapes,
