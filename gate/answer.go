@@ -226,6 +226,12 @@ func readClaim(n *result.Node) (claim, error) {
 		}
 		c.evidence = append(c.evidence, ref)
 	}
+	// A tool that the claim names is that of any evidence that names none.
+	if tool := n.Member("tool_name"); tool != nil && tool.Kind == result.String {
+		for i := range c.evidence {
+			c.evidence[i].tool = cmp.Or(c.evidence[i].tool, strings.TrimSpace(tool.Value))
+		}
+	}
 	if !isReference(n) {
 		return c, nil
 	}
@@ -256,7 +262,15 @@ func readReference(n *result.Node) (reference, error) {
 		return strings.TrimSpace(v.Value)
 	}
 	member := func(key string) string { return text(n.Member(key)) }
-	ref := reference{id: member("source_invocation_id"), tool: member("tool_name"), path: member("raw_path")}
+	// Models shorten the keys. With no id, a "path" may well be a file's.
+	id := cmp.Or(n.Member("source_invocation_id"), n.Member("invocation_id"))
+	either := func(key, short string) *result.Node {
+		if id == nil {
+			return n.Member(key)
+		}
+		return cmp.Or(n.Member(key), n.Member(short))
+	}
+	ref := reference{id: text(id), tool: text(either("tool_name", "tool")), path: text(either("raw_path", "path"))}
 	if element := (cite.Element{Role: member("role"), Name: member("name"), Output: member("output")}); ref.path == "" && element.Role+element.Output != "" {
 		ref.element = element
 	}
@@ -265,7 +279,7 @@ func readReference(n *result.Node) (reference, error) {
 			ref.legacy = append(ref.legacy, id)
 		}
 	}
-	if v := n.Member("evidence_excerpt"); !isNull(v) {
+	if v := cmp.Or(either("evidence_excerpt", "excerpt"), either("evidence_excerpt", "quote")); !isNull(v) {
 		ref.excerpt, ref.quoted = strings.TrimSpace(result.Printable(v.Text())), true
 	}
 	return ref, err

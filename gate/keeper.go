@@ -53,7 +53,9 @@ func (k *keeper) judge(ctx context.Context, text string, forbidden []string) err
 		for _, ref := range c.evidence {
 			k.bind(k.reference(ctx, b, ref))
 		}
+		k.named(ctx, b, c.statement)
 	}
+	k.named(ctx, whole, strings.Join(a.asides, "\n"))
 	said := strings.Join(append(a.asides, k.markdown(ctx, a.prose)...), "\n\n")
 	k.said = k.redact(said)
 	if len(k.bindings) == 0 {

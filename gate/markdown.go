@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,10 +39,18 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 		b.Line = line
 		return b
 	}
+	reader, rows := k.mentionReader(ctx), strings.Split(prose, "\n")
 	for i := range citations {
 		c := &citations[i]
 		if c.Remote != nil && c.Remote.Invocation != "" {
 			ref := reference{id: c.Remote.Invocation, path: c.Remote.JSONPath, excerpt: strings.TrimSpace(c.Quote), quoted: true}
+			if c.Form == markdown.Block {
+				row := rows[c.Line-1]
+				if named := reader.in(row, c.Line); ref.path == "" && len(named) > 0 && named[0].id == ref.id {
+					ref.path = named[0].path
+				}
+				ref.tool = reader.toolIn(row)
+			}
 			k.bind(k.reference(ctx, start(c.Line), ref))
 			continue
 		}
@@ -49,15 +58,86 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 			k.bind(k.file(ctx, start(c.Line), c, f))
 		}
 	}
-	for _, m := range page.mentions() {
-		if b, ok := k.owned(ctx, Binding{}, m.text); !ok && !k.wasShown(ctx, m.text) {
-			at := start(m.line)
-			b.Claim, b.Statement, b.Line = at.Claim, at.Statement, at.Line
+	k.mentions(ctx, reader.read(page), start)
+	k.warnOfQuotations(ctx, page.quotations())
+	return page.ownWords()
+}
+
+func (k *keeper) mentionReader(ctx context.Context) mentionReader {
+	tools := sync.OnceValue(func() (names []string) {
+		for _, row := range k.rows(ctx) {
+			if row.Tool != "" && !slices.Contains(names, row.Tool) {
+				names = append(names, row.Tool)
+			}
+		}
+		return names
+	})
+	return mentionReader{func(name string) bool {
+		return slices.ContainsFunc(tools(), func(tool string) bool { return sameTool(name, tool) })
+	}}
+}
+
+// mentions judges the calls that are named in passing. One with a path or a quote
+// is a reference like any other; any id must be the session's.
+func (k *keeper) mentions(ctx context.Context, list []mention, start func(line int) Binding) {
+	var unquoted []mention
+	for _, m := range list {
+		if b, ok := k.owned(ctx, Binding{}, m.id); !ok {
+			if m.path != "" || !k.wasShown(ctx, m.id) { // it may be a tool's own, as of an invoice
+				at := start(m.line)
+				b.Claim, b.Statement, b.Line = at.Claim, at.Statement, at.Line
+				k.bind(b)
+			}
+		} else if ref, ok := k.quotedBy(ctx, m); ok {
+			k.bind(k.reference(ctx, start(m.line), ref))
+		} else if m.path != "" {
+			unquoted = append(unquoted, m)
+		}
+	}
+	quoted := map[[2]string]bool{}
+	for _, b := range k.bindings {
+		quoted[[2]string{b.Invocation, b.RawPath}] = true
+	}
+	for _, m := range unquoted {
+		if m.amidQuotes || !quoted[[2]string{m.id, m.path}] {
+			b := k.reference(ctx, start(m.line), reference{id: m.id, path: m.path})
+			if b.Code == MissingExcerpt {
+				b.Hint = "put the words that the claim rests on in a block quote that ends with: > --- `" + m.id + "` `" + m.path + "`"
+			}
 			k.bind(b)
 		}
 	}
-	k.warnOfQuotations(ctx, page.quotations())
-	return page.ownWords()
+}
+
+// quotedBy returns the reference that a mention makes, if it quotes its call.
+// Marks in running text may also set off a name, a command or a query.
+func (k *keeper) quotedBy(ctx context.Context, m mention) (reference, bool) {
+	c := k.call(ctx, m.id)
+	if m.marks == 0 || c.root == nil || len(m.excerpt) > cite.MaxQuote {
+		return m.reference, m.quoted
+	}
+	text := k.redact(m.excerpt)
+	short := len(strings.Fields(text)) < 3
+	if m.path == "" && (short || m.marks == '`' || k.wrote(&c.Invocation, longestWord(text), text)) {
+		return m.reference, false
+	}
+	if k.finder.Find(c.root, text) != nil {
+		return m.reference, true
+	}
+	if m.marks != '`' && k.finder.Find(c.root, `"`+text+`"`) != nil { // the marks drew in a full stop
+		m.excerpt = `"` + m.excerpt + `"`
+		return m.reference, true
+	}
+	return m.reference, !short || strings.ContainsAny(text, "0123456789=:")
+}
+
+// named rejects the ids in a JSON answer's own words that are not the session's.
+func (k *keeper) named(ctx context.Context, b Binding, text string) {
+	for _, m := range k.mentionReader(ctx).in(text, 0) {
+		if b, ok := k.owned(ctx, b, m.id); !ok && !k.wasShown(ctx, m.id) {
+			k.bind(b)
+		}
+	}
 }
 
 type place struct{ line, column int }

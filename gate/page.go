@@ -68,6 +68,9 @@ func readPage(text string, citations []markdown.Citation) page {
 		rows[len(p)-1], open = append(rows[len(p)-1], row), true
 	}
 	for i := range p {
+		for p[i].kind == blockQuote && len(rows[i]) > 1 && rows[i][0] == "" {
+			p[i].line, rows[i] = p[i].line+1, rows[i][1:]
+		}
 		p[i].text = strings.TrimSpace(strings.Join(rows[i], "\n"))
 	}
 	for _, c := range citations {
@@ -115,37 +118,21 @@ func trimLines(text string) string {
 	return strings.Join(rows, "\n")
 }
 
-var (
-	idMention    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\b(inv_[0-9A-Za-z]+)\\b(`? +`?\\$[.\\[` ])?") })
-	inlineQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`\n]+)`|\"([^\"`\n]+)\"|“([^”\n]+)”") })
-)
+var inlineQuoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`\n]+)`|\"([^\"`\n]+)\"|“([^”\n]+)”") })
 
-// mentions finds the ids that are named outside any attribution. What has neither
-// the shape of one nor a path after it may be a name in code.
-func (p page) mentions() (ids []snippet) {
-	for _, b := range p {
-		if b.kind == fence || b.attributed || !strings.Contains(b.text, "inv_") {
-			continue
-		}
-		for i, row := range strings.Split(b.text, "\n") {
-			for _, m := range idMention().FindAllStringSubmatch(row, -1) {
-				if m[2] != "" || isID(strings.TrimPrefix(m[1], "inv_")) {
-					ids = append(ids, snippet{b.line + i, m[1]})
-				}
-			}
-		}
-	}
-	return ids
+// isQuotation reports whether b is a block quote or a block of output.
+func (b *block) isQuotation() bool {
+	outputs := []string{"", "text", "txt", "plain", "plaintext", "console", "output", "log", "logs", "terminal", "shell-session", "stdout", "stderr"}
+	return b.kind == blockQuote && !strings.HasPrefix(b.text, "[!") || b.kind == fence && slices.Contains(outputs, strings.ToLower(b.language))
 }
 
 // quotations finds what is presented as someone else's words, with no source: a
 // block quote, a block of output, or a phrase in marks.
 func (p page) quotations() (found []snippet) {
-	outputs := []string{"", "text", "txt", "plain", "plaintext", "console", "output", "log", "logs", "terminal", "shell-session", "stdout", "stderr"}
 	for _, b := range p {
 		switch {
 		case b.attributed, b.text == "":
-		case b.kind == blockQuote && !strings.HasPrefix(b.text, "[!"), b.kind == fence && slices.Contains(outputs, strings.ToLower(b.language)):
+		case b.isQuotation():
 			found = append(found, b.snippet)
 		case b.kind == paragraph:
 			for _, m := range inlineQuoted().FindAllStringSubmatch(b.text, -1) {

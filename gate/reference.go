@@ -142,6 +142,10 @@ func (k *keeper) grade(ctx context.Context, b Binding, ref reference, c *call, f
 	}
 	if found, _ := c.root.Select(place); len(found) == 1 && found[0].SpansRefs() {
 		place = "of the one element or value that you mean, such as " + node.Refs()[0].Path()
+		members := found[0].Children
+		if i := slices.IndexFunc(members, func(m *result.Node) bool { return m.HasPairs(b.Excerpt) && !m.SpansRefs() }); i >= 0 {
+			place = members[i].Path()
+		}
 	}
 	switch {
 	case ref.path == "":

@@ -169,7 +169,7 @@ func (s *session) offer(ctx context.Context) string {
 // sameTool allows for hosts, which show a model one name and report another.
 func sameTool(a, b string) bool {
 	names := func(long, short string) bool {
-		return long == "exec_command" && short == "Bash" ||
+		return long == "exec_command" && short == "Bash" || long == "functions."+short ||
 			strings.HasPrefix(long, "mcp__") && strings.HasSuffix(long, "__"+short) ||
 			strings.HasPrefix(long, "mcp_") && strings.SplitN(long+"_", "_", 3)[2] == short+"_"
 	}

@@ -94,11 +94,15 @@ func (k *keeper) warnOfFigures() {
 	}
 }
 
-// withoutPlaces drops the numbers that only say where: of lines, and of a list's item.
+var placeMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\binv_\w+|\[\^\w+\]|` + pathSyntax) })
+
+// withoutPlaces drops the numbers that only say where: of lines, ids, paths,
+// footnotes and a list's item.
 func withoutPlaces(statement string) string {
 	if rest, ok := strings.CutPrefix(strings.TrimLeft(statement, "0123456789"), ". "); ok {
 		statement = rest
 	}
+	statement = placeMark().ReplaceAllString(statement, " ")
 	text := []byte(statement)
 	for _, c := range markdown.Extract(statement) {
 		copy(text[c.At.From:c.At.To], strings.Repeat(" ", c.At.To-c.At.From))

@@ -114,8 +114,23 @@ func (n *Node) cutValue(text string) (rest string, ok bool) {
 	if inner, rest, ok := cutQuoted(text); ok && inner == n.Value && ends(rest) {
 		return rest, true
 	}
-	rest, ok = strings.CutPrefix(text, n.Value)
+	if rest, ok = strings.CutPrefix(text, n.Value); !ok && n.Kind == Literal {
+		rest, ok = strings.CutPrefix(text, inPython(n.Value))
+	}
 	return rest, ok && ends(rest)
+}
+
+// inPython spells a literal as a model sees it when a harness prints a dict.
+func inPython(literal string) string {
+	switch literal {
+	case "true":
+		return "True"
+	case "false":
+		return "False"
+	case "null":
+		return "None"
+	}
+	return literal
 }
 
 func firstValue(text string) string {
