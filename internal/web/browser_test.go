@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -65,6 +66,11 @@ func TestInChromium(t *testing.T) {
 	b.want("new URLSearchParams(location.search).get('q')", `"key"`)
 	b.loading(func() { b.press("j", "j", "k", "j", "Enter") })
 	b.want("location.pathname", `"/claims/CLM-0007"`)
+	must(f.ledger.AddClaims(t.Context(), slices.Repeat([]ledger.Fields{ledger.Fields{Statement: new("One more")}.WithDefaults()}, pageSize)...))
+	b.loading(func() { b.press("2") })
+	b.loading(func() { b.press("n") })
+	b.want("document.querySelector('[data-row]').textContent", `"CLM-0051"`)
+	b.picture("paged")
 	if len(b.complaints) > 0 {
 		t.Errorf("the browser complains: %s", b.complaints)
 	}

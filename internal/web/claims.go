@@ -63,7 +63,7 @@ func (r request) survey() (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSurvey(r.Context(), p.Ledger(r.site.Catalog))
+	return newSurvey(r.Context(), p.Ledger(""))
 }
 
 func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {

@@ -3,7 +3,6 @@ package web
 import (
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/sayswho-dev/sayswho/gate"
 )
@@ -26,16 +25,16 @@ type overview struct {
 	Answers   listing[run]
 }
 
+// gather reads one part at a time, since two of them each load the catalog.
 func (r request) gather() *overview {
 	v := &overview{}
-	var parts sync.WaitGroup
-	read := func(failed **failure, part func() error) { parts.Go(func() { *failed = failureOf(part()) }) }
+	var shelfErr, surveyErr, runsErr error
 	if r.site.Project != nil {
-		read(&v.SurveyFailure, func() (err error) { v.Survey, err = r.survey(); return err })
-		read(&v.ShelfFailure, func() (err error) { v.Shelf, err = r.shelf(); return err })
+		v.Shelf, shelfErr = r.shelf()
+		v.Survey, surveyErr = r.survey()
 	}
-	read(&v.RunsFailure, func() (err error) { v.Runs, err = r.runs(gate.Filter{}); return err })
-	parts.Wait()
+	v.Runs, runsErr = r.runs(gate.Filter{})
+	v.ShelfFailure, v.SurveyFailure, v.RunsFailure = failureOf(shelfErr), failureOf(surveyErr), failureOf(runsErr)
 	return v
 }
 

@@ -25,8 +25,6 @@ type Site struct {
 	// Project has the catalog and the documents. Without one, only gated answers
 	// are shown.
 	Project *sayswho.Project
-	// Catalog is the path of the catalog, if it is not the project's usual one.
-	Catalog string
 	// Gate returns the store that a request may read. The handler does not close
 	// it. A nil Gate, or a nil result, means that nothing has been recorded.
 	Gate func(*http.Request) (*gate.Gate, error)
