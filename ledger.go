@@ -51,6 +51,9 @@ func (p *Project) shown(path string) string {
 // look lends the resolver to a catalog. It must not see the catalog's own files,
 // where every excerpt and every pattern would be found.
 func (p *Project) look(catalog string) ledger.Look {
+	if target, err := filepath.EvalSymlinks(catalog); err == nil {
+		catalog = target
+	}
 	lock, temp := durable.Companions(catalog)
 	return func(work func(ledger.Witness) error) error {
 		return p.withWitness(func(w *witness) error {

@@ -88,7 +88,23 @@ func (r *Resolver) trace(ctx context.Context, rec Record, was Excerpt) Drift {
 	if around, ok := parseSurroundings(rec.Context); ok && was.Start > 0 {
 		return r.traceShort(ctx, project, rec, around, was)
 	}
-	return r.traceText(ctx, project, rec, was)
+	d := r.traceText(ctx, project, rec, was)
+	if d.Status == Unknown && r.text(ctx, was.Path) == nil {
+		return r.traceFile(ctx, project, rec)
+	}
+	return d
+}
+
+// traceFile looks for the one file that is all that a record's lost file was.
+func (r *Resolver) traceFile(ctx context.Context, project Tracer, rec Record) Drift {
+	same := slices.DeleteFunc(filesWith(ctx, project, rec.Quote), func(path string) bool {
+		t := r.text(ctx, path)
+		return t == nil || fingerprint(strings.TrimSuffix(t.text, "\n")) != rec.Fingerprint
+	})
+	if len(same) != 1 || rec.Where.Lines != nil {
+		return Drift{Status: Missing}
+	}
+	return Drift{Status: Moved, Excerpt: Excerpt{Path: same[0]}}
 }
 
 // traceText follows a record by its excerpt alone.

@@ -80,6 +80,7 @@ func (r *Resolver) Record(ctx context.Context, c Citation) (Record, error) {
 	c.Where.Lines = place.Where.Lines
 	switch {
 	case c.Quote != "":
+	case c.Pin.Invocation != "" && strings.TrimSpace(text) == "": // evidence of absence
 	case strings.TrimSpace(text) == "":
 		return Record{}, &Fault{EmptyQuote, c.Location().String() + " is blank", "cite lines that have text"}
 	case textfile.Valid(text) != nil:
@@ -160,10 +161,10 @@ func refusal(f Finding) *Fault {
 	case f.Reason == Ambiguous && len(f.Candidates) > 0:
 		var places []string
 		for _, c := range f.Candidates[:min(len(f.Candidates), 5)] {
-			places = append(places, c.Excerpt.String())
+			places = append(places, c.String())
 		}
 		fault.Hint = "quote more words, or give the lines of one: " + strings.Join(places, ", ")
-	case f.Reason == NotFound && strings.Contains(f.Hint, "attribution"):
+	case strings.Contains(f.Hint, "attribution"):
 		fault.Hint = "copy the words from the source, or cite the place that has them"
 	}
 	return fault

@@ -126,6 +126,8 @@ func (c Citation) tidy() (*Citation, error) {
 		return nil, refuse("an observation is cited by its file, with a role and a name or else an output")
 	case out.URI != "" && !isURI(out.URI):
 		return nil, refuse("%q is not a URI", out.URI).hint("cite a file of the project by its path")
+	case out.URI != "" && out.Lines != nil && (out.Lines.Start < 1 || out.Lines.End < out.Lines.Start):
+		return nil, refuse("%d-%d is not a range of lines", out.Lines.Start, out.Lines.End)
 	case out.RawPath != "" && out.Invocation == "":
 		return nil, refuse("raw_path goes with an invocation")
 	case out.Search != nil && (out.Lines != nil || out.Anchor != "" || out.Excerpt != ""):
@@ -159,6 +161,9 @@ func record(ctx context.Context, w Witness, request Citation) (*Citation, error)
 	if fault, ok := errors.AsType[*cite.Fault](err); ok && c.URI != "" && fault.Reason.Outcome() == cite.Unverified {
 		c.Excerpt = w.Redact(c.Excerpt)
 		return c, nil
+	}
+	if fault, ok := errors.AsType[*cite.Fault](err); ok && c.Invocation != "" && fault.Reason == cite.SourceUnavailable {
+		return nil, &Error{codeRefused, fault.Message, fault.Hint}
 	}
 	if err != nil {
 		return nil, err

@@ -46,6 +46,9 @@ type ledgerCall struct {
 func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
 	var catalog string
 	cmd.Flags().StringVar(&catalog, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
+	if cmd.Flags().Lookup("invocation") != nil {
+		a.storeFlag(cmd)
+	}
 	cmd.Flags().SetNormalizeFunc(synonyms)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("catalog") {

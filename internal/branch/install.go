@@ -21,6 +21,10 @@ const DriverCommand = "merge-driver"
 
 const driverName = "sayswho"
 
+// asText leaves conflict markers if the shell cannot find the program, as in an
+// editor with its own PATH. Git would leave only our side, which looks merged.
+const asText = " || { test $? = 127 && git merge-file %A %O %B; exit 1; }"
+
 // An Installation says what Install had to do.
 type Installation struct {
 	// Driver is whether git now merges the catalog. It is false outside git.
@@ -36,7 +40,7 @@ func (t *Tree) Install(ctx context.Context) (Installation, error) {
 		return Installation{}, nil
 	}
 	done := Installation{Driver: true}
-	for _, s := range [][2]string{{"name", "sayswho claims catalog"}, {"driver", program() + " " + DriverCommand + " %O %A %B %P"}} {
+	for _, s := range [][2]string{{"name", "sayswho claims catalog"}, {"driver", program() + " " + DriverCommand + " %O %A %B %P" + asText}} {
 		if key := "merge." + driverName + "." + s[0]; t.repo.Setting(ctx, key) != s[1] {
 			if err := t.repo.Configure(ctx, key, s[1]); err != nil {
 				return Installation{}, fmt.Errorf("cannot set up the merge driver: %w", err)
