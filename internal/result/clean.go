@@ -99,7 +99,7 @@ func isBlock(b *Node) bool {
 }
 
 // unwrapContent prefers the structured result, then blocks that are each JSON,
-// then the text of all blocks.
+// then one that is JSON among notes, then the text of all blocks.
 func unwrapContent(structured, blocks *Node) (*Node, error) {
 	if structured != nil && structured.Text() != "null" {
 		return structured, nil
@@ -122,7 +122,7 @@ func unwrapContent(structured, blocks *Node) (*Node, error) {
 	for _, text := range texts {
 		n, err := Parse(text)
 		if err != nil || n.Scalar() {
-			return Plain(strings.Join(texts, "\n")), nil //nolint:nilerr // what is not JSON is text
+			return withNotes(texts), nil //nolint:nilerr // what is not JSON is text
 		}
 		list.add(n)
 	}
