@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,7 +131,8 @@ func (s *service) stop() {
 type workload struct{ name, path, body, want, script string }
 
 func (s *service) compare(b *bench, dir string, w workload, variables []string) error {
-	var ours, theirs []float64
+	type rates struct{ ours, theirs float64 }
+	var rounds []rates
 	var latencies []time.Duration
 	for round := range b.runs {
 		base, err := s.pgbench(b, dir, w.script, variables)
@@ -142,13 +144,13 @@ func (s *service) compare(b *bench, dir string, w workload, variables []string) 
 		if err != nil {
 			return err
 		}
-		ours, theirs = append(ours, float64(len(took))/time.Since(start).Seconds()), append(theirs, base)
+		rounds = append(rounds, rates{float64(len(took)) / time.Since(start).Seconds(), base})
 		latencies = append(latencies, took...)
 	}
-	slices.Sort(ours)
-	slices.Sort(theirs)
+	// Each round is held to its own baseline, since the machine's load changes.
+	slices.SortFunc(rounds, func(a, b rates) int { return cmp.Compare(a.ours/a.theirs, b.ours/b.theirs) })
 	slices.Sort(latencies)
-	rate, base := ours[b.runs/2], theirs[b.runs/2]
+	rate, base := rounds[b.runs/2].ours, rounds[b.runs/2].theirs
 	b.figure(w.name+": requests a second / pgbench", fmt.Sprintf("%.2fx (%.0f / %.0f)", rate/base, rate, base), "at least 0.25x", rate >= base/4)
 	b.info(w.name+": p50, p99", duration(latencies[len(latencies)/2])+", "+duration(latencies[len(latencies)*99/100]))
 	return nil

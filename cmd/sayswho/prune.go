@@ -7,11 +7,13 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/server"
 )
 
 func (a *app) pruneCommand() *cobra.Command {
 	var before moment
 	var dryRun bool
+	var project string
 	cmd := &cobra.Command{
 		Use:   "prune --older-than AGE",
 		Short: "Delete old tool calls and verdicts from the store",
@@ -20,8 +22,12 @@ Documents and claims that cite a deleted call become unverified.`,
 		Example: "  sayswho prune --older-than 30d",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			stored, err := server.StoredProject(project)
+			if err != nil {
+				return usageError(err.Error())
+			}
 			return a.withGate(cmd.Context(), func(g *gate.Gate) error {
-				n, err := g.Prune(cmd.Context(), before.Time, dryRun)
+				n, err := g.Over(g.Store().Project(stored)).Prune(cmd.Context(), before.Time, dryRun)
 				switch {
 				case err != nil:
 					return err
@@ -39,6 +45,7 @@ Documents and claims that cite a deleted call become unverified.`,
 	}
 	cmd.Flags().Var(&before, "older-than", "an age such as 12h, 30d or 8w, or a date such as 2026-03-01")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count, and delete nothing")
+	cmd.Flags().StringVar(&project, "project", server.DefaultProject, "in a server's database, the `NAME` of the project")
 	a.storeFlag(cmd)
 	_ = cmd.MarkFlagRequired("older-than")
 	return cmd

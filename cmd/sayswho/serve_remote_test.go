@@ -60,6 +60,7 @@ func TestCommandsUseAServer(t *testing.T) {
 	agent.mentions(agent.via(at, judge, "", 2, "audit", "--json"), `"forbidden"`)
 	agent.mentions(agent.via(at, "", "a", 2, "gate", "--session", "s"), "SAYSWHO_TOKEN")
 	agent.mentions(agent.via(at, read, "", 2, "prune", "--older-than", "1h"), "deletes nothing")
+	l.mentions(l.via("", "", "", 0, "prune", "--older-than", "0s", "--dry-run", "--project", "shop"), "1 invocation and 3 evaluations")
 
 	hook := func(token, event, key string, value any) string {
 		payload, _ := json.Marshal(map[string]any{"session_id": "h", "hook_event_name": event, "tool_name": "Bash", "tool_input": map[string]string{"command": "make"}, key: value})

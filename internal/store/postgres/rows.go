@@ -17,9 +17,13 @@ const (
 	invocationHead = "SELECT seq, id, coalesce(external_key, ''), session_id, kind, tool_name, origin, failed, created_at, format, arguments"
 	invocationRow  = invocationHead + ", result, retrieval_details FROM invocations"
 	evaluationRow  = "SELECT seq, id, coalesce(external_key, ''), session_id, created_at, verdict, severity, note, verifier_evaluation, answer FROM evaluations"
-	byKey          = " WHERE project = $1 AND external_key = $2"
-	byID           = " WHERE project = $1 AND id = $2"
-	onTakenKey     = " ON CONFLICT (project, external_key) WHERE external_key IS NOT NULL"
+
+	// inProject hides the project from the planner. A connection keeps a plan made
+	// while a table was small, when reading the whole project looked as cheap.
+	inProject  = " WHERE project || '' = $1"
+	byKey      = inProject + " AND external_key = $2"
+	byID       = inProject + " AND id = $2"
+	onTakenKey = " ON CONFLICT (external_key, project) WHERE external_key IS NOT NULL"
 
 	insertInvocation = `INSERT INTO invocations
 		(id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
@@ -165,7 +169,11 @@ func list[T any](ctx context.Context, s *Store, query string, f store.Filter, sc
 	if slices.ContainsFunc([]string{f.ID, f.Session, f.Tool, f.Verdict, f.Code}, func(s string) bool { return !storable(s) }) {
 		return nil, nil
 	}
-	query += " WHERE project = $1"
+	if f.ID != "" || f.Session != "" {
+		query += inProject
+	} else {
+		query += " WHERE project = $1"
+	}
 	args := []any{s.project}
 	add := func(set bool, clause string, value any) {
 		if set {

@@ -31,9 +31,9 @@ CREATE TABLE invocations (
 	retrieval_details text NOT NULL
 );
 CREATE INDEX invocations_in_order ON invocations (project, seq);
-CREATE INDEX invocations_by_session ON invocations (project, session_id, seq);
-CREATE UNIQUE INDEX invocations_by_key ON invocations (project, external_key) WHERE external_key IS NOT NULL;
-CREATE INDEX invocations_by_time ON invocations (project, created_at);
+CREATE INDEX invocations_by_session ON invocations (session_id, (project || ''), seq);
+CREATE UNIQUE INDEX invocations_by_key ON invocations (external_key, project) WHERE external_key IS NOT NULL;
+CREATE INDEX invocations_by_time ON invocations (created_at);
 
 CREATE TABLE evaluations (
 	seq                 bigint GENERATED ALWAYS AS IDENTITY,
@@ -50,9 +50,9 @@ CREATE TABLE evaluations (
 	answer              text NOT NULL
 );
 CREATE INDEX evaluations_in_order ON evaluations (project, seq);
-CREATE INDEX evaluations_by_session ON evaluations (project, session_id, seq);
-CREATE UNIQUE INDEX evaluations_by_key ON evaluations (project, external_key) WHERE external_key IS NOT NULL;
-CREATE INDEX evaluations_by_time ON evaluations (project, created_at);
+CREATE INDEX evaluations_by_session ON evaluations (session_id, (project || ''), seq);
+CREATE UNIQUE INDEX evaluations_by_key ON evaluations (external_key, project) WHERE external_key IS NOT NULL;
+CREATE INDEX evaluations_by_time ON evaluations (created_at);
 
 CREATE TABLE tokens (
 	id         text PRIMARY KEY,
