@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -118,12 +119,14 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gate.Gate) error {
 	if err != nil || !f.fail {
 		return err
 	}
-	judged := map[string]bool{}
+	// A good draft, or a subagent that ends late, does not clear the answer before it.
+	judged, settled := map[string]bool{}, map[string]bool{}
 	for _, e := range slices.Backward(list) {
-		if !judged[e.Session] && !g.Accepts(e.Verdict) {
+		final := !settled[e.Session] && agent.Final(e)
+		if (final || !judged[e.Session]) && !g.Accepts(e.Verdict) {
 			return exitFailed
 		}
-		judged[e.Session] = true
+		judged[e.Session], settled[e.Session] = true, settled[e.Session] || final
 	}
 	return nil
 }

@@ -114,6 +114,58 @@ func TestHookKnowsWhatTheAgentSaw(t *testing.T) {
 	}
 }
 
+func TestAVerdictInAShellMakesNothingSeen(t *testing.T) {
+	l := newLoop(t)
+	const draft = "See `made/up.go:9`."
+	for _, args := range [][]string{{"gate", "--session", "s"}, {"--json", "gate", "--session", "s"}} {
+		verdict, _, _ := l.run(draft, args...)
+		l.shell("cat draft.md | sayswho "+strings.Join(args, " "), verdict)
+	}
+	if r := l.stop(draft, false); !strings.Contains(r.Reason, "file_mismatch") {
+		t.Errorf("the draft got %+v", r)
+	}
+	if l.shell("sayswho gate --help", "Usage").id() == "" || l.shell("grep -A9 'sayswho gate ' log", "REJECT: 0 of 1").id() == "" {
+		t.Error("a call that is no verdict was not recorded")
+	}
+}
+
+func TestAStrayByteDoesNotExcuseAnAnswer(t *testing.T) {
+	l := newLoop(t)
+	if r := l.stop("\x00"+quoting("made up", "inv_aaaa1111", "$"), false); r.Decision != "block" {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestTheReceiptOfAnEmptyResultSaysHowToCiteIt(t *testing.T) {
+	l := newLoop(t)
+	r := l.shell("grep ERROR app.log", "")
+	if !strings.Contains(r.HookSpecificOutput.AdditionalContext, "with no quote") {
+		t.Errorf("got %+v", r)
+	}
+	l.passes("Nothing was found (`" + r.id() + "` `$`).")
+}
+
+func TestOnlyAnAnswerClearsARejectedOne(t *testing.T) {
+	l := newLoop(t)
+	audit := func(after string, want int) {
+		if _, _, status := l.run("", "audit", "--session", "s", "--fail"); status != want {
+			t.Errorf("after %s, audit --fail exited %d", after, status)
+		}
+	}
+	l.event("Stop")
+	audit("an answer that was not checked", 0)
+	l.stop(quoting("made up", "inv_aaaa1111", "$"), false)
+	l.event("SubagentStop", "agent_id", "a", "last_assistant_message", "Done.")
+	audit("a subagent's report", 1)
+	_, err := l.gate().Check(l.Context(), gate.Request{Session: "s", Answer: []byte("Done."), Note: "draft"})
+	l.must(err)
+	audit("a draft", 1)
+	l.event("Stop")
+	audit("a retry that was not checked", 1)
+	l.stop("Done.", true)
+	audit("a repaired answer", 0)
+}
+
 func TestHookTakesBinaryAndHugeResults(t *testing.T) {
 	l := newLoop(t)
 	r := l.replay(`{"session_id":"s","hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"\u0000\ud800` + "\xff" + ` magic number seven"}`)
@@ -145,7 +197,7 @@ func TestALockedStoreHoldsNobodyUp(t *testing.T) {
 		func() hookReply { return l.stop(quoting("made up", "inv_aaaa1111", "$"), true) },
 	} {
 		all.Go(func() {
-			if r := send(); r.Decision != "" || r.id() != "" || !strings.Contains(r.SystemMessage, "could not") {
+			if r := send(); r.Decision != "" || r.id() != "" || !strings.Contains(r.SystemMessage, "is locked") {
 				t.Errorf("got %+v", r)
 			}
 		})
@@ -178,8 +230,14 @@ func TestObservedPayloadsReplay(t *testing.T) {
 					t.Errorf("%d calls, of which %d failed; want %v", len(calls), len(failed), want)
 				}
 				for _, v := range calls {
+					var answer string
 					if strings.Contains(v.Arguments, "cat app.log") {
-						r := l.event("Stop", "session_id", v.Session, "last_assistant_message", quoting("ERROR pool full after 30000ms", v.ID, "$"))
+						answer = quoting("ERROR pool full after 30000ms", v.ID, "$")
+					} else if strings.HasSuffix(v.Tool, "textonly") {
+						answer = quoting("pool full", v.ID, "$.logs[0]")
+					}
+					if answer != "" {
+						r := l.event("Stop", "session_id", v.Session, "last_assistant_message", answer)
 						if verdicts := l.verdicts(); r != (hookReply{}) || verdicts[len(verdicts)-1] != gate.Pass {
 							t.Errorf("a true quote got %+v, %v", r, verdicts)
 						}

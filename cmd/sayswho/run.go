@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +41,10 @@ A result that cannot be recorded still passes. The exit status is the server's.`
 // wrapper completes a command that runs another in its place.
 func (a *app) wrapper(start func(agent.Command) (int, error), cmd *cobra.Command) *cobra.Command {
 	var session string
-	cmd.Args = cobra.MinimumNArgs(1)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usageError("no command is given; put it after --, as in: " + strings.TrimSpace(cmd.Example))
+		}
 		if _, err := os.Stat(a.dir); err != nil {
 			return fmt.Errorf("cannot open %s: %w", a.dir, errors.Unwrap(err))
 		}

@@ -29,6 +29,14 @@ func patient(ctx context.Context, size int) (context.Context, context.CancelFunc
 	return context.WithTimeout(ctx, patience+time.Duration(size>>21)*time.Second)
 }
 
+// explained says what the end of our patience means.
+func explained(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the store is locked by another program, or too slow to wait for")
+	}
+	return err
+}
+
 // writable reports whether a gate's store can be written to, and changes nothing.
 func writable(ctx context.Context, g *gate.Gate) error {
 	if _, err := g.Prune(ctx, time.Unix(0, 0), true); err != nil {

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -64,7 +67,7 @@ func (h Hook) Answer(ctx context.Context, in io.Reader) (string, hook.Reply) {
 		o.err = context.Cause(ctx)
 	}
 	if o.err != nil {
-		o.reply = failure(o.event, o.err)
+		o.reply = failure(o.event, explained(o.err))
 	}
 	return o.event.Name, o.reply
 }
@@ -120,8 +123,8 @@ func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
 		return hook.Reply{Context: citationForm + "\nThe gate tool of the sayswho MCP server checks a draft; the session is `" + e.Session + "`."}, nil
 	case e.Kind == hook.Other:
 		return hook.Reply{}, nil
-	case e.Kind == hook.Tool && strings.HasSuffix(strings.ReplaceAll(e.Call.Tool, "__", "_"), "_sayswho_gate"):
-		return hook.Reply{}, nil // the verdict on a draft repeats the draft, and is no evidence for it
+	case e.Kind == hook.Tool && checksDraft(e):
+		return hook.Reply{}, nil
 	case e.Session == "" && e.Kind != hook.Tool:
 		return hook.Reply{}, errors.New("the payload has no session_id")
 	}
@@ -146,6 +149,26 @@ func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
 		return atStop(ctx, g, e)
 	}
 	return hook.Reply{}, nil
+}
+
+var (
+	gateCommand = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)(?:^|[|;&(]) *(?:\S*/)?sayswho +(?:(?:-C|--root) +\S+ +|-\S+ +)*gate(?:\s|$)`)
+	})
+	gateRefusal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^REJECT: |"verdict": ?"REJECT"`) })
+)
+
+// checksDraft reports whether a call asked the gate, as a tool or in a shell. Its
+// verdict repeats what the draft invented, which a record would make seen.
+func checksDraft(e hook.Event) bool {
+	if strings.HasSuffix(strings.ReplaceAll(e.Call.Tool, "__", "_"), "_sayswho_gate") {
+		return true
+	}
+	if !strings.Contains(e.Call.Args, "sayswho") {
+		return false
+	}
+	args, _ := rawjson.Parse([]byte(e.Call.Args))
+	return gateCommand().MatchString(args.Str("command")) && gateRefusal().MatchString(e.Shown)
 }
 
 func afterTool(ctx context.Context, g *gate.Gate, e hook.Event) (string, error) {

@@ -31,6 +31,8 @@ func receipt(v gate.Invocation) string {
 	switch n := len(v.Refs); {
 	case n == 0:
 		return line + "; it has no text to cite."
+	case n == 1 && v.Refs[0] == gate.Ref{RawPath: "$"}: // a host's "(no output)" is not the result's
+		return line + "; it is empty, and citable as `$` with no quote."
 	case v.Origin == gate.FromRun: // a model cannot tell which stream a line was on
 		return line + "; citable as `$`, and its status as `$.exit_code`."
 	case v.Refs[0].RawPath == "$" || n == 1:

@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // maxRetries is how often an answer is sent back in one turn. Of the hosts, only
@@ -33,13 +34,24 @@ const attemptForm = "hook: retry %d, %d bytes, digest %s agent %q"
 
 func (a attempt) note() string { return fmt.Sprintf(attemptForm, a.retries, a.size, a.digest, a.agent) }
 
+func attemptOf(e *gate.Evaluation) (a attempt, ok bool) {
+	_, err := fmt.Sscanf(e.Note, attemptForm, &a.retries, &a.size, &a.digest, &a.agent)
+	return a, err == nil
+}
+
+// Final reports whether an evaluation is of an answer to the user, not of a draft
+// or of a subagent's report.
+func Final(e *gate.Evaluation) bool {
+	a, _ := attemptOf(e)
+	return e.Note != "draft" && a.agent == ""
+}
+
 // lastAttempt returns an agent's latest attempt, and whether it was refused.
 func lastAttempt(ctx context.Context, g *gate.Gate, session, agent string) (last attempt, refused bool, err error) {
 	const most = 200
 	past, err := g.Audit(ctx, gate.Filter{Session: session, Limit: most, Brief: true})
 	for _, e := range slices.Backward(past) {
-		var a attempt
-		if _, bad := fmt.Sscanf(e.Note, attemptForm, &a.retries, &a.size, &a.digest, &a.agent); bad == nil && a.agent == agent {
+		if a, ok := attemptOf(e); ok && a.agent == agent {
 			return a, !g.Accepts(e.Verdict), nil
 		}
 	}
@@ -79,7 +91,7 @@ func atStop(ctx context.Context, g *gate.Gate, e hook.Event) (hook.Reply, error)
 	if err := recordPrompts(ctx, g, e.Session, loggedPrompts(e.Transcript)...); err != nil {
 		return hook.Reply{}, err
 	}
-	verdict, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(answer), Note: now.note()})
+	verdict, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(result.Printable(answer)), Note: now.note()})
 	switch {
 	case err != nil || g.Accepts(verdict.Verdict):
 		return hook.Reply{}, err

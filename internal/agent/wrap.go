@@ -49,7 +49,7 @@ func (r *recorder) record(c call.Call) (receipt string) {
 		return err
 	})
 	if err != nil {
-		render.Complaint(r.Stderr, fmt.Sprintf("could not record a call of %s: %v", brief(c.Tool), err), "")
+		render.Complaint(r.Stderr, fmt.Sprintf("could not record a call of %s: %v", brief(c.Tool), explained(err)), "")
 	}
 	return receipt
 }

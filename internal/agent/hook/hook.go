@@ -5,6 +5,7 @@ package hook
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -118,8 +119,29 @@ func builtIn(tool string, v *rawjson.Value) string {
 		return call.Media
 	case tool == "Grep" && v.Str("content") != "":
 		return v.Str("content")
+	case tool == "Grep" && v.Str("mode") == "content":
+		return "No matches found"
+	case (tool == "Grep" || tool == "Glob") && v.Get("filenames").Kind() == '[':
+		return fileList(v.Get("filenames").Array(), tool == "Grep")
 	}
 	return v.Text()
+}
+
+// fileList returns paths one to a line, so that several can be quoted together.
+func fileList(paths []*rawjson.Value, counted bool) string {
+	var lines []string
+	switch {
+	case len(paths) == 0:
+		return "No files found"
+	case counted && len(paths) == 1:
+		lines = []string{"Found 1 file"}
+	case counted:
+		lines = []string{fmt.Sprintf("Found %d files", len(paths))}
+	}
+	for _, path := range paths {
+		lines = append(lines, path.Text())
+	}
+	return strings.Join(lines, "\n")
 }
 
 func geminiResult(tool string, response *rawjson.Value) (texts []string, failed bool) {
