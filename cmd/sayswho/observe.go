@@ -45,6 +45,9 @@ is detected.`,
 			if opts.Timeout <= 0 && cmd.Flags().Changed("timeout") {
 				return usageError("--timeout takes a time such as 30s")
 			}
+			if output != "" && output != "-" && isSameFile(a.abs(args[0]), a.abs(output)) {
+				return usageError("--output names the file to observe, which would be lost")
+			}
 			opts.CSS = map[string]string{}
 			for _, pair := range css {
 				key, selector, ok := strings.Cut(pair, "=")
@@ -92,6 +95,12 @@ func (a *app) observe(ctx context.Context, p *sayswho.Project, from string, opts
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	return p.ObserveURL(ctx, from, opts)
+}
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func (a *app) printObservation(rec *evidence.Record, output string) error {

@@ -117,26 +117,40 @@ func (o *outline) open(n *page.Node, indent int) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
+// ariaRoles are known in any case, since Chromium and its clients have spelled
+// them with capitals too.
+const ariaRoles = " alert alertdialog article banner blockquote button cell checkbox columnheader combobox complementary" +
+	" contentinfo definition dialog figure form grid gridcell group heading img link list listbox listitem log main menu" +
+	" menubar menuitem menuitemcheckbox menuitemradio meter navigation option paragraph progressbar radio radiogroup region" +
+	" row rowheader search searchbox slider spinbutton status switch tab table tablist tabpanel term textbox timer toolbar" +
+	" tooltip tree treegrid treeitem "
+
 // chromeNode returns a node for a role as Chromium spells it, or nil for one
 // that only repeats or decorates its parent.
 func chromeNode(role, name string) *page.Node {
-	switch role {
-	case "InlineTextBox", "ListMarker":
+	switch lower := strings.ToLower(role); lower {
+	case "inlinetextbox", "listmarker":
 		return nil
-	case "StaticText":
+	case "rootwebarea", "webarea":
+		return &page.Node{Role: page.GenericRole, Document: true}
+	case "statictext":
 		return &page.Node{Role: page.TextRole, Text: name}
-	case "LineBreak":
+	case "linebreak":
 		return &page.Node{Role: page.TextRole, Text: " "}
-	case "Abbr", "Ruby":
+	case "abbr", "ruby":
 		return &page.Node{Role: page.InlineRole}
 	case "image":
 		role = "img"
-	case "DisclosureTriangle", "DisclosureTriangleGrouped", "PopUpButton", "ToggleButton":
+	case "disclosuretriangle", "disclosuretrianglegrouped", "popupbutton", "togglebutton":
 		role = "button"
-	case "Date", "DateTime", "InputTime", "ColorWell", "TextField":
+	case "date", "datetime", "inputtime", "colorwell", "textfield":
 		role = "textbox"
-	case "MenuListOption":
+	case "menulistoption":
 		role = "option"
+	default:
+		if lower != role && in(lower, ariaRoles) {
+			role = lower
+		}
 	}
 	// Chromium's own roles have capitals, and mean nothing to other tools.
 	if !isRole(role) || role == "none" || role == "ignored" {

@@ -1,7 +1,9 @@
 package adapter
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,18 +53,26 @@ func axTree(nodes []axNode) (*page.Page, error) {
 		if n.ID == "" {
 			return nil, errors.New("a node of its accessibility tree has no nodeId")
 		}
-		b.byID[n.ID] = n // Chromium lists some nodes twice
+		// Chromium lists some nodes twice, and numbers its boxes of text apart.
+		if twin := b.byID[n.ID]; twin != nil && (twin.Role != n.Role || twin.Name != n.Name) && twin.Role.Value != "InlineTextBox" && n.Role.Value != "InlineTextBox" {
+			return nil, errors.New("two different nodes of its accessibility tree have one nodeId")
+		}
+		b.byID[n.ID] = n
 		for _, id := range n.ChildIDs {
 			isChild[id] = true
 		}
 	}
-	var roots []*axNode
-	for i := range nodes {
-		switch n := &nodes[i]; {
-		case isChild[n.ID] || b.byID[n.ID] != n:
-		case n.ParentID != n.ID && b.byID[n.ParentID] != nil:
-			b.byID[n.ParentID].ChildIDs = append(b.byID[n.ParentID].ChildIDs, n.ID)
-		default:
+	var unplaced, roots []*axNode
+	for id, n := range b.byID {
+		if !isChild[id] {
+			unplaced = append(unplaced, n)
+		}
+	}
+	slices.SortFunc(unplaced, func(a, b *axNode) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
+	for _, n := range unplaced {
+		if parent := b.byID[n.ParentID]; parent != nil && parent != n {
+			parent.ChildIDs = append(parent.ChildIDs, n.ID)
+		} else {
 			roots = append(roots, n)
 		}
 	}
@@ -118,7 +128,7 @@ func (b *axBuilder) add(parent *page.Node, from *axNode, depth int) error {
 				n.Role = "textbox"
 			}
 		}
-		if role == "RootWebArea" && depth == 1 && b.page.URL == "" {
+		if n.Document && depth == 1 && b.page.URL == "" {
 			b.page.URL, b.page.Title = n.URL, name
 		}
 	}

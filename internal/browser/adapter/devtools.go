@@ -7,7 +7,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
 )
 
-const savedPrefix = "Saved snapshot to "
+const (
+	savedPrefix    = "Saved snapshot to "
+	selectedSuffix = " [selected in the DevTools Elements panel]"
+)
 
 // The words that may follow a name.
 const devToolsAttributes = " atomic autocomplete busy checkable checked description disableable disabled expandable expanded" +
@@ -21,7 +24,8 @@ func isUID(line string) bool {
 }
 
 // devToolsMCP reads a response of chrome-devtools-mcp. It escapes neither quotes
-// nor line breaks, so a node runs on to the next line that starts with a uid.
+// nor line breaks, so a node runs on to the next line that starts with a uid and
+// is not part of a text that is still open.
 func devToolsMCP(text string, opts Options) (*page.Page, error) {
 	p := newPage("chrome-devtools-mcp")
 	tree := newOutline(p.Root)
@@ -35,7 +39,7 @@ func devToolsMCP(text string, opts Options) (*page.Page, error) {
 		}
 		return nil
 	}
-	quotes := 0
+	quotes, open, rooted := 0, false, false
 	for line := range strings.Lines(text) {
 		number++
 		trimmed := strings.TrimSpace(line)
@@ -46,20 +50,48 @@ func devToolsMCP(text string, opts Options) (*page.Page, error) {
 			}
 			return devToolsMCP(saved, Options{})
 		}
-		if isUID(trimmed) {
+		// A page has one root, so another line at the margin is the page's own text.
+		if isUID(trimmed) && !open && (!rooted || indentOf(line) > 0 || isRoot(trimmed)) {
 			if err := finish(); err != nil {
 				return nil, err
 			}
+			rooted = rooted || start < 0 && indentOf(line) == 0 && isRoot(trimmed)
 			start, startLine, quotes = offset, number, 0
 		} else if start >= 0 && quotes%2 == 0 && (strings.HasPrefix(line, "#") || strings.HasPrefix(line, "```")) {
 			break // the next section
 		}
 		offset, quotes = offset+len(line), quotes+strings.Count(line, `"`)
+		if start >= 0 && strings.Contains(line, `"`) {
+			open = quotes%2 == 1 && !endsNode(trimmed, open)
+		}
 	}
 	if start < 0 {
 		return nil, errors.New("the response has no snapshot; call take_snapshot")
 	}
+	if open {
+		return nil, lineError(startLine, errQuote)
+	}
 	return p, finish()
+}
+
+func isRoot(line string) bool {
+	_, rest, _ := strings.Cut(line, " ")
+	return strings.HasPrefix(rest, "RootWebArea")
+}
+
+// endsNode reports whether nothing but flags follows the last quote of a
+// line. A line that looks like a node within an open text ends nothing.
+func endsNode(line string, open bool) bool {
+	last := strings.LastIndexByte(line, '"')
+	if strings.HasSuffix(line[:last], " value=") || isUID(line) && (open || strings.Count(line, `"`) == 1) {
+		return false
+	}
+	for flag := range strings.FieldsSeq(strings.TrimSuffix(line[last+1:], selectedSuffix)) {
+		if !isRole(flag) {
+			return false
+		}
+	}
+	return true
 }
 
 func addDevToolsNode(p *page.Page, tree *outline, entry string) error {
@@ -68,7 +100,7 @@ func addDevToolsNode(p *page.Page, tree *outline, entry string) error {
 	if err != nil {
 		return err
 	}
-	entry = strings.TrimSuffix(strings.TrimSpace(entry), " [selected in the DevTools Elements panel]")
+	entry = strings.TrimSuffix(strings.TrimSpace(entry), selectedSuffix)
 	_, entry, _ = strings.Cut(entry, " ")
 	role := "StaticText"
 	if !strings.HasPrefix(entry, `"`) {
@@ -91,12 +123,12 @@ func addDevToolsNode(p *page.Page, tree *outline, entry string) error {
 	}
 	_, url, _ := strings.Cut(entry, ` url="`)
 	url, _, _ = strings.Cut(url, `"`)
-	if role == "RootWebArea" && parent == p.Root {
-		p.URL, p.Title = url, name
-	}
 	n := chromeNode(role, name)
 	if n == nil {
 		return nil
+	}
+	if n.Document && parent == p.Root {
+		p.URL, p.Title = url, name
 	}
 	if n.Value, n.URL = value, url; n.Role == page.TextRole {
 		n = textBox(name)

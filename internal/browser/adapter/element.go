@@ -64,16 +64,28 @@ func isField(e *html.Node) bool {
 
 // hidden reports whether an element keeps itself from showing.
 func hidden(e *html.Node) bool {
-	style := strings.ToLower(strings.ReplaceAll(attr(e, "style"), " ", ""))
-	return in(e.Data, " head title script style template noscript iframe datalist noembed noframes ") ||
-		has(e, "hidden") || attr(e, "aria-hidden") == "true" || folded(e) ||
+	style := strings.ToLower(strings.Join(strings.Fields(attr(e, "style")), ""))
+	return in(e.Data, " head title script style template noscript iframe datalist noembed noframes desc defs ") ||
+		has(e, "hidden") || has(e, "inert") || has(e, "popover") && !has(e, "open") || strings.EqualFold(attr(e, "aria-hidden"), "true") || folded(e) ||
 		e.Data == "input" && strings.EqualFold(attr(e, "type"), "hidden") || e.Data == "dialog" && !has(e, "open") ||
 		strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
 }
 
-// folded reports whether n is in the closed part of a details element.
+// folded reports whether n is in the closed part of a details element, or is
+// what a player shows only in a browser that has none.
 func folded(n *html.Node) bool {
-	return n.Parent != nil && n.Parent.Data == "details" && n.Data != "summary" && !has(n.Parent, "open")
+	p := n.Parent
+	return p != nil && (p.Data == "video" || p.Data == "audio" || p.Data == "details" && n.Data != "summary" && !has(p, "open"))
+}
+
+// inDisabledSet reports whether a fieldset around the control e disables it.
+func inDisabledSet(e *html.Node) bool {
+	for part := e; part.Parent != nil; part = part.Parent {
+		if part.Parent.Data == "fieldset" && part.Data != "legend" && has(part.Parent, "disabled") {
+			return true
+		}
+	}
+	return false
 }
 
 // shown reports whether neither e nor anything around it is hidden or a field.

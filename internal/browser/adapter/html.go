@@ -110,6 +110,9 @@ func (d *document) addElement(parent *page.Node, e *html.Node) {
 			n.SetState(state, cmp.Or(attr(e, "aria-"+state), "false"))
 		}
 	}
+	if in(e.Data, " button input select textarea ") && inDisabledSet(e) {
+		n.SetState("disabled", "")
+	}
 	if e.Data == "input" || e.Data == "textarea" {
 		n.Secret = strings.EqualFold(attr(e, "type"), "password") || in(attr(e, "autocomplete"), " current-password new-password one-time-code cc-number cc-csc ")
 		if !in(n.Role, " button checkbox radio switch ") {

@@ -138,7 +138,7 @@ func (e *envelope) page(opts Options) (p *page.Page, err error) {
 
 func nested(tool string, roots []treeNode) (*page.Page, error) {
 	p := newPage(tool)
-	if root := roots[0]; root.Role == "RootWebArea" || root.Role == "WebArea" {
+	if root := roots[0]; strings.EqualFold(string(root.Role), "RootWebArea") || strings.EqualFold(string(root.Role), "WebArea") {
 		p.URL, p.Title = string(root.URL), string(root.Name)
 	}
 	return p, addNested(p.Root, roots, new(page.Budget), 1)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/origin"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 )
 
@@ -39,10 +41,22 @@ type flattener struct {
 	typed []string
 	// label is the last text met, which may say what the next one is.
 	label string
+	// secretColumns says which headers of the current table name a secret.
+	secretColumns []bool
+	// foreign has the origins of the frames that were left out.
+	foreign []string
 }
 
 // visit lists n and all in it. In a whole element, plain text is not listed again.
 func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
+	if n.Document {
+		// What another origin shows in a frame is no evidence about this one.
+		if at, err := origin.Of(n.URL); err == nil && f.origin != "" && at != f.origin {
+			f.foreign = append(f.foreign, at)
+			return
+		}
+	}
+	f.table(n)
 	e := &element{evidence.CandidateLocator{Role: n.Role, Name: fold(n.Name)}, parent}
 	if e.Name != "" {
 		parent = e
@@ -121,6 +135,7 @@ func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
 // all that was typed is masked; a choice or a small number stays.
 func (f *flattener) field(n *Node, e *element) {
 	value, secret := cmp.Or(fold(n.Value), fold(textIn(n))), n.Secret || sensitive(cmp.Or(e.Name, f.label))
+	secret = secret || n.Role == "textbox" && strings.Contains(strings.ToLower(e.Name), "password")
 	options := optionsIn(n, nil)
 	if len(options) > 0 && n.Value == "" {
 		value = ""
@@ -128,7 +143,8 @@ func (f *flattener) field(n *Node, e *element) {
 			value = fold(options[i].Name)
 		}
 	}
-	harmless := len(options) > 0 || n.Role == "spinbutton" && len(value) <= 3
+	chosen := slices.ContainsFunc(options, func(o *Node) bool { return fold(o.Name) == value })
+	harmless := chosen || n.Role == "spinbutton" && len(value) <= 3
 	switch {
 	case value == "":
 	case harmless && !secret:
@@ -155,8 +171,61 @@ func (f *flattener) labelled(text string) string {
 	} else if label, value, ok := strings.Cut(text, ": "); ok && opaque(value) && sensitive(label) {
 		f.learn(value)
 	}
+	f.announced(text)
 	f.label = text
 	return text
+}
+
+// announced learns the code in a sentence such as "Your PIN is 482913."
+func (f *flattener) announced(text string) {
+	for sentence := range strings.SplitSeq(text, ". ") {
+		at := strings.LastIndexByte(sentence, ' ')
+		code := strings.TrimRight(sentence[at+1:], ".!")
+		if at < 0 || digitsIn(code) < 4 || !opaque(code) {
+			continue
+		}
+		label := strings.TrimSuffix(strings.TrimSuffix(sentence[:at], ":"), " is")
+		if len(label) < at && sensitive(label) {
+			f.learn(code)
+		}
+	}
+}
+
+// table learns the codes in a column whose header names a secret. A bare number
+// there is more likely a count, as of tokens.
+func (f *flattener) table(n *Node) {
+	if n.Role == "table" || n.Role == "grid" {
+		f.secretColumns = nil
+	}
+	if n.Role != "row" {
+		return
+	}
+	cells := slices.DeleteFunc(slices.Clone(n.Children), func(c *Node) bool { return !among(c.Role, " cell gridcell rowheader columnheader ") })
+	if len(cells) > 0 && cells[len(cells)-1].Role == "columnheader" {
+		f.secretColumns = nil
+		for _, header := range cells {
+			f.secretColumns = append(f.secretColumns, sensitive(fold(cmp.Or(header.Name, textIn(header)))))
+		}
+		return
+	}
+	for i, cell := range cells[:min(len(cells), len(f.secretColumns))] {
+		if !f.secretColumns[i] {
+			continue
+		}
+		code, _, _ := strings.Cut(fold(cmp.Or(cell.Name, textIn(cell))), " ")
+		if opaque(code) && digitsIn(code) > 0 && strings.ContainsFunc(code, unicode.IsLetter) {
+			f.learn(code)
+		}
+	}
+}
+
+func digitsIn(text string) (n int) {
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			n++
+		}
+	}
+	return n
 }
 
 func optionsIn(n *Node, options []*Node) []*Node {

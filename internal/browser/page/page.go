@@ -40,7 +40,9 @@ type Node struct {
 	// States has words such as "checked" and "disabled".
 	States []string
 	// Secret marks a field that its markup shows to be for a secret.
-	Secret   bool
+	Secret bool
+	// Document marks the root of a page or a frame, whose address is URL.
+	Document bool
 	Children []*Node
 }
 

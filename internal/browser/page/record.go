@@ -26,13 +26,7 @@ func (p *Page) Record(facts Facts, rules *redact.Redactor) (evidence.Record, err
 func (p *Page) Redacted(facts Facts, rules *redact.Redactor) evidence.Record {
 	f := flattener{scrubber: &scrubber{rules: rules, origin: facts.Origin}}
 	f.visit(p.Root, nil, false)
-	for _, out := range p.Outputs {
-		if secretOutput(out) {
-			for _, value := range out.Values {
-				f.learn(fold(value))
-			}
-		}
-	}
+	f.learnOutputs(p.Outputs)
 	rec := evidence.Record{
 		Origin: facts.Origin, ObservationKind: p.Kind, ObservedAt: facts.At, ActionHint: f.text("", facts.Action),
 		CandidateLocators: f.locators(), RedactionStatus: evidence.RedactionNotRequired,
@@ -49,6 +43,9 @@ func (p *Page) Redacted(facts Facts, rules *redact.Redactor) evidence.Record {
 	}
 	for _, warning := range p.Warnings {
 		note("warn", "", warning, "")
+	}
+	for _, at := range f.foreign {
+		note("warn", "", "a frame from "+at+" was left out", "")
 	}
 	for _, out := range p.Outputs {
 		secret := secretOutput(out)
@@ -69,6 +66,25 @@ func (p *Page) Redacted(facts Facts, rules *redact.Redactor) evidence.Record {
 		rec.RedactionStatus = evidence.RedactionCompleted
 	}
 	return rec
+}
+
+// learnOutputs learns the values under a secret's key, and the codes in pairs
+// such as {"name": "password", "value": …}.
+func (s *scrubber) learnOutputs(outputs []Output) {
+	paired := map[string]bool{}
+	for _, out := range outputs {
+		if stem, ok := strings.CutSuffix(out.Property, "name"); ok && slices.ContainsFunc(out.Values, sensitive) {
+			paired[stem+"value"] = true
+		}
+	}
+	for _, out := range outputs {
+		secret := secretOutput(out)
+		for _, value := range out.Values {
+			if secret || paired[out.Property] && opaque(fold(value)) {
+				s.learn(fold(value))
+			}
+		}
+	}
 }
 
 // secretOutput reports whether any part of an output's key names a secret.
