@@ -169,3 +169,18 @@ func TestRunKeepsBothEndsOfLongOutput(t *testing.T) {
 		t.Errorf("passed %d of %d bytes, and recorded %d", len(out), text.Len(), len(v.Result))
 	}
 }
+
+func TestEitherHalfOfAProxiedResultCanBeCited(t *testing.T) {
+	l := newLoop(t)
+	l.needShell()
+	got := l.proxied("an-editor", `{"content":[{"type":"text","text":"one row was found"}],"structuredContent":{"logs":["pool full after 30000ms"]}}`)
+	id := l.event("PostToolUse", "tool_name", "mcp__ops__find_logs", "tool_response", got.Content).id()
+	if id != idIn(string(got.Content)) {
+		t.Errorf("%s was not adopted", got.Content)
+	}
+	if verdict := l.passes(quoting("pool full after 30000ms", id, "$.logs[0]")); verdict != gate.Pass {
+		t.Errorf("the structured content is %s", verdict)
+	}
+	l.passes(quoting("one row was found", id, "$"))
+	l.passes(quoting("one row was found", id, "$.sayswho_notes"))
+}

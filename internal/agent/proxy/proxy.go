@@ -173,7 +173,7 @@ func (r *Relay) finish(q *request, reply *rawjson.Value) rawjson.Edits {
 	case result.Kind() != '{' || kind != "" && kind != "complete":
 		return nil
 	default:
-		c.Result, c.Failed = call.MCP(result, !q.textOnly), result.True("isError")
+		c.Result, c.Failed = said(result, q.textOnly), result.True("isError")
 	}
 	if q.receipt == "" {
 		q.receipt = r.record(c)
@@ -182,4 +182,22 @@ func (r *Relay) finish(q *request, reply *rawjson.Value) rawjson.Edits {
 		return nil
 	}
 	return r.stamp(c.Tool, result, q.receipt)
+}
+
+// said returns what is recorded of a result. Few clients are known to show only its
+// text or only its structured content, so prose that the latter lacks is kept too.
+func said(result *rawjson.Value, textOnly bool) string {
+	structured := result.Get("structuredContent")
+	if textOnly || len(structured.Items()) == 0 {
+		return call.MCP(result, !textOnly)
+	}
+	texts, _ := call.Blocks(result.Get("content"))
+	prose := slices.DeleteFunc(texts, func(text string) bool {
+		_, err := rawjson.Parse([]byte(text))
+		return err == nil || text == call.Media || slices.ContainsFunc(structured.Items(), func(v *rawjson.Value) bool { return v.Str() == text })
+	})
+	if len(prose) == 0 || structured.Kind() != '{' {
+		return call.MCP(result, true)
+	}
+	return call.Join(append([]string{string(structured.Raw())}, prose...))
 }
