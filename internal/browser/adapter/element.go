@@ -29,6 +29,8 @@ func roleOf(e *html.Node) string {
 		return role
 	case (e.Data == "a" || e.Data == "area") && has(e, "href"):
 		return "link"
+	case e.Data == "select" && has(e, "multiple"):
+		return "listbox"
 	case e.Data == "th" && attr(e, "scope") == "row":
 		return "rowheader"
 	case in(e.Data, inlineTags):

@@ -40,6 +40,14 @@ func TestElementsOfAwkwardPages(t *testing.T) {
 			"<div inert><button>a</button></div><div popover>b</div><video>c</video><svg><desc>d</desc></svg><p style='display:\n\tnone'>e</p><button>Pay</button>",
 			`button "Pay"`,
 		},
+		"a menu with space between its links": {
+			"<nav>\n<a href=/a>Home</a>\n<a href=/b>Cart</a></nav><div>See <a href=/c>terms</a> first</div>",
+			`link "Cart" [/b]; link "Home" [/a]; link "terms" [/c]; text: See terms first`,
+		},
+		"a list of several choices": {
+			`<select multiple aria-label=Size><option selected>S<option>M</select>`,
+			`listbox "Size"; option "M"; option "S" [selected]`,
+		},
 		"a disabled fieldset": {
 			`<fieldset disabled aria-label=Card><legend><button>Edit</button></legend><div><button>Pay</button></div></fieldset>`,
 			`button "Edit"; button "Pay" [disabled]; group "Card" [disabled]`,

@@ -75,11 +75,13 @@ func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
 	static := e.Name == "" && (among(n.Role, staticRoles) || among(n.Role, inlineRoles))
 	var runs []string
 	var run strings.Builder
+	inSentence := false // the space between the links of a menu starts none
 	endRun := func() {
 		if text := fold(run.String()); text != "" {
 			runs = append(runs, f.labelled(text))
 		}
 		run.Reset()
+		inSentence = false
 	}
 	var inline func(*Node)
 	inline = func(n *Node) {
@@ -87,9 +89,10 @@ func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
 			switch {
 			case child.Role == TextRole:
 				run.WriteString(child.Text)
+				inSentence = inSentence || strings.TrimSpace(child.Text) != ""
 			case child.Name == "" && among(child.Role, inlineRoles):
 				inline(child)
-			case child.Role == "link" && !whole && !inWhole && (run.Len() > 0 || n.Role == "paragraph"):
+			case child.Role == "link" && !whole && !inWhole && (inSentence || n.Role == "paragraph"):
 				run.WriteString(cmp.Or(textIn(child), child.Name+" "))
 				f.visit(child, parent, false)
 			default:
