@@ -80,7 +80,6 @@ func (k *keeper) mentionReader(ctx context.Context) mentionReader {
 // mentions judges the calls that are named in passing. One with a path or a quote
 // is a reference like any other; any id must be the session's.
 func (k *keeper) mentions(ctx context.Context, list []mention, start func(line int) Binding) {
-	var unquoted []mention
 	for _, m := range list {
 		if b, ok := k.owned(ctx, Binding{}, m.id); !ok {
 			if m.path != "" || !k.wasShown(ctx, m.id) { // it may be a tool's own, as of an invoice
@@ -91,15 +90,7 @@ func (k *keeper) mentions(ctx context.Context, list []mention, start func(line i
 		} else if ref, ok := k.quotedBy(ctx, m); ok {
 			k.bind(k.reference(ctx, start(m.line), ref))
 		} else if m.path != "" {
-			unquoted = append(unquoted, m)
-		}
-	}
-	quoted := map[[2]string]bool{}
-	for _, b := range k.bindings {
-		quoted[[2]string{b.Invocation, b.RawPath}] = true
-	}
-	for _, m := range unquoted {
-		if m.amidQuotes || !quoted[[2]string{m.id, m.path}] {
+			// It may quote in a way that was not read, so it cannot pass.
 			b := k.reference(ctx, start(m.line), reference{id: m.id, path: m.path})
 			if b.Code == MissingExcerpt {
 				b.Hint = "put the words that the claim rests on in a block quote that ends with: > --- `" + m.id + "` `" + m.path + "`"

@@ -20,8 +20,6 @@ type mention struct {
 	from, to int
 	// marks is the opening mark of an excerpt in running text, or 0.
 	marks byte
-	// amidQuotes means that its block quotes something, perhaps from this call.
-	amidQuotes bool
 }
 
 const pathSyntax = `\$(?:\.\.?[\pL\pN_*-]+|\[[^\]\n]*\])*`
@@ -95,7 +93,12 @@ func (r mentionReader) in(text string, line int) (found []mention) {
 func (r mentionReader) read(p page) (found []mention) {
 	for i := range p {
 		switch b := &p[i]; {
-		case b.kind == fence || !strings.Contains(b.text, "inv_"):
+		case !strings.Contains(b.text, "inv_"):
+		case b.kind == fence:
+			// Code may have any name in it, but a path makes an id in data a reference.
+			if !b.attributed && (b.isQuotation() || slices.Contains([]string{"yaml", "yml", "json", "markdown", "md"}, b.language)) {
+				found = append(found, slices.DeleteFunc(r.in(b.text, b.line+1), func(m mention) bool { return m.path == "" })...)
+			}
 		case b.kind == blockQuote:
 			found = append(found, r.inBlockQuote(b)...)
 		default:
@@ -131,7 +134,6 @@ func (r mentionReader) inBlockQuote(b *block) (found []mention) {
 			continue
 		}
 		m := &list[0]
-		m.amidQuotes = true
 		quote, lead := strings.Join(rows[first:i], "\n"), row[:m.from]
 		if start := r.sourceStart(lead); start > 0 && r.links(row[m.to:]) {
 			m.take(b, quote+"\n"+lead[:start])
@@ -184,10 +186,8 @@ func (m *mention) takePhrase(b *block, at []int) {
 // giveInline gives each mention the phrase just before it, or else just after.
 func (r mentionReader) giveInline(b *block, list []mention) {
 	phrases := r.phrases(b.text)
-	amidQuotes := len(phrases) > 0
 	for i := range list {
 		m := &list[i]
-		m.amidQuotes = amidQuotes
 		next, _ := slices.BinarySearchFunc(phrases, m.from, func(at []int, from int) int { return at[1] - from - 1 })
 		if next > 0 && r.follows(b.text[phrases[next-1][1]:m.from]) {
 			m.takePhrase(b, phrases[next-1])
@@ -240,7 +240,6 @@ func (r mentionReader) giveFootnotes(p page, notes *block, list []mention) {
 		if n < 0 || list[n].quoted {
 			continue
 		}
-		list[n].amidQuotes = true
 		for _, at := range r.phrases(p[i].text) {
 			if strings.HasPrefix(strings.TrimLeft(p[i].text[at[1]:], " .,"), mark) {
 				list[n].takePhrase(&p[i], at)

@@ -41,19 +41,21 @@ func TestMentionsThatQuoteNothing(t *testing.T) {
 	id := w.record("query_logs", `{"query":"pool is dry"}`, logs)
 	w.record("query_metrics", "", `{"invoice":"inv_12ab34cd"}`)
 	for text, want := range map[string]string{
-		`I searched for "pool is dry" (ID).`:                          passes,
-		"I ran `kubectl logs -n prod` (ID). It cost $5.":              passes,
-		"The invoice is inv_12ab34cd.":                                passes,
-		"So the pool is the cause (ID $.logs[0]).":                    passes,
-		"Given ID, I suggest:\n\n```sh\nrestart it all\n```":          passes,
-		`"service=cart" (ID $.logs[1]), "level=INFO" (ID $.logs[2])`:  passes + " verified verified",
-		`ID $.logs[1]: "service=cart", ID $.logs[2]: "level=INFO"`:    passes + " verified verified",
-		"The cart is slow (ID $.logs[1]).":                            "LOW_CONFID verified missing_excerpt",
-		`It is a "brownout" (ID $.logs[0]).`:                          "LOW_CONFID verified missing_excerpt",
-		"See `ID` `$.logs[9]`.":                                       "REJECT verified unknown_raw_path",
-		`It said "the disk is full" (ID).`:                            "REJECT verified excerpt_mismatch",
-		"> request timed out\n> --- query_metrics `ID` `$.logs[0]`":   "REJECT verified tool_mismatch",
-		"> request timed out\n> --- `ID` `$.logs[0]` (query_metrics)": "REJECT verified tool_mismatch",
+		`I searched for "pool is dry" (ID).`:                            passes,
+		"I ran `kubectl logs -n prod` (ID). It cost $5.":                passes,
+		"The invoice is inv_12ab34cd.":                                  passes,
+		"It said **all is well** (ID $.logs[0]).":                       "LOW_CONFID verified missing_excerpt",
+		"```yaml\nid: ID\nraw_path: $.logs[0]\nquote: all is well\n```": "LOW_CONFID verified missing_excerpt",
+		"```yaml\nid: inv_7k2m9x4q\nraw_path: $.logs[0]\n```":           "REJECT verified unknown_invocation",
+		"Given ID, I suggest:\n\n```sh\nrestart it all\n```":            passes,
+		`"service=cart" (ID $.logs[1]), "level=INFO" (ID $.logs[2])`:    passes + " verified verified",
+		`ID $.logs[1]: "service=cart", ID $.logs[2]: "level=INFO"`:      passes + " verified verified",
+		"The cart is slow (ID $.logs[1]).":                              "LOW_CONFID verified missing_excerpt",
+		`It is a "brownout" (ID $.logs[0]).`:                            "LOW_CONFID verified missing_excerpt",
+		"See `ID` `$.logs[9]`.":                                         "REJECT verified unknown_raw_path",
+		`It said "the disk is full" (ID).`:                              "REJECT verified excerpt_mismatch",
+		"> request timed out\n> --- query_metrics `ID` `$.logs[0]`":     "REJECT verified tool_mismatch",
+		"> request timed out\n> --- `ID` `$.logs[0]` (query_metrics)":   "REJECT verified tool_mismatch",
 	} {
 		w.expect(strings.ReplaceAll("> request timed out\n> --- `ID` `$.logs[0]`\n\n"+text, "ID", id), want)
 	}
