@@ -149,3 +149,12 @@ func FuzzRequests(f *testing.F) {
 		}
 	})
 }
+
+func TestAnExposedServerAnswersToAddressesAndItsNames(t *testing.T) {
+	s := &Server{Config: Config{Hosts: []string{"gate.example:8443", "*.fleet.example"}}, exposed: true}
+	for host, want := range map[string]bool{"192.0.2.7": true, "gate.example": true, "a.fleet.example": true, "afleet.example": false, "other.example": false, "": false} {
+		if s.answersTo(host) != want {
+			t.Errorf("%q: want %v", host, want)
+		}
+	}
+}
