@@ -71,7 +71,7 @@ func (p *Project) addMisdirected(extra *check.Extra, opts check.Options, c *ledg
 	for _, m := range r.Mentions {
 		if p.asked(opts, m.File) {
 			extra.Findings = append(extra.Findings, cite.Finding{
-				File: m.File, Line: m.Line, Column: 1, Basis: cite.ByRange, Cited: cite.Location{Anchor: string(m.ID)},
+				File: m.File, Line: m.Line, Column: 1, Basis: cite.ByRecord, Cited: cite.Location{Anchor: string(m.ID)},
 				Outcome: cite.Match, Reason: "renumbered_claim", Level: cite.Warning,
 				Message: fmt.Sprintf("the claim that was %s when this was written became %s in a merge", m.ID, m.To),
 				Hint:    `"sayswho relink" rewrites it`,

@@ -37,8 +37,8 @@ func (w *witness) Record(ctx context.Context, c cite.Citation) (cite.Record, err
 	if err != nil || !c.Pin.Floats() || w.files.Repo == nil {
 		return rec, err
 	}
-	head, unborn := w.files.Revision("HEAD")
-	rec.Written, rec.Dirty = string(head.ID), unborn != nil || w.files.Uncommitted(ctx, c)
+	head, _ := w.files.Revision("HEAD") // there is none before the first commit
+	rec.Written, rec.Dirty = string(head.ID), head.ID == "" || w.files.Uncommitted(ctx, c)
 	return rec, nil
 }
 

@@ -39,6 +39,8 @@ type Basis string
 const (
 	ByQuote Basis = "quote" // its words
 	ByRange Basis = "range" // only that its lines exist
+	// ByRecord is for a finding on a ledger's record itself, such as its seal.
+	ByRecord Basis = "record"
 )
 
 // Outcome answers "was it there?".

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sayswho-dev/sayswho/internal/memo"
 )
 
 // A Catalog is the ledger as it was read at one moment. It is safe for
@@ -27,6 +29,8 @@ type Catalog struct {
 
 	byRef map[string]*Entry
 	audit audit
+	// shown keeps children for showing many claims of a catalog that is only read.
+	shown memo.Map[struct{}, map[ID][]*Entry]
 }
 
 // A counter has the next number of a series.

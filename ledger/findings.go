@@ -8,7 +8,7 @@ import (
 
 // finding is about a record, not about a citation's words.
 func finding(ref string, outcome cite.Outcome, level cite.Level, reason, message, hint string) cite.Finding {
-	return cite.Finding{Basis: cite.ByRange, Cited: cite.Location{Anchor: ref}, Outcome: outcome, Level: level, Reason: cite.Reason(reason), Message: message, Hint: hint}
+	return cite.Finding{Basis: cite.ByRecord, Cited: cite.Location{Anchor: ref}, Outcome: outcome, Level: level, Reason: cite.Reason(reason), Message: message, Hint: hint}
 }
 
 // Findings returns what a check should say of the catalog itself: its broken

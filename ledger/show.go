@@ -75,7 +75,8 @@ func (c *Catalog) show(ctx context.Context, ref string) (d *Detail, drift *Item,
 	if err != nil {
 		return nil, nil, err
 	}
-	d = newDetail(e, c.children())
+	children, _ := c.shown.Get(struct{}{}, func() (map[ID][]*Entry, error) { return c.children(), nil })
+	d = newDetail(e, children)
 	for i, it := range r.Items {
 		f := it.Finding
 		check := Check{f.Outcome, f.Reason, f.Level, cmp.Or(f.Drift, &cite.Drift{Status: cite.Unknown}), it.Detail, f.Hint}

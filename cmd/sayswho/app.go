@@ -38,8 +38,8 @@ func (a *app) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sayswho",
 		Short: "Check citations: was it there, and is it still there?",
-		Long: `sayswho checks the quotes and file:line references in Markdown against their
-sources, with no model and no network.
+		Long: `sayswho checks quotes, file:line references, claims and agents' answers against
+their sources, with no model.
 
 Exit status: 0 all held; 1 findings failed, or the request was refused;
 2 could not run, or not all of it.`,
@@ -63,8 +63,21 @@ Exit status: 0 all held; 1 findings failed, or the request was refused;
 	flags.BoolVar(&a.json, "json", false, "print one JSON value, errors included")
 	a.color.register(cmd, flags, "color", "use colour", "auto", "always", "never")
 	cobra.EnableCommandSorting = false
-	cmd.AddCommand(a.checkCommand(), a.quoteCommand(), a.captureCommand(), a.refsCommand(), a.locateCommand())
-	cmd.AddCommand(slices.Concat(a.ledgerCommands(), a.gateCommands(), a.agentCommands(), a.browserCommands(), a.serviceCommands())...)
+	for _, job := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Documents:", []*cobra.Command{a.checkCommand(), a.quoteCommand(), a.captureCommand(), a.refsCommand(), a.locateCommand()}},
+		{"Claims:", slices.Concat(a.ledgerCommands(), a.browserCommands())},
+		{"Agents' answers:", slices.Concat(a.gateCommands(), a.agentCommands())},
+		{"Teams:", a.serviceCommands()},
+	} {
+		cmd.AddGroup(&cobra.Group{ID: job.title, Title: job.title})
+		for _, sub := range job.commands {
+			sub.GroupID = job.title
+		}
+		cmd.AddCommand(job.commands...)
+	}
 	return cmd
 }
 
@@ -101,6 +114,14 @@ func (a *app) fromRoot(p *sayswho.Project, name string) string {
 		}
 	}
 	return path.Clean(filepath.ToSlash(name))
+}
+
+// openAt opens the project, and reads an argument that names a place in it.
+func (a *app) openAt(arg string) (p *sayswho.Project, path string, where cite.Selector, err error) {
+	if p, err = a.open(); err == nil {
+		path, where, err = a.place(p, arg)
+	}
+	return p, path, where, err
 }
 
 // place reads an argument such as PATH, PATH:A-B or PATH#Name.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -86,23 +85,21 @@ func (c *checkFlags) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// project opens the current project, or the one in a folder outside it that was
-// the first thing asked for.
+// project opens the current project, unless the first thing asked for is a
+// folder outside it, or a repository of its own.
 func (c *checkFlags) project(args []string) (*sayswho.Project, error) {
 	p, err := c.open(c.sources...)
 	if err != nil || len(args) == 0 || c.root != "" {
 		return p, err
 	}
-	dir, bad := filepath.EvalSymlinks(c.abs(args[0]))
-	if info, absent := os.Stat(dir); bad != nil || absent != nil || !info.IsDir() {
-		return p, nil
+	dir, _ := filepath.EvalSymlinks(c.abs(args[0]))
+	if other, _ := sayswho.Open(dir); other != nil {
+		if rel, _ := filepath.Rel(p.Root(), dir); !filepath.IsLocal(rel) || git.Open(other.Root()) != nil {
+			c.root = other.Root()
+			return c.open(c.sources...)
+		}
 	}
-	other, err := sayswho.Open(dir)
-	if rel, _ := filepath.Rel(p.Root(), dir); err != nil || filepath.IsLocal(rel) && git.Open(other.Root()) == nil {
-		return p, nil
-	}
-	c.root = other.Root()
-	return c.open(c.sources...)
+	return p, nil
 }
 
 func (c *checkFlags) readArguments(p *sayswho.Project, args []string) error {

@@ -18,11 +18,7 @@ current, moved, changed, missing or unknown. Either revision may be the older.`,
   sayswho locate client.go#Client.Do --from HEAD --to HEAD~20 --json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := a.open()
-			if err != nil {
-				return err
-			}
-			path, where, err := a.place(p, args[0])
+			p, path, where, err := a.openAt(args[0])
 			if err != nil {
 				return err
 			}

@@ -28,11 +28,7 @@ fails once its text changes.`,
   sayswho quote docs/protocol.md --text "MUST NOT retry more than three times"`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := a.open()
-			if err != nil {
-				return err
-			}
-			path, where, err := a.place(p, args[0])
+			p, path, where, err := a.openAt(args[0])
 			if err != nil {
 				return err
 			}

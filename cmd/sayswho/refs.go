@@ -20,11 +20,7 @@ One that has drifted is listed where its text is now.`,
 		Example: "  sayswho refs client.go\n  sayswho refs client.go:40-60",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := a.open()
-			if err != nil {
-				return err
-			}
-			path, where, err := a.place(p, args[0])
+			p, path, where, err := a.openAt(args[0])
 			if err != nil {
 				return err
 			}
