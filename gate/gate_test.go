@@ -131,7 +131,7 @@ func TestExcerpts(t *testing.T) {
 			{"$.logs[0]", "ERROR order-service"}, {"$.logs[1]", `was 1,200`}, {"$.logs[1]", "200 or 5"}, {"$.logs[0]", `"metrics": {}`},
 			{"$.logs", "level=ERROR service=cart"}, {"$.logs", "[]"}, {"$.total", "30"}, {"$.ratio", "1.5"}, {"$.success", "false"}, {"", "the disk is full"},
 		},
-		"LOW_CONFID near_excerpt":     {{"$.logs[0]", "connection is not available; Request timed out"}, {"$.logs[0]", "is not available … after 30000ms"}, {"$.logs[0]", `"level": "ERROR", ... "idle": 0`}},
+		"LOW_CONFID near_excerpt":     {{"$.logs[0]", "2\tConnection is not available"}, {"$.logs[0]", "connection is not available; Request timed out"}, {"$.logs[0]", "is not available … after 30000ms"}, {"$.logs[0]", `"level": "ERROR", ... "idle": 0`}},
 		"LOW_CONFID weak_excerpt":     {{"$.logs[0]", "is"}, {"$.logs[0]", "50"}, {"$.logs[0]", `"service"`}, {"$.logs[0]", `"metrics": {`}, {"$.logs[1]", "[REDACTED]"}, {"$.logs[1]", `"password": "wrong-guess9"`}},
 		"LOW_CONFID imprecise_path":   {{"$.logs", "request timed out"}, {"$", "total=3"}, {"$.logs[*].message", "request timed out"}},
 		"LOW_CONFID missing_raw_path": {{"", "request timed out"}, {"", ""}},

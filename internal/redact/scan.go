@@ -1,5 +1,7 @@
 package redact
 
+import "strings"
+
 // window bounds how far a rule reads before it decides. A rule reads further
 // only to find the end of a secret, which the scanner then skips, so the whole
 // scan is linear.
@@ -48,6 +50,16 @@ func (sc *scanner) words() {
 func (sc *scanner) afterWord(start, end int) int {
 	s := sc.s
 	word := s[start:end]
+	switch word {
+	case "textbox", "searchbox":
+		if opensElement(s, start) {
+			return sc.snapshotField(end)
+		}
+	case "URL", "url":
+		if strings.HasSuffix(s[:start], "- Page ") || strings.HasSuffix(s[:start], "- /") {
+			sc.snapshotAddress(min(len(s), end+len(": ")))
+		}
+	}
 	switch s[end] {
 	case ':':
 		if c := at(s, end+1); c == '/' || c == '\\' {
@@ -61,10 +73,6 @@ func (sc *scanner) afterWord(start, end int) int {
 		switch word {
 		case "Bearer", "bearer", "Basic":
 			return sc.scheme(word, end+1)
-		case "textbox":
-			if at(s, end+1) == '"' {
-				return sc.snapshotField(end + 1)
-			}
 		case "-u", "--user", "--proxy-user":
 			return sc.userFlag(end + 1)
 		case "BY", "by", "PASSWORD", "password":

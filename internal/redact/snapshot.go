@@ -2,15 +2,22 @@ package redact
 
 import "strings"
 
-// snapshotField masks what a field holds in a browser tool's snapshot, if its
-// label, which opens at s[i], names a secret. Such tools show a password as they
-// show any text: `textbox "Password" [ref=e5]: x` or `textbox "Password" value="x"`.
+// opensElement reports whether s[i] is where a browser tool's snapshot puts a
+// role: after "- " or "uid=1_2 ".
+func opensElement(s string, i int) bool {
+	before := strings.TrimSuffix(s[max(0, i-window):i], "'")
+	return strings.HasSuffix(before, "- ") || strings.HasSuffix(strings.TrimRight(before, "0123456789_ "), "uid=")
+}
+
+// snapshotField masks what was typed into the field whose role ends at s[i].
+// Such tools show a password as they show any text, under whatever label:
+// `textbox "PIN" [ref=e5]: x` or `textbox "PIN" value="x"`.
 func (sc *scanner) snapshotField(i int) int {
 	s := sc.s
-	head, _, _ := strings.Cut(s[i:min(len(s), i+2*window)], "\n")
-	label, rest, ok := strings.Cut(head[1:], `"`)
-	if k := classify(strings.TrimRight(label, " :*")); !ok || k != password && k != credential && k != token {
-		return 0
+	head, _, _ := strings.Cut(s[i:min(len(s), i+4*window)], "\n")
+	rest := head
+	if label, ok := strings.CutPrefix(head, ` "`); ok {
+		_, rest, _ = strings.Cut(strings.ReplaceAll(label, `\"`, "  "), `"`)
 	}
 	_, value, ok := strings.Cut(rest, ": ")
 	if before, quoted, isAttribute := strings.Cut(rest, ` value="`); isAttribute && !strings.Contains(before, ": ") {
@@ -22,4 +29,18 @@ func (sc *scanner) snapshotField(i int) int {
 	}
 	start := i + len(head) - len(value)
 	return sc.add(start, lineEnd(s, start))
+}
+
+// snapshotAddress masks every parameter of the address that a snapshot gives at
+// s[i]. The scan goes on through it, for the password that it may hold too.
+func (sc *scanner) snapshotAddress(i int) {
+	end := skip(sc.s, i, func(c byte) bool { return c > ' ' && c != '"' && c != '\\' })
+	query := strings.IndexAny(sc.s[i:end], "?#")
+	for i += query; query >= 0 && i < end; i++ {
+		if sc.s[i] == '=' {
+			stop := skip(sc.s[:end], i, func(c byte) bool { return c != '&' && c != '#' })
+			sc.add(i+1, stop)
+			i = stop
+		}
+	}
 }
