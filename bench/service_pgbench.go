@@ -21,7 +21,7 @@ SELECT id, hash, project, scopes, name, created_at, revoked FROM tokens WHERE ha
 	recordScript = tokenStatement + `\startpipeline
 INSERT INTO invocations (id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
 	VALUES (:n, '', nullif(:n, ''), 'load', 'tool', 'query_logs', 'manual', false, now(), 'json', :arguments, :result, :refs)
-	ON CONFLICT (external_key, project) WHERE external_key IS NOT NULL DO UPDATE
+	ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL DO UPDATE
 	SET failed = excluded.failed, format = excluded.format, result = excluded.result, retrieval_details = excluded.retrieval_details
 	WHERE invocations.format = 'none' AND excluded.format <> 'none' RETURNING seq;
 ` + invocationColumns + `, result, retrieval_details FROM invocations WHERE project || '' = '' AND external_key = :n AND id <> :n;
@@ -31,7 +31,7 @@ INSERT INTO invocations (id, project, external_key, session_id, kind, tool_name,
 ` + invocationColumns + `, '', '' FROM invocations WHERE project || '' = '' AND session_id = 'gated' ORDER BY seq DESC;
 INSERT INTO evaluations (id, project, external_key, session_id, created_at, verdict, severity, codes, note, verifier_evaluation, answer)
 	VALUES (:n, '', nullif(:n, ''), 'gated', now(), 'PASS', 'pass', '{verified}', '', :detail, :answer)
-	ON CONFLICT (external_key, project) WHERE external_key IS NOT NULL DO NOTHING RETURNING seq;
+	ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL DO NOTHING RETURNING seq;
 `
 )
 

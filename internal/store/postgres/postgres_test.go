@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -37,6 +38,27 @@ func TestPostgres(t *testing.T) {
 		}
 		if _, err := Open(t.Context(), url); err == nil || !strings.Contains(err.Error(), "upgrade sayswho") {
 			t.Errorf("a newer schema: %v", err)
+		}
+	})
+	t.Run("LooksUpByOneIndexWithoutStatistics", func(t *testing.T) {
+		s, err := Open(t.Context(), pgtest.Fresh(t, server)+"&pool_max_conns=1&plan_cache_mode=force_generic_plan")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer s.Close()
+		const fill = `INSERT INTO invocations (id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
+			SELECT n, '', n, n / 10, '', '', '', false, now(), '', '', repeat('a', 1000), '' FROM generate_series(1, 20000) n`
+		for _, state := range []string{"SELECT", fill} {
+			for index, where := range map[string]string{"pkey": byID, "by_key": byKey, "by_session": inProject + " AND session_id = $2 ORDER BY seq DESC"} {
+				var plan string
+				_, err := s.pool.Exec(t.Context(), state+"; PREPARE lookup AS "+invocationRow+where)
+				err = errors.Join(err, s.pool.QueryRow(t.Context(), "EXPLAIN (FORMAT YAML) EXECUTE lookup('', '7')").Scan(&plan))
+				if err != nil || strings.Count(plan, "Index Name") != 1 || !strings.Contains(plan, "invocations_"+index) {
+					t.Fatalf("%s: %v\n%s", where, err, plan)
+				}
+				state = "DEALLOCATE lookup"
+			}
+			_, _ = s.pool.Exec(t.Context(), state) // the next PREPARE fails if this did
 		}
 	})
 	t.Run("AFailedMigrationLeavesNothing", func(t *testing.T) {

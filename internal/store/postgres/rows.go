@@ -19,11 +19,12 @@ const (
 	evaluationRow  = "SELECT seq, id, coalesce(external_key, ''), session_id, created_at, verdict, severity, note, verifier_evaluation, answer FROM evaluations"
 
 	// inProject hides the project from the planner. A connection keeps a plan made
-	// while a table was small, when reading the whole project looked as cheap.
+	// while a table was small, when reading the whole project looked as cheap. The
+	// indexes for lookups have the same expression.
 	inProject  = " WHERE project || '' = $1"
 	byKey      = inProject + " AND external_key = $2"
 	byID       = inProject + " AND id = $2"
-	onTakenKey = " ON CONFLICT (external_key, project) WHERE external_key IS NOT NULL"
+	onTakenKey = " ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL"
 
 	insertInvocation = `INSERT INTO invocations
 		(id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)

@@ -32,7 +32,7 @@ CREATE TABLE invocations (
 );
 CREATE INDEX invocations_in_order ON invocations (project, seq);
 CREATE INDEX invocations_by_session ON invocations (session_id, (project || ''), seq);
-CREATE UNIQUE INDEX invocations_by_key ON invocations (external_key, project) WHERE external_key IS NOT NULL;
+CREATE UNIQUE INDEX invocations_by_key ON invocations (external_key, (project || '')) WHERE external_key IS NOT NULL;
 CREATE INDEX invocations_by_time ON invocations (created_at);
 
 CREATE TABLE evaluations (
@@ -51,7 +51,7 @@ CREATE TABLE evaluations (
 );
 CREATE INDEX evaluations_in_order ON evaluations (project, seq);
 CREATE INDEX evaluations_by_session ON evaluations (session_id, (project || ''), seq);
-CREATE UNIQUE INDEX evaluations_by_key ON evaluations (external_key, project) WHERE external_key IS NOT NULL;
+CREATE UNIQUE INDEX evaluations_by_key ON evaluations (external_key, (project || '')) WHERE external_key IS NOT NULL;
 CREATE INDEX evaluations_by_time ON evaluations (created_at);
 
 CREATE TABLE tokens (
