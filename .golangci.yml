@@ -13,6 +13,10 @@ linters:
     - unconvert
     - unparam
   settings:
+    errcheck:
+      exclude-functions: # a bufio.Writer keeps its first error for Flush
+        - (*bufio.Writer).WriteString
+        - (*bufio.Writer).WriteByte
     depguard:
       rules:
         pure:

@@ -135,7 +135,8 @@ func (r *run) planAccept(ctx context.Context, it *item) *Refusal {
 	if !ok || !readable {
 		return &Refusal{cmp.Or(it.findings[0].Message, "its spelling cannot name the new place"), "rewrite it by hand"}
 	}
-	it.edits, it.accepting = append(edits, stamp), true
+	edits = append(edits, stamp)
+	it.edits, it.accepting = edits, true
 	return nil
 }
 

@@ -93,7 +93,7 @@ func withBareEllipses(code string) string {
 // its reference, or brought in as a name is.
 func isLabel(it *item, f cite.Finding) bool {
 	const reporting = "say said read stat writ wrot print log show report not claim quot return contain " +
-		"mention declar warn err fail with messag line text comment output emit includ has have that"
+		"mention declar warn err fail with messag line text comment output emit include has have that"
 	lead, words := strings.ToLower(it.Lead), strings.Fields(it.Quote)
 	switch {
 	case strings.HasSuffix(lead, ":"), strings.ContainsAny(it.Quote, "0123456789=()"),

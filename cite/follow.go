@@ -133,8 +133,8 @@ func describeDrift(c Citation, f *Finding) {
 		f.Message, f.Hint = fmt.Sprintf("%s has moved to %s", subject, d.Excerpt), "cite the new place"
 	case Changed:
 		f.Message = fmt.Sprintf("%s has changed since %s", subject, since)
-		if d.Excerpt.String() != f.Found.String() {
-			f.Message += "; it is now at " + d.Excerpt.String()
+		if d.String() != f.Found.String() {
+			f.Message += "; it is now at " + d.String()
 		}
 		f.Hint = "reread the claim against the new text"
 	case Missing:

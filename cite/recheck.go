@@ -15,6 +15,28 @@ import (
 // Recheck says what has become of a record. Its commit is used if it is here,
 // and is not needed. The error is as for Resolve.
 func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
+	f, err := r.recheck(ctx, rec)
+	if d := f.Drift; rec.Where.Anchor != "" && rec.Pin.Floats() && d != nil && (d.Status == Current || d.Status == Moved) {
+		r.checkGrowth(ctx, rec, &f)
+	}
+	return f, err
+}
+
+// checkGrowth sees lines added to the end of a section that was cited whole, which
+// leave the old lines as they were. Only the commit can say that it was whole.
+func (r *Resolver) checkGrowth(ctx context.Context, rec Record, f *Finding) {
+	named := Selector{Anchor: rec.Where.Anchor}
+	now, _ := r.Select(ctx, Citation{Pin: Pin{Path: f.Drift.Path}, Where: named})
+	if rec.Written == "" || len(now) != 1 || now[0].At.Start != f.Drift.Start || now[0].At.End <= f.Drift.End {
+		return
+	}
+	if then, _ := r.Select(ctx, Citation{Pin: Pin{Path: rec.Pin.Path, Commit: rec.Written}, Where: named}); len(then) == 1 && fingerprint(then[0].Text) == rec.Fingerprint {
+		f.Drift.Status, f.Drift.End, f.Drift.Text, f.Drift.Was = Changed, now[0].At.End, now[0].Text, then[0].Text
+		describeDrift(Citation{Pin: rec.Pin, Where: named}, f)
+	}
+}
+
+func (r *Resolver) recheck(ctx context.Context, rec Record) (Finding, error) {
 	c := rec.Citation
 	if c.Where.Lines != nil {
 		c.Where.Anchor = "" // the lines are what was hashed

@@ -11,11 +11,12 @@ func citingPart(text string) int {
 	const chunk = 2048
 	for end := len(text); end > 0; {
 		start := strings.LastIndex(text[:max(0, end-chunk)], "\n\n") + 1
-		if !mayCite(text[start:end]) {
+		switch {
+		case !mayCite(text[start:end]):
 			end = start
-		} else if each(text[:end], ':', func(i int) bool { return opensFence(text, i) }) {
+		case each(text[:end], ':', func(i int) bool { return opensFence(text, i) }):
 			return len(text) // its body may run on
-		} else {
+		default:
 			return end
 		}
 	}

@@ -73,7 +73,7 @@ func alter(r *rand.Rand, word string) string {
 	switch {
 	case i < 0:
 		return "other"
-	case r.IntN(2) == 0 && i > 0 && !strings.Contains("-*", word[i-1:i]):
+	case r.IntN(2) == 0 && i > 0 && word[i-1] != '-' && word[i-1] != '*':
 		return word[:i] + word[i+1:]
 	}
 	return word[:i] + string(rune('0'+(int(word[i]-'0')+1+r.IntN(9))%10)) + word[i+1:]

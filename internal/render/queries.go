@@ -13,7 +13,7 @@ import (
 func Drift(w io.Writer, f *cite.Finding, style Style) error {
 	p := printer{bufio.NewWriter(w), style}
 	if d := f.Drift; d.Path != "" {
-		fmt.Fprintf(p, "%s %s\n", d.Status, Safe(d.Excerpt.String()))
+		fmt.Fprintf(p, "%s %s\n", d.Status, Safe(d.String()))
 	} else {
 		fmt.Fprintf(p, "%s: %s\n", d.Status, Safe(f.Message))
 	}
@@ -36,7 +36,7 @@ func Refs(w io.Writer, findings []cite.Finding, asked string) error {
 			verb = "quotes"
 		}
 		if d := f.Drift; d != nil && d.Status != cite.Current && d.Path != "" {
-			state += ", now " + d.Excerpt.String()
+			state += ", now " + d.String()
 		}
 		fmt.Fprintf(table, "%s:%d\t%s %s\t%s\n", Safe(f.File), f.Line, verb, Safe(f.Cited.String()), Safe(state))
 	}
