@@ -26,12 +26,12 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 		if !slices.Contains(append(own, "id", "session", "since", "until", "before", "limit"), name) {
 			return f, malformed("the query has an unknown parameter, %.100q", name)
 		}
-		want := "a time such as 2026-03-01T09:00:00Z"
+		want := "a date or a time such as 2026-03-01T09:00:00Z"
 		switch name {
 		case "since":
-			f.Since, err = time.Parse(time.RFC3339, value)
+			f.Since, err = parseTime(value)
 		case "until":
-			f.Until, err = time.Parse(time.RFC3339, value)
+			f.Until, err = parseTime(value)
 		case "verdict":
 			var v gate.Verdict
 			v, err = gate.ParseVerdict(value)
@@ -51,6 +51,14 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 		}
 	}
 	return f, nil
+}
+
+// parseTime reads an RFC 3339 time, or a date in UTC.
+func parseTime(value string) (time.Time, error) {
+	if len(value) == len(time.DateOnly) {
+		return time.Parse(time.DateOnly, value)
+	}
+	return time.Parse(time.RFC3339, value)
 }
 
 // page lists the newest rows that fit, and says where any earlier ones are.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // maxCalls is the most calls in one request.
@@ -48,10 +50,44 @@ func (x *exchange) record() error {
 	if err != nil {
 		return err
 	}
-	if x.metrics.record(recorded); body.Calls == nil {
+	x.metrics.record(recorded)
+	if err := x.withhold(calls, recorded); err != nil {
+		return err
+	}
+	if body.Calls == nil {
 		return reply(x, recorded[0])
 	}
 	return reply(x, map[string][]gate.Invocation{"invocations": recorded})
+}
+
+// withhold blanks the texts of an earlier result that the caller did not send
+// itself. Otherwise to guess a key would be to read a call.
+func (x *exchange) withhold(calls []gate.Call, recorded []gate.Invocation) error {
+	if allows(x.token, reading) {
+		return nil
+	}
+	for i, v := range recorded {
+		if !v.Repeat {
+			continue
+		}
+		sent, err := x.gate().Over(rehearsal{}).Record(x.ctx, calls[i])
+		if err != nil {
+			return err
+		}
+		if sent[0].Result != v.Result {
+			for j := range v.Refs {
+				v.Refs[j].Text = ""
+			}
+		}
+	}
+	return nil
+}
+
+// A rehearsal is a store that keeps nothing, to learn how a call would be recorded.
+type rehearsal struct{ store.Store }
+
+func (rehearsal) AddInvocations(_ context.Context, list []store.Invocation) ([]store.Invocation, error) {
+	return list, nil
 }
 
 func (x *exchange) recordPrompt() error {
