@@ -158,3 +158,19 @@ func TestAnExposedServerAnswersToAddressesAndItsNames(t *testing.T) {
 		}
 	}
 }
+
+func TestWarnsOfSpansThatNameNoSession(t *testing.T) {
+	h, _ := start(t)
+	const asJSON = `{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"ab","spanId":"cd","name":"execute_tool pool"}]}]}]}`
+	asProtobuf := string(nested(1, nested(2, nested(2, nested(5, []byte("execute_tool pool"))))))
+	for _, c := range [][4]string{
+		{"", jsonType, asJSON, `{"partialSuccess":{"errorMessage":"` + noSession + "\"}}\n"},
+		{"?session=s", jsonType, asJSON, "{}\n"},
+		{"", protobufType, asProtobuf, string(nested(1, nested(2, []byte(noSession))))},
+		{"?session=s", protobufType, asProtobuf, ""},
+	} {
+		if w := post(h, "/v1/traces"+c[0], c[1], strings.NewReader(c[2])); w.Code != http.StatusOK || w.Body.String() != c[3] {
+			t.Errorf("%s %s: %d %q", c[0], c[1], w.Code, w.Body)
+		}
+	}
+}
