@@ -13,12 +13,15 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/server"
+	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 type auditFlags struct {
 	*app
 	filter            gate.Filter
 	verdict, code     string
+	project           string
 	since, until      moment
 	invocations, fail bool
 }
@@ -45,6 +48,7 @@ func (a *app) auditCommand() *cobra.Command {
 	flags.BoolVar(&f.invocations, "invocations", false, "list the recorded calls instead")
 	flags.StringVar(&f.filter.Tool, "tool", "", "list the recorded calls of the tool `NAME`")
 	flags.BoolVar(&f.fail, "fail", false, "exit 1 if the last answer listed of any session is one that a hook sends back")
+	flags.StringVar(&f.project, "project", server.DefaultProject, "in a server's database, the `NAME` of the project")
 	for _, ofCalls := range []string{"invocations", "tool"} {
 		for _, ofRuns := range []string{"verdict", "code", "fail"} {
 			cmd.MarkFlagsMutuallyExclusive(ofCalls, ofRuns)
@@ -66,7 +70,15 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	} else {
 		f.filter.Session = sessionOf(f.filter.Session)
 	}
+	project, err := server.StoredProject(f.project)
+	if err != nil {
+		return usageError(err.Error())
+	}
 	return f.withGate(cmd.Context(), func(g *gate.Gate) error {
+		if _, direct := g.Store().(store.Database); !direct && cmd.Flags().Changed("project") {
+			return usageError("the store is a server, where the token chooses the project: leave out --project")
+		}
+		g = g.Over(g.Store().Project(project))
 		switch {
 		case strings.HasPrefix(f.filter.ID, "inv_"):
 			return f.showCall(cmd.Context(), g)

@@ -61,6 +61,9 @@ func TestCommandsUseAServer(t *testing.T) {
 	agent.mentions(agent.via(at, "", "a", 2, "gate", "--session", "s"), "SAYSWHO_TOKEN")
 	agent.mentions(agent.via(at, read, "", 2, "prune", "--older-than", "1h"), "deletes nothing")
 	l.mentions(l.via("", "", "", 0, "prune", "--older-than", "0s", "--dry-run", "--project", "shop"), "1 invocation and 3 evaluations")
+	l.mentions(l.via("", "", "", 0, "audit", "--project", "shop"), "3 evaluations")
+	l.mentions(l.via("", "", "", 0, "audit"), "0 evaluations")
+	agent.mentions(agent.via(at, read, "", 2, "audit", "--project", "other"), "the token chooses the project")
 
 	hook := func(token, event, key string, value any) string {
 		payload, _ := json.Marshal(map[string]any{"session_id": "h", "hook_event_name": event, "tool_name": "Bash", "tool_input": map[string]string{"command": "make"}, key: value})
@@ -124,7 +127,7 @@ func TestServeWithTLS(t *testing.T) {
 	l.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
 	r := l.serve("--tls-cert", "cert.pem", "--tls-key", "key.pem")
 	l.mentions(r.url+l.via(r.url, "", "up", 0, "record", "--tool", "t"), "https://", "inv_")
-	l.mentions(l.elsewhere().via(r.url, "", "up", 2, "record", "--tool", "t"), "certificate")
+	l.mentions(l.elsewhere().via(r.url, "", "up", 2, "record", "--tool", "t"), "certificate", "SSL_CERT_FILE")
 }
 
 func TestServeFinishesARequestBeforeItStops(t *testing.T) {

@@ -5,6 +5,7 @@ package remote
 import (
 	"bytes"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -118,6 +119,9 @@ func (s *Store) once(ctx context.Context, method, path string, body []byte) (rep
 		req.Header.Set("Authorization", "Bearer "+s.token)
 	}
 	resp, err := s.client.Do(req)
+	if _, unknown := errors.AsType[x509.UnknownAuthorityError](err); unknown {
+		return nil, false, fmt.Errorf("the certificate of %s is signed by an unknown authority; on Linux, SSL_CERT_FILE names a private one", s.base)
+	}
 	if err != nil {
 		return nil, true, fmt.Errorf("no answer from %s: %w", s.base, errors.Unwrap(err))
 	}

@@ -51,9 +51,21 @@ func open(ctx context.Context, url string, steps []string) (*Store, error) {
 	s := &Store{pool: pool}
 	if err := s.migrate(ctx, steps); err != nil {
 		pool.Close()
-		return nil, err
+		return nil, explained(err)
 	}
 	return s, nil
+}
+
+// explained says on one line why a database cannot be opened.
+func explained(err error) error {
+	if codeOf(err) == noSchema {
+		return errors.New("the database has no schema of the name in search_path that this user may use; make it with CREATE SCHEMA")
+	}
+	// The driver gives a line to each attempt, and the last is the one that counts.
+	if head, attempts, ok := strings.Cut(err.Error(), "\n\t"); ok {
+		return errors.New(head + " " + attempts[strings.LastIndex(attempts, "\t")+1:])
+	}
+	return err
 }
 
 // Project returns a view of another project.
@@ -70,6 +82,7 @@ const (
 	uniqueViolation = "23505"
 	deadlock        = "40P01"
 	undefinedTable  = "42P01"
+	noSchema        = "3F000"
 )
 
 func codeOf(err error) string {

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"errors"
+	neturl "net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -59,6 +60,19 @@ func TestPostgres(t *testing.T) {
 				state = "DEALLOCATE lookup"
 			}
 			_, _ = s.pool.Exec(t.Context(), state) // the next PREPARE fails if this did
+		}
+	})
+	t.Run("SaysWhyItCannotOpen", func(t *testing.T) {
+		for parameter, cause := range map[string]string{"search_path": "CREATE SCHEMA", "dbname": `"absent" does not exist`} {
+			u, err := neturl.Parse(server)
+			if err != nil {
+				t.Fatal(err)
+			}
+			u.RawQuery = "sslmode=prefer&" + parameter + "=absent"
+			_, err = Open(t.Context(), u.String())
+			if err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "\n") {
+				t.Errorf("%s: %v", parameter, err)
+			}
 		}
 	})
 	t.Run("AFailedMigrationLeavesNothing", func(t *testing.T) {
