@@ -257,3 +257,9 @@ func TestMarkers(t *testing.T) {
 		t.Errorf("Masked or Strip mishandles %q", s)
 	}
 }
+
+func TestOurOwnTokens(t *testing.T) {
+	if got := new(Redactor).Text("tok sayswho_" + strings.Repeat("k3f9x2m7q5abc", 4)); got != "tok "+Marker {
+		t.Errorf("got %q", got)
+	}
+}

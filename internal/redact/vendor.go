@@ -48,6 +48,7 @@ var shapes = [128][]shape{
 	'p': {{"pypi-AgE", 40, isSlug}, {"pplx-", 40, isAlnum}, {"pul-", 40, isHex}},          // PyPI, Perplexity, Pulumi
 	'r': {{"rk_live_", 16, isAlnum}, {"rk_test_", 16, isAlnum}, {"rubygems_", 48, isHex}}, // Stripe, RubyGems
 	's': {
+		{"sayswho_", 52, isAlnum},                                                                              // our own server's
 		{"sk-ant-", 20, isSlug},                                                                                // Anthropic
 		{"sk-proj-", 20, isSlug}, {"sk-svcacct-", 20, isSlug}, {"sk-admin-", 20, isSlug}, {"sk-", 20, isAlnum}, // OpenAI
 		{"sk-or-v1-", 32, isHex},                             // OpenRouter
