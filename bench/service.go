@@ -91,11 +91,21 @@ func runService(b *bench, dir string) error {
 			return err
 		}
 	}
-	s.stop()
 	for i, replica := range s.replicas {
-		b.memory(fmt.Sprint("replica ", i+1), &job{cost: cost{Peak: peakMemory(replica.ProcessState)}}, 200*mb)
+		b.memory(fmt.Sprint("replica ", i+1), &job{cost: cost{Peak: runningPeak(replica.Process.Pid)}}, 200*mb)
 	}
+	s.stop()
 	return s.describeRows(context.Background(), b)
+}
+
+// runningPeak returns the peak memory of a live process, or 0 off Linux. What a
+// process reports at its exit would count this program's size when it forked.
+func runningPeak(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var kib int64
+	_, _ = fmt.Sscan(line, &kib)
+	return kib << 10
 }
 
 // start adds a replica, whose log of every request goes to a file.

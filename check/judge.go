@@ -165,9 +165,8 @@ func disown(doc *document) {
 	}
 }
 
-// citations returns what to put to the resolver: a quote with all its ranges,
-// or each range of a reference by itself.
-func (it *item) citations() []cite.Citation {
+// citation returns what an item claims, with all its ranges.
+func (it *item) citation() cite.Citation {
 	c := cite.Citation{Pin: it.pin, Quote: it.Quote}
 	if it.Remote != nil {
 		c.Where.JSONPath = it.Remote.JSONPath
@@ -179,6 +178,13 @@ func (it *item) citations() []cite.Citation {
 	if it.Lines == nil && it.pin.Path != "" && !strings.Contains(path.Ext(it.pin.Path), "htm") {
 		c.Where.Anchor = it.Anchor
 	}
+	return c
+}
+
+// citations returns what to put to the resolver: a quote whole, or each range of
+// a reference by itself.
+func (it *item) citations() []cite.Citation {
+	c := it.citation()
 	if it.Form != markdown.Reference || len(it.Lines) < 2 {
 		return []cite.Citation{c}
 	}

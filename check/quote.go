@@ -15,7 +15,7 @@ import (
 // resolveQuote lets the quote choose among the files that its path may mean.
 func (r *run) resolveQuote(ctx context.Context, it *item) {
 	const maxRivals = 50
-	c := it.citations()[0]
+	c := it.citation()
 	c.Written = string(it.written.Commit)
 	var f cite.Finding
 	if it.rivals == nil {

@@ -13,7 +13,7 @@ import (
 
 // A scope is the part of one text in which a quote is looked for.
 type scope struct {
-	at      Location
+	at      Excerpt
 	matcher *quote.Source
 	within  []lines.Span // none means all of it
 }
@@ -24,11 +24,11 @@ func scopes(passages []Passage) []scope {
 	var list []scope
 	for i, p := range passages {
 		if p.whole == nil {
-			list = append(list, scope{at: p.At, matcher: quote.New(p.Text, syntaxOf(p.At.Path, p.Kind))})
+			list = append(list, scope{at: Excerpt{Path: p.At.Path, Start: p.At.Start}, matcher: quote.New(p.Text, syntaxOf(p.At.Path, p.Kind))})
 			continue
 		}
 		if i == 0 || passages[i-1].whole != p.whole {
-			list = append(list, scope{at: Location{Path: p.At.Path, Start: 1}, matcher: p.whole.matcher})
+			list = append(list, scope{at: Excerpt{Path: p.At.Path, Start: 1}, matcher: p.whole.matcher})
 		}
 		if s := &list[len(list)-1]; p.At.Start > 0 {
 			s.within = append(s.within, lines.Span(p.At.Span()))

@@ -99,6 +99,7 @@ func (r *Resolver) resolve(ctx context.Context, c Citation) (Finding, error) {
 		r.follow(ctx, past, c, &f)
 	} else if c.Pin.Floats() {
 		f.Drift = &Drift{Status: Current, Excerpt: *f.Found}
+		f.Found = &f.Drift.Excerpt // one copy, since a check may hold many thousands
 	}
 	return f, nil
 }

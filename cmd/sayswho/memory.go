@@ -17,7 +17,7 @@ func tuneCollector() (done func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
-	debug.SetGCPercent(30)
-	ballast := make([]byte, 64<<20)
+	debug.SetGCPercent(25)
+	ballast := make([]byte, 48<<20)
 	return func() { runtime.KeepAlive(ballast) }
 }

@@ -195,6 +195,7 @@ func TestExactlyOnce(t *testing.T) {
 	runFind(t, []findCase{
 		{Code, "go on\ngo on", "go on", "ambiguous"},
 		{Code, "la la la", "la la", "ambiguous"},
+		{Code, "la la la la la la la l", "la la la l", "1"},
 		{Text, "well-kept\nwell-\nkept", "well-kept", "ambiguous"},
 		{Markdown, "**dry** inside", "**dry**", "1"},
 	})

@@ -116,10 +116,18 @@ func (v *view) occurrences(needle string, in region) iter.Seq[int] {
 				return
 			}
 		}
-		for at := in.from; at < in.to; at++ {
-			n := strings.Index(v.key[at:in.to], needle)
+		key := v.key[:in.to]
+		for at, last := in.from, -len(needle); at < in.to; at, last = at+1, at {
+			n := strings.Index(key[at:], needle)
 			if at += n; n < 0 || !yield(at) {
 				return
+			}
+			// Two that overlap by half give the needle's period, and then only the
+			// new end of the next has to be compared.
+			for period := at - last; 2*period <= len(needle) && strings.HasPrefix(key[at+len(needle):], needle[len(needle)-period:]); {
+				if at += period; !yield(at) {
+					return
+				}
 			}
 		}
 	}
