@@ -45,7 +45,7 @@ var secretGroups = []struct {
 		`curl -H "X-Api-Key: §" https://example.com`, `Cookie: sid=§`, `Set-Cookie: session=§; Path=/; Secure`,
 	}},
 	{"no shape and no name", (*secretCorpus).generated, []string{
-		`the new password is §`, `db.connect("app", "§")`, `mysql -uroot -p§`,
+		`the new password is §`, `db.connect("app", "§")`, `./login app §`,
 	}},
 }
 
