@@ -117,15 +117,22 @@ func TestLedgerSurvivesAFaultAtEveryStep(t *testing.T) {
 		t.Skip("strace cannot inject faults here")
 	}
 	old, outcomes := d.catalog(), map[string]int{}
+	// strace counts calls for each thread, so only a file's first call of a kind is
+	// sure to be struck. Removing the lock is such a call, and follows the rename.
+	steps := [][2]string{{".claims.json.lock", "unlinkat"}, {".claims.json.lock", "flock"}}
+	for _, name := range []string{"claims.json", ".claims.json.tmp", ".claims.json.lock"} {
+		steps = append(steps, [2]string{name, "openat"}, [2]string{name, "close"})
+	}
+	for _, call := range []string{"unlinkat", "fchmod", "write", "fsync", "/^rename"} {
+		steps = append(steps, [2]string{".claims.json.tmp", call})
+	}
 	for _, fault := range []string{"signal=KILL", "error=ENOSPC"} {
-		for _, call := range []string{"openat", "flock", "unlinkat", "fchmod", "write", "fsync", "close", "/^rename"} {
+		for _, step := range steps {
+			name, call := step[0], step[1]
 			for n := 1; ; n++ {
 				d.put("claims.json", string(old))
 				trace := filepath.Join(filepath.Dir(d.dir), "trace")
-				args := []string{"strace", "-f", "-o", trace, "-e", fmt.Sprintf("inject=%s:%s:when=%d", call, fault, n)}
-				for _, name := range []string{"claims.json", ".claims.json.tmp", ".claims.json.lock"} {
-					args = append(args, "-P", filepath.Join(d.dir, name))
-				}
+				args := []string{"strace", "-f", "-o", trace, "-e", fmt.Sprintf("inject=%s:%s:when=%d", call, fault, n), "-P", filepath.Join(d.dir, name)}
 				out, err := d.command(append(args, "sayswho", "claim", "add", "New")...).CombinedOutput()
 				if log, _ := os.ReadFile(trace); !bytes.Contains(log, []byte("INJECTED")) && !bytes.Contains(log, []byte("killed by SIGKILL")) {
 					if err != nil {
