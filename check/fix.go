@@ -93,7 +93,12 @@ func (r *run) respell(ctx context.Context, it *item, places []cite.Excerpt) (edi
 		}
 	}
 	now, _ := r.Tree(ctx, cite.Pin{})
-	if to == it.pin.Path || !it.Link && it.Remote == nil && slices.Equal(r.lookUp(ctx, now, it, it.name.Path), []string{to}) {
+	keepsPath := to == it.pin.Path
+	if !it.Link && it.Remote == nil {
+		// A rewritten citation is dated anew, so a short name must fit one file today.
+		keepsPath = slices.Equal(r.lookUp(ctx, now, it, it.name.Path), []string{to})
+	}
+	if keepsPath {
 		return edits, true
 	}
 	ref := it.Ref
