@@ -18,25 +18,63 @@ linters:
         - (*bufio.Writer).WriteString
         - (*bufio.Writer).WriteByte
     depguard:
-      rules:
+      rules: # imports point down this list
+        front-ends:
+          files:
+            - "**/internal/{agent,mcp,render,server,web}/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/sayswho-dev/sayswho$, desc: the root package is for other programs}
+        project:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{agent,mcp,render,server,web}/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/sayswho-dev/sayswho$, desc: the root package is for other programs}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/agent, desc: a front end is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/mcp, desc: a front end is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/render, desc: a front end is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/server, desc: a front end is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/web, desc: a front end is above this}
+        engines:
+          files:
+            - "**/internal/**"
+            - "!**/internal/{agent,branch,mcp,project,render,server,web}/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/sayswho-dev/sayswho/internal/project, desc: the project is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/catalog, desc: only the project wires the engines together}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/checker, desc: only the project wires the engines together}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/gatekeeper, desc: only the project wires the engines together}
+        public:
+          files:
+            - "**/{check,cite,evidence,gate,ledger}/*.go"
+            - "!$test"
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/sayswho-dev/sayswho/cite
+            - github.com/sayswho-dev/sayswho/internal/anchor
+            - github.com/sayswho-dev/sayswho/internal/lines
+            - github.com/sayswho-dev/sayswho/internal/markdown
+            - github.com/sayswho-dev/sayswho/internal/memo
+            - github.com/sayswho-dev/sayswho/internal/origin
+            - github.com/sayswho-dev/sayswho/internal/quote
+            - github.com/sayswho-dev/sayswho/internal/redact
+            - github.com/sayswho-dev/sayswho/internal/result
+            - github.com/sayswho-dev/sayswho/internal/textfile
+            - github.com/sayswho-dev/sayswho/internal/wording
         pure:
           files:
-            - "**/cite/*.go"
-            - "**/internal/{anchor,drift,lines,markdown,quote,spelling}/*.go"
+            - "**/{check,cite,evidence,gate,ledger}/*.go"
+            - "**/internal/{anchor,drift,jcs,lines,markdown,quote,redact,result,spelling,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}
-            - {pkg: net/http, desc: the core does no I/O}
             - {pkg: github.com/sayswho-dev/sayswho/internal/git, desc: the core does no I/O}
-            - {pkg: github.com/sayswho-dev/sayswho/check, desc: imports point one way}
-        apart:
-          files:
-            - "**/{check,ledger,gate,evidence}/*.go"
-            - "!$test"
-          deny:
-            - {pkg: github.com/sayswho-dev/sayswho/check, desc: the root package wires these together}
-            - {pkg: github.com/sayswho-dev/sayswho/ledger, desc: the root package wires these together}
-            - {pkg: github.com/sayswho-dev/sayswho/gate, desc: the root package wires these together}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/source, desc: the core does no I/O}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/store, desc: the core does no I/O}
         offline:
           files:
             - "!**/internal/{browser,capture,remote,server,web}/**"

@@ -2,108 +2,40 @@ package sayswho
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/sayswho-dev/sayswho/check"
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/config"
-	"github.com/sayswho-dev/sayswho/internal/remote"
-	contract "github.com/sayswho-dev/sayswho/internal/store"
-	"github.com/sayswho-dev/sayswho/internal/store/postgres"
-	"github.com/sayswho-dev/sayswho/internal/store/sqlite"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
-// WithStore says where tool calls and verdicts are kept: the path of a SQLite
-// file, a postgres:// URL, or the https:// URL of a server, whose token is taken from
-// SAYSWHO_TOKEN. The default is .sayswho/store.db under the root.
-func WithStore(location string) Option {
-	return func(o *opening) {
-		if o.store = location; location != "" && !isURL(location) {
-			o.store = config.Locate(o.dir, location)
-		}
-	}
-}
-
-func isURL(location string) bool { return strings.Contains(location, "://") }
-
-// Store returns where the project keeps tool calls and verdicts.
-func (p *Project) Store() string {
-	if p.store != "" {
-		return p.store
-	}
-	return filepath.Join(p.root, ".sayswho", "store.db")
-}
+// A Gate records an agent's tool calls, and checks the references in its answers
+// against them. It is safe for concurrent use.
+type Gate struct{ gate *gatekeeper.Gate }
 
 // Gate opens the project's store, making it if need be. The caller closes the gate.
-func (p *Project) Gate(ctx context.Context) (*gate.Gate, error) {
-	db, err := p.openStore(ctx)
-	if err != nil {
-		doing := "open the store"
-		if !isURL(p.Store()) { // a URL may hold a password
-			doing += " " + p.Store()
-		}
-		return nil, &gate.StoreError{Doing: doing, Err: err}
-	}
-	return gate.New(db, p.config, gateProject{p}), nil
-}
-
-func (p *Project) openStore(ctx context.Context) (contract.Store, error) {
-	location := p.Store()
-	switch scheme, _, _ := strings.Cut(location, "://"); {
-	case postgres.IsURL(location):
-		return postgres.Open(ctx, location)
-	case scheme == "https", scheme == "http":
-		return remote.Open(location, os.Getenv("SAYSWHO_TOKEN"))
-	case isURL(location):
-		return nil, fmt.Errorf("%s:// stores are not supported; give the path of a SQLite file, a postgres:// URL or a server's https:// URL", scheme)
-	case p.store == "":
-		if err := makeIgnored(filepath.Dir(location)); err != nil {
-			return nil, err
-		}
-	}
-	return sqlite.Open(ctx, location)
-}
-
-// makeIgnored makes a folder that git does not see.
-func makeIgnored(dir string) error {
-	ignore := filepath.Join(dir, ".gitignore")
-	if info, err := os.Lstat(ignore); err == nil && info.Size() > 0 {
-		return nil
-	}
-	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return os.WriteFile(ignore, []byte("*\n"), 0o666)
-}
-
-// A gateProject is the project's files, as the gate asks about them.
-type gateProject struct{ *Project }
-
-func (p gateProject) CheckMarkdown(ctx context.Context, text string) ([]cite.Finding, error) {
-	const name = "<answer>"
-	report, err := p.Check(ctx, check.Options{Drafts: []check.Draft{{Name: name, Content: []byte(text)}}})
+func (p *Project) Gate(ctx context.Context) (*Gate, error) {
+	g, err := p.project.Gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return f.File != name }), nil
+	return &Gate{g}, nil
 }
 
-func (p gateProject) Resolve(ctx context.Context, citations ...cite.Citation) (findings []cite.Finding, err error) {
-	err = p.withWitness(func(w *witness) error {
-		for _, c := range citations {
-			f, _ := w.resolver.Resolve(ctx, c) // with an error, it is Unverified and says why
-			findings = append(findings, f)
-		}
-		return nil
-	})
-	return findings, err
+// Record stores calls without their secrets, all of them or none, and returns
+// them in the same order. When it returns, they are on disk.
+func (g *Gate) Record(ctx context.Context, calls ...gate.Call) ([]gate.Invocation, error) {
+	return g.gate.Record(ctx, calls...)
 }
 
-func (p gateProject) Elements(result string) cite.Source { return p.elementsOf(result) }
+// Check judges an answer and stores the evaluation. An answer that is false or
+// malformed is a verdict, not an error. With an error there is no verdict: the
+// answer could not be read, or the store failed.
+func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, error) {
+	return g.gate.Check(ctx, req)
+}
+
+// Accepts reports whether the project lets an answer with a verdict stand: PASS,
+// and LOW_CONFID unless its settings say require_pass.
+func (g *Gate) Accepts(v gate.Verdict) bool { return g.gate.Accepts(v) }
+
+// Close closes the store.
+func (g *Gate) Close() error { return g.gate.Close() }

@@ -1,93 +1,88 @@
 package sayswho
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
-	"strings"
+	"errors"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/durable"
-	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/ledger"
 )
 
-// Ledger returns the claims ledger at path, which is absolute or relative to the
-// root. If path is "", it is $CLAIMS_CATALOG, or else claims.json. Wherever the
-// file is, its evidence is checked against this project.
-func (p *Project) Ledger(path string) *ledger.Ledger {
-	path = cmp.Or(path, os.Getenv("CLAIMS_CATALOG"), "claims.json")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(p.root, path)
-	}
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(dir, filepath.Base(path))
-	}
-	return ledger.New(path, p.shown(path), p.look(path))
+// A Ledger is a claims.json. It holds nothing open, and any number of goroutines
+// and processes may use the same file at once. Its methods refuse a file whose
+// seals do not hold, with a [*ledger.Error].
+type Ledger struct {
+	project *project.Project
+	file    *catalog.Ledger
 }
 
-// Auditor returns the name under which the present user records verdicts:
-// $SAYSWHO_AUDITOR, else git's user.name, else the login.
-func (p *Project) Auditor(ctx context.Context) string {
-	name := os.Getenv("SAYSWHO_AUDITOR")
-	if repo := git.Discover(p.root); name == "" && repo != nil {
-		name = repo.Setting(ctx, "user.name")
+// Ledger returns the ledger at path, which is absolute or relative to the root. If
+// path is "", it is $CLAIMS_CATALOG, or else claims.json. The first write makes it.
+func (p *Project) Ledger(path string) *Ledger { return &Ledger{p.project, p.project.Ledger(path)} }
+
+// Ground stores a claim, its evidence and a supported verdict, all or none.
+// Grounds that are not in the file are refused with a [*cite.Fault].
+func (l *Ledger) Ground(ctx context.Context, statement string, g ledger.Grounds) (ledger.Claim, error) {
+	cited := catalog.Citation{Path: g.Path, Anchor: g.Anchor, Excerpt: g.Excerpt}
+	if g.Lines != (cite.Span{}) {
+		cited.Lines = &catalog.Lines{Start: g.Lines.Start, End: g.Lines.End}
 	}
-	return cmp.Or(name, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
+	if g.Auditor == "" {
+		g.Auditor = l.project.Auditor(ctx)
+	}
+	d, err := l.file.Ground(ctx, catalog.Fields{Statement: &statement}, catalog.Grounds{Citation: cited, Auditor: g.Auditor, Rationale: g.Rationale})
+	if err != nil {
+		return ledger.Claim{}, ledgerError(err)
+	}
+	return ledger.Claim{ID: d.Ref(), Statement: d.Text(), Verdict: ledger.Verdict(d.Verdict)}, nil
 }
 
-// shown returns a path from the root, or as it is if it lies outside.
-func (p *Project) shown(path string) string {
-	if rel, err := filepath.Rel(p.root, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
+// Claims lists every claim, in the order of their ids. It looks at no evidence.
+func (l *Ledger) Claims() ([]ledger.Claim, error) {
+	c, err := l.read()
+	if err != nil {
+		return nil, err
 	}
-	return path
+	rows, err := c.List(catalog.Filter{IncludeRetired: true})
+	claims := make([]ledger.Claim, len(rows))
+	for i, r := range rows {
+		claims[i] = ledger.Claim{ID: r.ID, Statement: r.Statement, Verdict: ledger.Verdict(r.Verdict), Stale: r.Stale, Retired: r.Retired}
+	}
+	return claims, ledgerError(err)
 }
 
-// look lends the resolver to a catalog. It must not see the catalog's own files,
-// where every excerpt and every pattern would be found.
-func (p *Project) look(catalog string) ledger.Look {
-	if target, err := filepath.EvalSymlinks(catalog); err == nil {
-		catalog = target
+// Recheck says what has become of all that the claim with an id cites, or that any
+// active claim or term cites if id is "". The error joins the causes for any
+// sources that could not be read.
+func (l *Ledger) Recheck(ctx context.Context, id string) ([]cite.Finding, error) {
+	c, err := l.read()
+	if err != nil {
+		return nil, err
 	}
-	lock, temp := durable.Companions(catalog)
-	return func(work func(ledger.Witness) error) error {
-		return p.withWitness(func(w *witness) error {
-			w.Exclude(p.shown(catalog), p.shown(lock), p.shown(temp), "claims.json")
-			return work(ledgerWitness{w, p.config.Captures})
-		})
+	r, err := c.Recheck(ctx, id)
+	if err != nil {
+		return nil, ledgerError(err)
 	}
+	findings, errs := make([]cite.Finding, len(r.Items)), make([]error, len(r.Items))
+	for i, it := range r.Items {
+		findings[i], errs[i] = it.Finding, it.Err
+	}
+	return findings, errors.Join(errs...)
 }
 
-// A ledgerWitness is a witness with the two look-ups that a ledger adds.
-type ledgerWitness struct {
-	*witness
-	captures string
+func (l *Ledger) read() (*catalog.Catalog, error) {
+	c, err := l.file.ReadExisting()
+	if err == nil {
+		err = c.Err()
+	}
+	return c, ledgerError(err)
 }
 
-func (w ledgerWitness) Head() string {
-	if w.files.Repo == nil {
-		return ""
+func ledgerError(err error) error {
+	if e, ok := errors.AsType[*catalog.Error](err); ok {
+		return &ledger.Error{Code: e.Code, Message: e.Message, Hint: e.Hint}
 	}
-	head, _ := w.files.Revision("HEAD") // there is none before the first commit
-	return string(head.ID)
-}
-
-func (w ledgerWitness) Capture(ref string) (cite.Pin, error) {
-	if !strings.HasPrefix(ref, "sha256:") {
-		digest, err := w.files.DigestOf(ref)
-		return cite.Pin{Path: ref, Digest: digest}, err
-	}
-	entries, _ := fs.ReadDir(w.files.Root.FS(), w.captures) // no folder, no captures
-	for _, entry := range entries {
-		name := path.Join(w.captures, entry.Name())
-		if digest, _ := w.files.DigestOf(name); digest == ref {
-			return cite.Pin{Path: name, Digest: digest}, nil
-		}
-	}
-	return cite.Pin{}, &cite.Fault{Reason: cite.WrongPin, Message: fmt.Sprintf("no file in %s has the digest %s", w.captures, ref), Hint: "give the path of the capture instead"}
+	return err
 }

@@ -1,178 +1,93 @@
 // Package sayswho checks citations: was it there, and is it still there?
 //
-// [Open] finds a project and loads its settings. [Project.Check] judges every
-// citation in its Markdown, and [Project.Resolve] judges citations that a
-// program makes itself. Package cite has the words that both answer in.
+// [Open] finds a project and loads its settings. From there:
+//
+//   - [Project.Check] judges every citation in its Markdown;
+//   - [Project.Resolve] judges citations that a program makes itself;
+//   - [Project.Gate] records an agent's tool calls and judges its answers;
+//   - [Project.Ledger] keeps claims with their evidence.
+//
+// Packages [check], [cite], [gate] and [ledger] have the values that these take
+// and return. Their structs may gain fields, and their string types constants.
 //
 // No model is involved, and checking needs no network.
 package sayswho
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/config"
-	"github.com/sayswho-dev/sayswho/internal/git"
-	"github.com/sayswho-dev/sayswho/internal/source"
-	"github.com/sayswho-dev/sayswho/internal/spelling"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // A Project is a root directory and its settings. It holds nothing open, each
 // call sees the files as they are then, and it is safe for concurrent use.
-type Project struct {
-	root   string
-	config config.Config
-	// store is where tool calls are recorded, if not in the default place.
-	store string
-}
+type Project struct{ project *project.Project }
 
 // An Option changes how a project is opened.
-type Option func(*opening)
-
-type opening struct {
-	dir, root, store string
-	sources          map[string]string
-}
+type Option struct{ apply func(*project.Options) }
 
 // WithRoot names the root, instead of having it found.
 func WithRoot(dir string) Option {
-	return func(o *opening) { o.root = config.Locate(o.dir, dir) }
+	return Option{func(o *project.Options) { o.Root = dir }}
 }
 
 // WithSource says where the source with some identity is on this machine: a
 // clone, a frozen checkout, a snapshot or a capture. It overrides the settings.
 func WithSource(identity, path string) Option {
-	return func(o *opening) { o.sources[spelling.Identity(identity)] = config.Locate(o.dir, path) }
+	return Option{func(o *project.Options) {
+		o.Sources = append(o.Sources, project.Source{Identity: identity, Path: path})
+	}}
+}
+
+// WithStore says where tool calls and verdicts are kept: the path of a SQLite
+// file, a postgres:// URL, or the https:// URL of a server, whose token is taken
+// from SAYSWHO_TOKEN. The default is .sayswho/store.db under the root.
+func WithStore(location string) Option {
+	return Option{func(o *project.Options) { o.Store = location }}
 }
 
 // Open returns the project that dir is in. Its root is the nearest folder with
 // a sayswho.toml or claims.json, not above the top of a git repository; else
 // that top; else dir. Relative paths in options are taken from dir.
 func Open(dir string, options ...Option) (*Project, error) {
-	dir, err := directory(dir)
+	var all project.Options
+	for _, o := range options {
+		if o.apply != nil {
+			o.apply(&all)
+		}
+	}
+	p, err := project.Open(dir, all)
 	if err != nil {
 		return nil, err
 	}
-	o := opening{dir: dir, sources: map[string]string{}}
-	for _, option := range options {
-		option(&o)
-	}
-	if o.root == "" {
-		o.root = findRoot(dir)
-	} else if o.root, err = directory(o.root); err != nil {
-		return nil, err
-	}
-	cfg, err := config.Load(o.root)
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(cfg.Sources, o.sources)
-	return &Project{o.root, cfg, o.store}, nil
-}
-
-// directory returns the absolute path of a folder, free of symbolic links.
-func directory(dir string) (string, error) {
-	info, err := os.Stat(dir)
-	if err != nil {
-		return "", fmt.Errorf("cannot open %s: %w", dir, errors.Unwrap(err))
-	}
-	if !info.IsDir() {
-		return "", fmt.Errorf("cannot open %s: it is not a directory", dir)
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(dir)
-}
-
-func findRoot(start string) string {
-	repo := git.Discover(start)
-	for dir := start; ; dir = filepath.Dir(dir) {
-		for _, marker := range []string{config.Name, "claims.json"} {
-			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
-				return dir
-			}
-		}
-		if repo != nil && dir == repo.Dir {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return start
-		}
-	}
+	return &Project{p}, nil
 }
 
 // Root returns the absolute path that cited paths are relative to.
-func (p *Project) Root() string { return p.root }
+func (p *Project) Root() string { return p.project.Root() }
 
-// with runs work on the project's files as they are now.
-func with[T any](p *Project, work func(*source.Project) (T, error)) (T, error) {
-	files, err := source.New(p.root, p.config.Sources)
-	if err != nil {
-		var none T
-		return none, err
-	}
-	defer files.Close()
-	invocations, done := p.invocationOpener()
-	defer done()
-	files.Invocations, files.Observations = invocations, p.observationOpener(files)
-	return work(files)
-}
-
-// Resolve judges citations against the project's sources, and returns a finding
-// for each. The error joins the causes for any sources that could not be read.
-func (p *Project) Resolve(ctx context.Context, citations ...cite.Citation) ([]cite.Finding, error) {
-	return with(p, func(files *source.Project) ([]cite.Finding, error) {
-		resolver := cite.NewResolver(files.Open)
-		findings, errs := make([]cite.Finding, len(citations)), make([]error, len(citations))
-		for i, c := range citations {
-			findings[i], errs[i] = resolver.Resolve(ctx, c)
-		}
-		return findings, errors.Join(errs...)
-	})
-}
-
-// Check judges the citations in the project's Markdown. It writes to the project
-// only for Fix and Accept, and then reports on the documents as rewritten.
+// Check judges the citations in the project's Markdown, and the evidence in its
+// ledger. It writes to the project only for Fix and Accept, and then reports on
+// the documents as rewritten.
 //
 // An input that cannot be read is one of the report's Problems, and does not
 // keep the others from being checked. The error is for a check that could not
 // be made at all, or is a [*check.Refusal].
 func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report, error) {
-	var written []check.Rewrite
-	var failed []check.Problem
-	extra, err := p.catalogCheck(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	report, err := with(p, func(files *source.Project) (*check.Report, error) {
-		report, err := check.Run(ctx, files, p.config, opts, extra)
-		if err != nil || opts.DryRun {
-			return report, err
-		}
-		for _, r := range report.Rewrites {
-			if err := textfile.Replace(files.Root, r.File, r.Before, r.After); err != nil {
-				failed = append(failed, check.Problem{File: r.File, Message: fmt.Sprintf("%s was not rewritten: %v", r.File, err)})
-			} else {
-				written = append(written, r)
-			}
-		}
-		return report, nil
-	})
-	if err != nil || len(written)+len(failed) == 0 {
-		return report, err
-	}
-	opts.Fix, opts.Accept = false, nil
-	if report, err = p.Check(ctx, opts); err != nil {
-		return nil, err
-	}
-	report.Rewrites, report.Problems = written, append(report.Problems, failed...)
-	return report, nil
+	return p.project.Check(ctx, opts)
+}
+
+// Resolve judges citations against the project's sources, and returns a finding
+// for each. The error joins the causes for any sources that could not be read.
+func (p *Project) Resolve(ctx context.Context, citations ...cite.Citation) ([]cite.Finding, error) {
+	return p.project.Resolve(ctx, citations...)
+}
+
+// Quote writes a block quote that is sure to pass a check. With text, it quotes
+// those words, which must occur once in the part of the file that where selects.
+// Without, it quotes all of that part.
+func (p *Project) Quote(ctx context.Context, path string, where cite.Selector, text string, pinning cite.Pinning) (cite.Quotation, error) {
+	return p.project.Quote(ctx, path, where, text, pinning)
 }

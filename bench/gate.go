@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // sessionCalls is the length of every generated session.
@@ -54,11 +54,11 @@ func logResult(call, rows int) string {
 // them, and writes an answer that cites ten of those.
 func fillStore(dir string, size int) error {
 	ctx := context.Background()
-	project, err := sayswho.Open(dir)
+	p, err := project.Open(dir, project.Options{})
 	if err != nil {
 		return err
 	}
-	g, err := project.Gate(ctx)
+	g, err := p.Gate(ctx)
 	if err != nil {
 		return err
 	}

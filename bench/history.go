@@ -8,7 +8,7 @@ import (
 )
 
 func runHistory(b *bench, dir string) error {
-	p := newProject(newAuthor(2))
+	p := newCorpus(newAuthor(2))
 	if err := b.importHistory(dir, &p.log); err != nil {
 		return err
 	}

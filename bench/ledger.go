@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/sayswho-dev/sayswho"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 func runLedger(b *bench, dir string) error {
@@ -73,25 +73,25 @@ func ledgerJob(b *bench, dir string, n int) (*job, int64, error) {
 
 // writeCatalog grounds one claim, and writes n unsealed variations of it.
 func writeCatalog(dir string, n int) error {
-	p, err := sayswho.Open(dir)
+	p, err := project.Open(dir, project.Options{})
 	if err != nil {
 		return err
 	}
 	l := p.Ledger("claims.json")
-	d, err := l.Ground(context.Background(), ledger.Fields{Statement: new("s"), Tags: []string{"area:net"}},
-		ledger.Grounds{Auditor: "bench", Citation: ledger.Citation{Path: "client.go", Lines: &ledger.Lines{Start: 3, End: 4}}})
+	d, err := l.Ground(context.Background(), catalog.Fields{Statement: new("s"), Tags: []string{"area:net"}},
+		catalog.Grounds{Auditor: "bench", Citation: catalog.Citation{Path: "client.go", Lines: &catalog.Lines{Start: 3, End: 4}}})
 	if err != nil {
 		return err
 	}
-	claims := make([]ledger.Entry, n)
+	claims := make([]catalog.Entry, n)
 	for i := range claims {
 		e, item, v := *d.Entry, d.Entry.Evidence[0], d.Verdicts[0]
-		e.ID, e.UID, e.Seal = ledger.ID(fmt.Sprintf("CLM-%04d", i+1)), "", nil
+		e.ID, e.UID, e.Seal = catalog.ID(fmt.Sprintf("CLM-%04d", i+1)), "", nil
 		e.Statement = fmt.Sprintf("Claim %d: the client gives up on a request after three attempts", i+1)
-		item.ID, item.UID, item.Seal = ledger.ID(fmt.Sprintf("EVD-%04d", i+1)), "", nil
-		v.EvidenceIDs, v.UID, v.Seal = []ledger.ID{item.ID}, "", nil
-		if e.Evidence, e.Verdicts = []ledger.Evidence{item}, []ledger.Verdict{v}; i > 0 {
-			e.DerivedFrom = []ledger.ID{claims[i/10].ID}
+		item.ID, item.UID, item.Seal = catalog.ID(fmt.Sprintf("EVD-%04d", i+1)), "", nil
+		v.EvidenceIDs, v.UID, v.Seal = []catalog.ID{item.ID}, "", nil
+		if e.Evidence, e.Verdicts = []catalog.Evidence{item}, []catalog.Verdict{v}; i > 0 {
+			e.DerivedFrom = []catalog.ID{claims[i/10].ID}
 		}
 		claims[i] = e
 	}

@@ -116,8 +116,8 @@ type Source interface {
 	Select(ctx context.Context, where Selector) ([]Passage, error)
 }
 
-// A Follower is a Source that is an earlier version of part of the project.
-type Follower interface {
+// A follower is a Source that is an earlier version of part of the project.
+type follower interface {
 	Source
 	// Follow says what has become of some of its lines.
 	Follow(ctx context.Context, span Span) Drift

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
-// A Page is a Source of what a browser showed. Its Select takes an Element and
+// A page is a Source of what a browser showed. Its Select takes an Element and
 // returns one passage, whose Origin is the page's address. It refuses an element
 // that is ambiguous until somebody has reviewed it.
-type Page interface {
+type page interface {
 	Source
 	// Candidates returns everything that an element may mean, reviewed or not.
 	Candidates(Element) []Passage
@@ -41,14 +43,14 @@ func (r *Resolver) recheckElement(ctx context.Context, rec Record) (Finding, err
 	if err != nil {
 		return failed(c, err)
 	}
-	page, ok := source.(Page)
+	shown, ok := source.(page)
 	if !ok {
 		return r.Resolve(ctx, c) // a recorded result cannot change
 	}
 	cited := c.Location()
 	f := Finding{Basis: ByQuote, Cited: cited, Quote: c.Quote, Outcome: Match, Found: &Excerpt{Path: cited.Path}, Drift: &Drift{Status: Current}}
 	var now []string
-	for _, candidate := range page.Candidates(c.Where.Element) {
+	for _, candidate := range shown.Candidates(c.Where.Element) {
 		if fingerprint(candidate.Text) == rec.Fingerprint {
 			return f, nil
 		}
@@ -60,7 +62,7 @@ func (r *Resolver) recheckElement(ctx context.Context, rec Record) (Finding, err
 		f.Message, f.Hint = fmt.Sprintf("%s is gone since it was recorded", cited), "cite what replaced it, or drop the claim"
 		return f, nil
 	}
-	f.Drift.Status, f.Drift.Text = Changed, prefix(strings.Join(now, "\n"), MaxQuote)
+	f.Drift.Status, f.Drift.Text = Changed, wording.Clip(strings.Join(now, "\n"), MaxQuote)
 	f.Message, f.Hint = fmt.Sprintf("%s has changed since it was recorded", cited), "reread the claim against what the page shows now"
 	return f, nil
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // follow sets the drift of f, which holds in past.
-func (r *Resolver) follow(ctx context.Context, past Follower, c Citation, f *Finding) {
+func (r *Resolver) follow(ctx context.Context, past follower, c Citation, f *Finding) {
 	if f.Found.Start == 0 {
 		return // a whole file, with no lines to follow
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A scope is the part of one text in which a quote is looked for.
@@ -52,9 +52,10 @@ type occurrence struct {
 
 // judge says whether c holds in source.
 func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
-	if r, ok := source.(*recorded); ok {
-		if source = r.page(c.Where); source == nil {
-			return r.judge(c)
+	if r, ok := source.(recording); ok {
+		if source = r.Page(c.Where); source == nil {
+			id, root, finder := r.Result()
+			return (&recorded{r, id, root, finder}).judge(c)
 		}
 	}
 	passages, err := source.Select(ctx, c.Where)
@@ -172,7 +173,7 @@ func absent(c Citation, in []scope) Finding {
 	}
 	if s := in[0]; len(s.within) == 1 && s.within[0].End-s.within[0].Start < 20 {
 		at := s.excerpt(s.within[0])
-		at.Text = prefix(s.matcher.Lines.Text(s.within[0]), 2000)
+		at.Text = wording.Clip(s.matcher.Lines.Text(s.within[0]), 2000)
 		f.Nearest = &at
 	}
 	return f
@@ -194,7 +195,7 @@ func suggest(f *Finding, c Citation, in []scope) bool {
 	}
 	f.Candidates = candidates(c, found)
 	first := f.Candidates[0].Excerpt
-	first.Text = prefix(found[0].in.matcher.Lines.Text(found[0].Lines), MaxQuote)
+	first.Text = wording.Clip(found[0].in.matcher.Lines.Text(found[0].Lines), MaxQuote)
 	f.Nearest = &first
 	f.Message += "; the quoted words are at " + first.String()
 	f.Hint = "correct the attribution"
@@ -219,7 +220,7 @@ func difference(quoted, actual string) string {
 			}
 			b.WriteString(w.Text)
 		}
-		return prefix(b.String(), 60)
+		return wording.Clip(b.String(), 60)
 	}
 	switch mine, theirs := run(left[same:]), run(right[same:]); {
 	case mine != "" && theirs != "":
@@ -230,16 +231,6 @@ func difference(quoted, actual string) string {
 		return fmt.Sprintf(": it leaves out %q", theirs)
 	}
 	return ""
-}
-
-func prefix(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size] + "…"
 }
 
 func suffix(text string, size int) string {

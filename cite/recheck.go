@@ -10,6 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Recheck says what has become of a record. Its commit is used if it is here,
@@ -84,7 +85,7 @@ func (r *Resolver) recheck(ctx context.Context, rec Record) (Finding, error) {
 		}
 		return f, nil
 	case at.Start == 0 && err == nil:
-		f.Drift.Status, f.Drift.Text = Changed, prefix(textOf(now), MaxQuote)
+		f.Drift.Status, f.Drift.Text = Changed, wording.Clip(textOf(now), MaxQuote)
 	case at.Start > 0 && old != nil && fingerprint(textOf(old)) == rec.Fingerprint:
 		if followed, _ := r.resolve(ctx, then); followed.Drift != nil {
 			f.Drift = followed.Drift
@@ -100,7 +101,7 @@ func (r *Resolver) recheck(ctx context.Context, rec Record) (Finding, error) {
 // trace follows a record without its old file.
 func (r *Resolver) trace(ctx context.Context, rec Record, was Excerpt) Drift {
 	source, err := r.open(ctx, Pin{})
-	project, ok := source.(Tracer)
+	project, ok := source.(tracer)
 	switch {
 	case err != nil || !ok:
 		return Drift{Status: Unknown}
@@ -118,7 +119,7 @@ func (r *Resolver) trace(ctx context.Context, rec Record, was Excerpt) Drift {
 }
 
 // traceFile looks for the one file that is all that a record's lost file was.
-func (r *Resolver) traceFile(ctx context.Context, project Tracer, rec Record) Drift {
+func (r *Resolver) traceFile(ctx context.Context, project tracer, rec Record) Drift {
 	same := slices.DeleteFunc(filesWith(ctx, project, rec.Quote), func(path string) bool {
 		t := r.text(ctx, path)
 		return t == nil || fingerprint(strings.TrimSuffix(t.text, "\n")) != rec.Fingerprint
@@ -130,7 +131,7 @@ func (r *Resolver) traceFile(ctx context.Context, project Tracer, rec Record) Dr
 }
 
 // traceText follows a record by its excerpt alone.
-func (r *Resolver) traceText(ctx context.Context, project Tracer, rec Record, was Excerpt) Drift {
+func (r *Resolver) traceText(ctx context.Context, project tracer, rec Record, was Excerpt) Drift {
 	if fingerprint(rec.Quote) != rec.Fingerprint {
 		return r.tracePart(ctx, project, rec.Citation, was, rec.Fingerprint)
 	}
@@ -142,7 +143,7 @@ func (r *Resolver) traceText(ctx context.Context, project Tracer, rec Record, wa
 
 // tracePart follows lines of which the excerpt is only a part. They have moved
 // if lines around the excerpt still have their fingerprint.
-func (r *Resolver) tracePart(ctx context.Context, project Tracer, c Citation, was Excerpt, hash string) Drift {
+func (r *Resolver) tracePart(ctx context.Context, project tracer, c Citation, was Excerpt, hash string) Drift {
 	changed := Drift{Status: Missing, Was: c.Quote}
 	try := func(path string) (Drift, bool) {
 		t := r.text(ctx, path)
@@ -235,9 +236,9 @@ func (r *Resolver) recheckSearch(ctx context.Context, rec Record) (Finding, erro
 	if f.Drift.Status, f.Drift.Text = Changed, listHits(hits); was == 0 || now == 0 {
 		f.Drift.Status = Overturned
 	}
-	f.Message, f.Hint = fmt.Sprintf("%s had %s and has %d now", f.Cited, plural(was, "hit"), now), "reread the claim against what it finds now"
+	f.Message, f.Hint = fmt.Sprintf("%s had %s and has %d now", f.Cited, wording.Count(was, "hit"), now), "reread the claim against what it finds now"
 	if was == now {
-		f.Quote, f.Message = c.Quote, fmt.Sprintf("%s still has %s, but the text has changed", f.Cited, plural(now, "hit"))
+		f.Quote, f.Message = c.Quote, fmt.Sprintf("%s still has %s, but the text has changed", f.Cited, wording.Count(now, "hit"))
 	}
 	return f, nil
 }

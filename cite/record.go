@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Record is a citation together with what it pointed at when it was made, so
@@ -43,9 +44,9 @@ type Search struct {
 	Hits int
 }
 
-// A Tracer is the project as a whole, which is what a Pin with no Path names.
+// A tracer is the project as a whole, which is what a Pin with no Path names.
 // Its Select takes a Search.
-type Tracer interface {
+type tracer interface {
 	Source
 	// Trace finds whole lines of which only the text and the old place are known.
 	Trace(ctx context.Context, was Excerpt) Drift
@@ -195,7 +196,7 @@ func listHits(hits []Passage) string {
 	const shown = 10
 	var list []string
 	for _, hit := range hits[:min(len(hits), shown)] {
-		list = append(list, hit.At.String()+": "+strings.ToValidUTF8(prefix(strings.TrimSpace(hit.Text), 200), "\uFFFD"))
+		list = append(list, hit.At.String()+": "+strings.ToValidUTF8(wording.Clip(strings.TrimSpace(hit.Text), 200), "\uFFFD"))
 	}
 	return strings.Join(list, "\n")
 }

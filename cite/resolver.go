@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // MaxQuote is the size in bytes of the longest quote.
@@ -34,7 +35,7 @@ func (r *Resolver) Resolve(ctx context.Context, c Citation) (Finding, error) {
 		return failed(c, err)
 	}
 	if len(c.Quote) > MaxQuote {
-		c.Quote = prefix(c.Quote, 200)
+		c.Quote = wording.Clip(c.Quote, 200)
 		return failed(c, fmt.Errorf("the quote of %s is over the limit of %d KiB", c.Location(), MaxQuote>>10))
 	}
 	if !c.Pin.Floats() || c.Written == "" {
@@ -95,7 +96,7 @@ func (r *Resolver) resolve(ctx context.Context, c Citation) (Finding, error) {
 	if f.Outcome != Match {
 		return f, err
 	}
-	if past, ok := source.(Follower); ok {
+	if past, ok := source.(follower); ok {
 		r.follow(ctx, past, c, &f)
 	} else if c.Pin.Floats() {
 		f.Drift = &Drift{Status: Current, Excerpt: *f.Found}

@@ -33,6 +33,26 @@ func ExampleNewResolver() {
 	// ambiguous
 }
 
+func ExampleResolver_Recheck() {
+	ctx := context.Background()
+	over := func(text string) *cite.Resolver {
+		return cite.NewResolver(func(_ context.Context, pin cite.Pin) (cite.Source, error) {
+			return cite.NewText(pin.Path, text, cite.Code), nil
+		})
+	}
+	cited := cite.Citation{Pin: cite.Pin{Path: "limits.ini"}, Where: cite.Selector{Lines: []cite.Span{{Start: 2, End: 2}}}}
+	record, _ := over("[retry]\nattempts = 3\n").Record(ctx, cited)
+
+	later := over("[retry]\nattempts = 3\npause = 2s\n")
+	f, _ := later.Recheck(ctx, record)
+	passages, _ := later.Select(ctx, cited)
+	fmt.Println(f.Drift.Status, passages[0].Text)
+	fmt.Println(f.Cited.Attribution())
+	// Output:
+	// current attempts = 3
+	// --- `limits.ini:2`
+}
+
 func TestEachPinIsOpenedOnce(t *testing.T) {
 	var opened atomic.Int32
 	resolver := cite.NewResolver(func(_ context.Context, pin cite.Pin) (cite.Source, error) {

@@ -2,12 +2,11 @@ package cite
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Recorded is part of a tool's result. Its strings are matched as Prose, and it
@@ -22,73 +21,39 @@ const (
 	FoldCase = "case_or_punctuation"
 )
 
-// A recorded is the result of one tool call, as a Source.
+// A recording is a Source that is the result of one tool call. It is matched by
+// its structure, and not by passages of text.
+type recording interface {
+	Source
+	// Nodes returns what where picks, as Select does.
+	Nodes(where Selector) ([]*result.Node, error)
+	// Page returns the result as a page if where names an element, or else nil.
+	Page(where Selector) Source
+	Result() (id string, root *result.Node, finder *result.Finder)
+}
+
+// A recorded judges citations of a recording.
 type recorded struct {
-	id       string
-	root     *result.Node
-	elements func() Source
-	finder   result.Finder
-}
-
-// NewResult returns a source for the result of the invocation id, which selects
-// by JSONPath. elements, if not nil, reads the result as a page, for a selector
-// with an Element. Its arguments are internal to this module.
-func NewResult(id string, root *result.Node, elements func() Source) Source {
-	return &recorded{id: id, root: root, elements: elements}
-}
-
-func (r *recorded) Select(ctx context.Context, where Selector) ([]Passage, error) {
-	if page := r.page(where); page != nil {
-		return page.Select(ctx, where)
-	}
-	nodes, err := r.nodes(where)
-	return r.passages(nodes), err
-}
-
-func (r *recorded) page(where Selector) Source {
-	if where.Element == (Element{}) || r.elements == nil {
-		return nil
-	}
-	return r.elements()
-}
-
-func (r *recorded) passages(nodes []*result.Node) []Passage {
-	var passages []Passage
-	for _, n := range nodes {
-		passages = append(passages, Passage{At: r.place(n), Text: n.Text(), Kind: Recorded})
-	}
-	return passages
+	recording
+	id     string
+	root   *result.Node
+	finder *result.Finder
 }
 
 func (r *recorded) place(n *result.Node) Location {
 	return Location{Invocation: r.id, JSONPath: n.Path()}
 }
 
-func (r *recorded) nodes(where Selector) ([]*result.Node, error) {
-	if where.Lines != nil || where.Anchor != "" || where.Element != (Element{}) {
-		return nil, &Fault{Malformed, r.id + " is a tool call, and its parts are named by JSON path", r.offer()}
+func joinNodes(nodes []*result.Node) string {
+	passages := make([]Passage, len(nodes))
+	for i, n := range nodes {
+		passages[i].Text = n.Text()
 	}
-	nodes, err := r.root.Select(cmp.Or(where.JSONPath, "$"))
-	if err != nil {
-		return nil, &Fault{Malformed, fmt.Sprintf("%q is not a JSON path: %v", prefix(where.JSONPath, 200), err), r.offer()}
-	}
-	if len(nodes) == 0 {
-		return nil, &Fault{BadRange, fmt.Sprintf("the result of %s has nothing at %s", r.id, where.JSONPath), r.offer()}
-	}
-	return nodes, nil
-}
-
-// offer names the paths that can be cited.
-func (r *recorded) offer() string {
-	refs := r.root.Refs()
-	if len(refs) == 1 {
-		return "cite the path " + refs[0].Path()
-	}
-	return fmt.Sprintf("cite a path that the result has, from %s to %s", refs[0].Path(), refs[len(refs)-1].Path())
+	return textOf(passages)
 }
 
 func (r *recorded) judge(c Citation) (Finding, error) {
-	nodes, err := r.nodes(c.Where)
+	nodes, err := r.Nodes(c.Where)
 	if err != nil {
 		f, err := failed(c, err)
 		r.suggest(&f, c)
@@ -98,7 +63,7 @@ func (r *recorded) judge(c Citation) (Finding, error) {
 	if c.Quote == "" {
 		f.Basis = ByRange
 	}
-	if c.Quote == "" || len(nodes) > 1 && c.Quote == textOf(r.passages(nodes)) {
+	if c.Quote == "" || len(nodes) > 1 && c.Quote == joinNodes(nodes) {
 		return f, nil
 	}
 	var negated *result.Match
@@ -132,7 +97,7 @@ func (r *recorded) around(n *result.Node, quoted string) Excerpt {
 			at.Text = actual
 		}
 	}
-	at.Text = prefix(at.Text, shown)
+	at.Text = wording.Clip(at.Text, shown)
 	return at
 }
 
@@ -162,7 +127,7 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 	}
 	for _, n := range nodes[:min(len(nodes), 20)] {
 		if quoted, actual, ok := n.Nearest(c.Quote); ok {
-			f.Nearest = &Excerpt{Path: r.place(n).String(), Text: prefix(actual, MaxQuote)}
+			f.Nearest = &Excerpt{Path: r.place(n).String(), Text: wording.Clip(actual, MaxQuote)}
 			if quoted != strings.TrimSpace(c.Quote) {
 				f.Nearest.Piece = quoted
 			}
@@ -170,7 +135,7 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 			return f
 		}
 	}
-	f.Nearest = &Excerpt{Path: r.place(nodes[0]).String(), Text: prefix(nodes[0].Text(), 500)}
+	f.Nearest = &Excerpt{Path: r.place(nodes[0]).String(), Text: wording.Clip(nodes[0].Text(), 500)}
 	return f
 }
 

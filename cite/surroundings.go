@@ -177,7 +177,7 @@ func (r *Resolver) text(ctx context.Context, path string) *Text {
 }
 
 // traceShort follows a record by its surroundings, as far as they go.
-func (r *Resolver) traceShort(ctx context.Context, project Tracer, rec Record, s surroundings, was Excerpt) Drift {
+func (r *Resolver) traceShort(ctx context.Context, project tracer, rec Record, s surroundings, was Excerpt) Drift {
 	var now rows
 	t := r.text(ctx, was.Path)
 	if t != nil {
@@ -211,7 +211,7 @@ func (r *Resolver) traceShort(ctx context.Context, project Tracer, rec Record, s
 }
 
 // traceAway looks in other files for the text among most of its neighbours.
-func (r *Resolver) traceAway(ctx context.Context, project Tracer, rec Record, s surroundings, was Excerpt) Drift {
+func (r *Resolver) traceAway(ctx context.Context, project tracer, rec Record, s surroundings, was Excerpt) Drift {
 	var found []Drift
 	for _, path := range filesWith(ctx, project, rec.Quote) {
 		if t := r.text(ctx, path); t != nil && path != was.Path {
@@ -229,7 +229,7 @@ func (r *Resolver) traceAway(ctx context.Context, project Tracer, rec Record, s 
 
 // arrived judges the rows of a record at their new place, where other
 // indentation may mean something else.
-func arrived(ctx context.Context, project Tracer, rec Record, t *Text, at lines.Span) Drift {
+func arrived(ctx context.Context, project tracer, rec Record, t *Text, at lines.Span) Drift {
 	table, was := t.matcher.Lines, rec.Where.Lines[0]
 	moved := func(to lines.Span) Drift {
 		return Drift{Status: Moved, Excerpt: Excerpt{Path: t.path, Start: to.Start, End: to.End}}

@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Text is a text file as a Source. It is normalised and indexed once, however
@@ -93,7 +94,7 @@ func (t *Text) Select(_ context.Context, where Selector) ([]Passage, error) {
 		case s.Start < 1 || s.End < s.Start:
 			return nil, &Fault{BadRange, t.path + ":" + s.String() + " is not a range of lines", "lines count from 1, and a range gives the lower number first"}
 		case !lines.Span(s).Fits(table.Count()):
-			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, plural(table.Count(), "line")), "correct the line numbers"}
+			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, wording.Count(table.Count(), "line")), "correct the line numbers"}
 		}
 		passages[i] = Passage{At: at, Text: table.Text(lines.Span(s)), Kind: t.kind, whole: t}
 	}
@@ -120,11 +121,4 @@ func (t *Text) anchored(name string) ([]Span, error) {
 		return nil, &Fault{UnknownSource, fmt.Sprintf("cannot tell where %s defines %s", t.path, name), "cite lines instead"}
 	}
 	return nil, &Fault{NotFound, fmt.Sprintf("%s does not define %s", t.path, name), "correct the name, or cite lines"}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -2,11 +2,11 @@ package gate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Verdict is the judgement of an answer.
@@ -19,20 +19,6 @@ const (
 	Reject    Verdict = "REJECT"
 )
 
-// ParseVerdict reads the name of a verdict, in any case.
-func ParseVerdict(name string) (Verdict, error) {
-	v := Verdict(strings.ToUpper(name))
-	if v != Pass && v != LowConfid && v != Reject {
-		return "", fmt.Errorf("%q is not a verdict: the verdicts are PASS, LOW_CONFID and REJECT", clip(name, 60))
-	}
-	return v, nil
-}
-
-func worse(a, b Verdict) Verdict {
-	order := []Verdict{Pass, LowConfid, Reject}
-	return order[max(slices.Index(order, a), slices.Index(order, b))]
-}
-
 // Severity is the gatekeeper's own judgement, of one binding or of all.
 type Severity string
 
@@ -42,9 +28,6 @@ const (
 	SeverityLowConfid Severity = "low_confid"
 	SeverityReject    Severity = "reject"
 )
-
-// Verdict returns the best verdict that s allows.
-func (s Severity) Verdict() Verdict { return Verdict(strings.ToUpper(string(s))) }
 
 // Code says what was found of a binding, or what a warning is about.
 type Code string
@@ -88,17 +71,6 @@ const (
 	SupersededCall    Code = "superseded_call"
 	RedactedExcerpt   Code = "redacted_excerpt"
 )
-
-func (c Code) severity() Severity {
-	switch c {
-	case Verified:
-		return SeverityPass
-	case MissingRawPath, ImprecisePath, MissingEvidenceRefs, AmbiguousInvocation, NoEvidence, MissingExcerpt,
-		WeakExcerpt, NearExcerpt, EchoedArgument, FileUnverified, VerifierFailed:
-		return SeverityLowConfid
-	}
-	return SeverityReject
-}
 
 // An Evaluation is one run of the gate, as the audit keeps it.
 type Evaluation struct {
@@ -161,11 +133,6 @@ type Binding struct {
 	Nearest string `json:"nearest,omitzero"`
 }
 
-func (b Binding) as(code Code, message, hint string) Binding {
-	b.Code, b.Severity, b.Message, b.Hint = code, code.severity(), message, hint
-	return b
-}
-
 // A Warning is something about an answer that a reader should know.
 type Warning struct {
 	Claim   int    `json:"claim"`
@@ -185,7 +152,7 @@ func (e *Evaluation) Repairs() string {
 			}
 			item := fmt.Sprintf("- %s [%s]: %s.", b.Place(), b.Code, b.Message)
 			if b.Nearest != "" {
-				item += fmt.Sprintf(" The source has: %q.", clip(b.Nearest, 300))
+				item += fmt.Sprintf(" The source has: %q.", wording.Clip(b.Nearest, 300))
 			}
 			items = append(items, item+" To repair: "+b.Hint+".")
 		}

@@ -1,278 +1,58 @@
-// Package ledger keeps claims.json: what a team claims about its software, the
-// evidence, and the verdicts.
+// Package ledger has the claims of a claims.json as a program sees them. They are
+// read and written by a [github.com/sayswho-dev/sayswho.Ledger].
 //
-// A [Ledger] is the file. Its methods that write apply the rules, take a lock,
-// and replace the file in one step or not at all. [Ledger.Read] gives a
-// [Catalog], which answers questions. Programs get a Ledger from
-// sayswho.Project.Ledger.
-//
-// Evidence that cites something is checked when it is recorded, and again
-// whenever it is read. Drift is never stored, and never changes a verdict.
-//
-// Every record is sealed under a public key. Seals stop hand edits and careless
-// merges, not forgers: against those, [Catalog.Verify] compares with history.
-// The format is described in docs/catalog.md.
+// Evidence is checked when it is recorded, and again whenever it is read. Drift is
+// never stored, and never changes a verdict. The file has more than is here: its
+// format is in docs/catalog.md.
 package ledger
 
-import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
-	"time"
+import "github.com/sayswho-dev/sayswho/cite"
 
-	"github.com/sayswho-dev/sayswho/internal/durable"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
+// A Claim is a statement, and how it stands.
+type Claim struct {
+	// ID is like CLM-0007. A merge may change it.
+	ID        string
+	Statement string
+	Verdict   Verdict
+	// Stale means that the statement was reworded, or evidence was added, after
+	// the verdict.
+	Stale   bool
+	Retired bool
+}
+
+// A Verdict is what the judgements of a claim come to.
+type Verdict string
+
+// The verdicts.
+const (
+	Supported     Verdict = "supported"
+	Refuted       Verdict = "refuted"
+	NotEnoughInfo Verdict = "not_enough_info"
+	Unverified    Verdict = "unverified" // nobody has judged it
+	Disputed      Verdict = "disputed"   // judgements made on different branches disagree
 )
 
-var sizeLimit = textfile.Limit{What: "catalog", Bytes: textfile.Source.Bytes}
-
-// A Ledger is a catalog file. It holds nothing open, and any number of
-// goroutines and processes may use the same file at once.
-type Ledger struct {
-	path, name string
-	look       Look
-}
-
-// New returns the ledger at path, which messages call name. The first write
-// creates the file.
-func New(path, name string, look Look) *Ledger { return &Ledger{path, name, look} }
-
-// Path returns where the file is.
-func (l *Ledger) Path() string { return l.path }
-
-// Name returns what messages call the file.
-func (l *Ledger) Name() string { return l.name }
-
-// Read returns the catalog as it is now, which is empty if there is no file. It
-// succeeds when seals are broken: see [Catalog.Err].
-func (l *Ledger) Read() (*Catalog, error) {
-	content, err := l.content()
-	if err != nil {
-		return nil, err
-	}
-	if content == nil {
-		c := emptyCatalog(l.name)
-		c.look, c.absent = l.look, true
-		return c, nil
-	}
-	return Parse(l.name, content, l.look)
-}
-
-// ReadExisting is Read, but for it a missing file is an error. A check that
-// passed on a mistyped path would be worthless.
-func (l *Ledger) ReadExisting() (*Catalog, error) {
-	c, err := l.Read()
-	if err == nil && c.absent {
-		return nil, l.missing()
-	}
-	return c, err
-}
-
-func (l *Ledger) missing() error {
-	return &Error{codeNoCatalog, "there is no catalog at " + l.name, `"sayswho init" starts one`}
-}
-
-// content returns nil if there is no file.
-func (l *Ledger) content() ([]byte, error) {
-	content, err := textfile.ReadPath(l.path, sizeLimit)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, &Error{Code: codeBadCatalog, Message: fmt.Sprintf("cannot read %s: %v", l.name, err)}
-	}
-	return content, nil
-}
-
-// replace writes the catalog that next returns, if any, and keeps other writers
-// out from before next is called.
-func (l *Ledger) replace(ctx context.Context, next func() (*Catalog, error)) error {
-	failed := func(err error) error { return fmt.Errorf("cannot write %s, which is unchanged: %w", l.name, err) }
-	if err := os.MkdirAll(filepath.Dir(l.path), 0o777); err != nil {
-		return failed(err)
-	}
-	file, err := durable.Lock(ctx, l.path)
-	if err != nil {
-		return failed(err)
-	}
-	defer file.Unlock()
-	c, err := next()
-	if err = cmp.Or(err, ctx.Err()); err != nil || c == nil {
-		return err
-	}
-	if err := file.Replace(c.write); err != nil {
-		return failed(err)
-	}
-	return nil
-}
-
-// change is the way of every ordinary write.
-func change[T any](ctx context.Context, l *Ledger, work func(*edit) (T, error)) (result T, err error) {
-	err = l.replace(ctx, func() (*Catalog, error) {
-		c, err := l.Read()
-		if err == nil {
-			err = c.Err()
-		}
-		if err != nil {
-			return nil, err
-		}
-		ed := &edit{Catalog: c, now: now()}
-		err = l.look.with(func(w Witness) (err error) {
-			ed.record = func(request Citation) (*Citation, error) {
-				if request.Capture == "" && path.Clean(request.Path) == l.name {
-					return nil, refuse("%s cannot be its own evidence, since recording that changes it", l.name).hint("derive the claim from another instead")
-				}
-				return record(ctx, w, request)
-			}
-			result, err = work(ed)
-			return err
-		})
-		if err != nil || !ed.changed {
-			return nil, err
-		}
-		return c, nil
-	})
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return result, nil
-}
-
-func now() string { return time.Now().UTC().Format(time.RFC3339) }
-
-// changeEntry is change for a request that answers with one entry.
-func (l *Ledger) changeEntry(ctx context.Context, work func(*edit) (*Entry, error)) (*Detail, error) {
-	var children map[ID][]*Entry
-	e, err := change(ctx, l, func(ed *edit) (*Entry, error) {
-		children = ed.children()
-		return work(ed)
-	})
-	if err != nil {
-		return nil, err
-	}
-	// Only now does its new evidence have seals to show.
-	return newDetail(e, children), nil
-}
-
-// Init creates an empty catalog, unless there is one.
-func (l *Ledger) Init(ctx context.Context) (created bool, err error) {
-	err = l.replace(ctx, func() (*Catalog, error) {
-		c, err := l.Read()
-		if created = err == nil && c.absent; !created {
-			return nil, err
-		}
-		return c, nil
-	})
-	return created, err
-}
-
-// Adopt seals the records that have no seal, as they stand, and returns how many
-// there were. That is how a version 1 catalog becomes writable. With foreign,
-// it also takes over a catalog that another program sealed. It never mends a
-// broken seal of sayswho's own.
-func (l *Ledger) Adopt(ctx context.Context, foreign bool) (adopted int, err error) {
-	err = l.replace(ctx, func() (*Catalog, error) {
-		c, err := l.ReadExisting()
-		if err != nil || c.Err() == nil {
-			return nil, err
-		}
-		adopted, err = c.adopt(foreign)
-		return c, err
-	})
-	return adopted, err
-}
-
-// AddClaims adds all of the claims or none. Each needs a Statement, a Kind, a
-// Level and a Method.
-func (l *Ledger) AddClaims(ctx context.Context, claims ...Fields) ([]*Detail, error) {
-	return change(ctx, l, func(ed *edit) ([]*Detail, error) {
-		added, err := ed.addClaims(claims)
-		details, children := make([]*Detail, len(added)), ed.children()
-		for i, e := range added {
-			details[i] = newDetail(e, children)
-		}
-		return details, err
-	})
-}
-
-// Update changes the fields of a claim. Rewording it makes its verdict stale.
-func (l *Ledger) Update(ctx context.Context, id string, f Fields) (*Detail, error) {
-	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) { return ed.update(id, f) })
-}
-
-// Retire withdraws a claim or a term. It stays in the catalog, frozen.
-func (l *Ledger) Retire(ctx context.Context, ref, reason string) (*Detail, error) {
-	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) { return ed.retire(ref, reason) })
-}
-
-// AddEvidence gives a claim or a term the evidence that draft describes by its
-// Kind, Stance, Locator, Summary and Citation. With a Citation, the Locator and
-// the Summary may be left out.
-func (l *Ledger) AddEvidence(ctx context.Context, ref string, draft Evidence) (*Evidence, error) {
-	return change(ctx, l, func(ed *edit) (*Evidence, error) {
-		e, err := ed.open(ref)
-		if err != nil {
-			return nil, err
-		}
-		return ed.addEvidence(e, draft)
-	})
-}
-
-// Judge gives a claim or a term the verdict that draft describes by its Verdict,
-// Rationale, Auditor and EvidenceIDs. It settles any dispute.
-func (l *Ledger) Judge(ctx context.Context, ref string, draft Verdict) (*Detail, error) {
-	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) {
-		e, err := ed.open(ref)
-		if err != nil {
-			return nil, err
-		}
-		return e, ed.judge(e, draft)
-	})
-}
-
-// Grounds are a citation that its Auditor finds to support something. The other
-// fields may be left out.
+// Grounds are part of a file that somebody finds to support a claim.
 type Grounds struct {
-	Citation  Citation
+	// Path is from the project's root.
+	Path string
+	// Lines, Anchor and Excerpt each narrow the file, and must agree. Anchor is a
+	// heading or a symbol.
+	Lines   cite.Span
+	Anchor  string
+	Excerpt string
+	// Auditor is by default $SAYSWHO_AUDITOR, else git's user.name, else the login.
 	Auditor   string
-	Kind      EvidenceKind
-	Summary   string
 	Rationale string
 }
 
-// Ground stores a claim, its evidence and a supported verdict, all or none. The
-// claim is functional, at the software level and verified by inspection, unless
-// it says otherwise.
-func (l *Ledger) Ground(ctx context.Context, claim Fields, g Grounds) (*Detail, error) {
-	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) {
-		added, err := ed.addClaims([]Fields{claim.WithDefaults()})
-		if err != nil {
-			return nil, err
-		}
-		return added[0], ed.ground(added[0], g)
-	})
+// An Error is a request that was refused, or a catalog that cannot be read or
+// trusted. Nothing was stored.
+type Error struct {
+	// Code is one of those in docs/ledger.md, such as unknown_id or broken_seal.
+	Code    string
+	Message string
+	Hint    string
 }
 
-// WithDefaults returns f with the usual Kind, Level and Method where it has none.
-func (f Fields) WithDefaults() Fields {
-	f.Kind, f.Level, f.Method = cmp.Or(f.Kind, "functional"), cmp.Or(f.Level, "software"), cmp.Or(f.Method, inspection)
-	return f
-}
-
-// Define adds a term, or rewords the one of that name. If g is not nil, it also
-// grounds the definition as Ground does a claim.
-func (l *Ledger) Define(ctx context.Context, name, definition string, g *Grounds) (*Detail, error) {
-	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) {
-		e, err := ed.define(name, definition)
-		if err != nil || g == nil {
-			return e, err
-		}
-		return e, ed.ground(e, *g)
-	})
-}
+func (e *Error) Error() string { return e.Message }

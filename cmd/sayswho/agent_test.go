@@ -12,8 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 func TestAgent(t *testing.T) { runScripts(t, "testdata/agent") }
@@ -56,8 +57,8 @@ func (l loop) write(name, text string) {
 }
 
 // gate opens the store as a program of one's own would.
-func (l loop) gate() *gate.Gate {
-	p, err := sayswho.Open(l.dir)
+func (l loop) gate() *gatekeeper.Gate {
+	p, err := project.Open(l.dir, project.Options{})
 	l.must(err)
 	g, err := p.Gate(l.Context())
 	l.must(err)
@@ -66,13 +67,13 @@ func (l loop) gate() *gate.Gate {
 }
 
 func (l loop) calls(session string) []gate.Invocation {
-	list, err := l.gate().Invocations(l.Context(), gate.Filter{Session: session})
+	list, err := l.gate().Invocations(l.Context(), gatekeeper.Filter{Session: session})
 	l.must(err)
 	return list
 }
 
 func (l loop) verdicts() (all []gate.Verdict) {
-	list, err := l.gate().Audit(l.Context(), gate.Filter{})
+	list, err := l.gate().Audit(l.Context(), gatekeeper.Filter{})
 	l.must(err)
 	for _, e := range list {
 		all = append(all, e.Verdict)

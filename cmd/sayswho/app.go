@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
@@ -82,20 +82,17 @@ Exit status: 0 all held; 1 findings failed, or the request was refused;
 }
 
 // open opens the project, with sources given as IDENTITY=PATH.
-func (a *app) open(sources ...string) (*sayswho.Project, error) {
-	options := a.storeOptions()
-	if a.root != "" {
-		options = append(options, sayswho.WithRoot(a.root))
-	}
+func (a *app) open(sources ...string) (*project.Project, error) {
+	options := project.Options{Root: a.root, Store: cmp.Or(a.store, os.Getenv("SAYSWHO_STORE"))}
 	for _, s := range sources {
 		// An identity may be a URL with a query, so the last "=" parts the two.
 		i := strings.LastIndexByte(s, '=')
 		if i <= 0 || i == len(s)-1 {
 			return nil, usageError(fmt.Sprintf("--source takes IDENTITY=PATH, not %q", s))
 		}
-		options = append(options, sayswho.WithSource(s[:i], s[i+1:]))
+		options.Sources = append(options.Sources, project.Source{Identity: s[:i], Path: s[i+1:]})
 	}
-	return sayswho.Open(a.dir, options...)
+	return project.Open(a.dir, options)
 }
 
 // abs places a path that the user typed.
@@ -103,7 +100,7 @@ func (a *app) abs(name string) string { return config.Locate(a.dir, name) }
 
 // fromRoot returns a typed path as it would be cited. It is taken from the root,
 // or from the current directory if only that has it.
-func (a *app) fromRoot(p *sayswho.Project, name string) string {
+func (a *app) fromRoot(p *project.Project, name string) string {
 	if _, err := os.Lstat(filepath.Join(p.Root(), name)); err != nil || filepath.IsAbs(name) {
 		if dir, err := filepath.EvalSymlinks(filepath.Dir(a.abs(name))); err == nil {
 			here := filepath.Join(dir, filepath.Base(name))
@@ -117,7 +114,7 @@ func (a *app) fromRoot(p *sayswho.Project, name string) string {
 }
 
 // openAt opens the project, and reads an argument that names a place in it.
-func (a *app) openAt(arg string) (p *sayswho.Project, path string, where cite.Selector, err error) {
+func (a *app) openAt(arg string) (p *project.Project, path string, where cite.Selector, err error) {
 	if p, err = a.open(); err == nil {
 		path, where, err = a.place(p, arg)
 	}
@@ -125,7 +122,7 @@ func (a *app) openAt(arg string) (p *sayswho.Project, path string, where cite.Se
 }
 
 // place reads an argument such as PATH, PATH:A-B or PATH#Name.
-func (a *app) place(p *sayswho.Project, arg string) (string, cite.Selector, error) {
+func (a *app) place(p *project.Project, arg string) (string, cite.Selector, error) {
 	ref := spelling.Whole(arg, spelling.Extent{To: len(arg)})
 	if ref.Malformed != "" || ref.Version != "" || ref.Path == "" {
 		return "", cite.Selector{}, usageError(fmt.Sprintf("%q is not PATH, PATH:A-B or PATH#Name", arg))

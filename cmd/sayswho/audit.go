@@ -12,6 +12,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -19,7 +20,7 @@ import (
 
 type auditFlags struct {
 	*app
-	filter            gate.Filter
+	filter            gatekeeper.Filter
 	verdict, code     string
 	project           string
 	since, until      moment
@@ -74,7 +75,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return usageError(err.Error())
 	}
-	return f.withGate(cmd.Context(), func(g *gate.Gate) error {
+	return f.withGate(cmd.Context(), func(g *gatekeeper.Gate) error {
 		if _, direct := g.Store().(store.Database); !direct && cmd.Flags().Changed("project") {
 			return usageError("the store is a server, where the token chooses the project: leave out --project")
 		}
@@ -89,7 +90,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	})
 }
 
-func (f *auditFlags) showCall(ctx context.Context, g *gate.Gate) error {
+func (f *auditFlags) showCall(ctx context.Context, g *gatekeeper.Gate) error {
 	v, err := g.Invocation(ctx, f.filter.ID)
 	switch {
 	case err != nil:
@@ -104,7 +105,7 @@ func (f *auditFlags) showCall(ctx context.Context, g *gate.Gate) error {
 	return render.Invocation(f.stdout, &v, f.style(f.stdout))
 }
 
-func (f *auditFlags) listCalls(ctx context.Context, g *gate.Gate) error {
+func (f *auditFlags) listCalls(ctx context.Context, g *gatekeeper.Gate) error {
 	list, err := g.Invocations(ctx, f.filter)
 	switch {
 	case err != nil:
@@ -115,7 +116,7 @@ func (f *auditFlags) listCalls(ctx context.Context, g *gate.Gate) error {
 	return render.Invocations(f.stdout, list)
 }
 
-func (f *auditFlags) listRuns(ctx context.Context, g *gate.Gate) error {
+func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 	list, err := g.Audit(ctx, f.filter)
 	switch {
 	case err != nil:

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 type checkFlags struct {
@@ -87,13 +88,13 @@ func (c *checkFlags) run(cmd *cobra.Command, args []string) error {
 
 // project opens the current project, unless the first thing asked for is a
 // folder outside it, or a repository of its own.
-func (c *checkFlags) project(args []string) (*sayswho.Project, error) {
+func (c *checkFlags) project(args []string) (*project.Project, error) {
 	p, err := c.open(c.sources...)
 	if err != nil || len(args) == 0 || c.root != "" {
 		return p, err
 	}
 	dir, _ := filepath.EvalSymlinks(c.abs(args[0]))
-	if other, _ := sayswho.Open(dir); other != nil {
+	if other, _ := project.Open(dir, project.Options{}); other != nil {
 		if rel, _ := filepath.Rel(p.Root(), dir); !filepath.IsLocal(rel) || git.Open(other.Root()) != nil {
 			c.root = other.Root()
 			return c.open(c.sources...)
@@ -102,7 +103,7 @@ func (c *checkFlags) project(args []string) (*sayswho.Project, error) {
 	return p, nil
 }
 
-func (c *checkFlags) readArguments(p *sayswho.Project, args []string) error {
+func (c *checkFlags) readArguments(p *project.Project, args []string) error {
 	c.opts.FailOn = cite.Level(c.failOn.value)
 	c.opts.Fix = c.opts.Fix || c.opts.DryRun && len(c.accept) == 0
 	for _, arg := range c.accept {
@@ -137,7 +138,7 @@ func (c *checkFlags) readArguments(p *sayswho.Project, args []string) error {
 	return nil
 }
 
-func (c *checkFlags) print(p *sayswho.Project, report *check.Report) error {
+func (c *checkFlags) print(p *project.Project, report *check.Report) error {
 	if c.json {
 		out := struct {
 			*check.Report `json:",inline"`
@@ -153,7 +154,7 @@ func (c *checkFlags) print(p *sayswho.Project, report *check.Report) error {
 	style.Verbose, style.Strict = c.verbose, c.opts.Strict
 	switch {
 	case c.opts.DryRun:
-		fmt.Fprintf(c.stderr, "would rewrite %s\n", render.Count(len(report.Rewrites), "document"))
+		fmt.Fprintf(c.stderr, "would rewrite %s\n", wording.Count(len(report.Rewrites), "document"))
 		return render.Diff(c.stdout, report.Rewrites, prefix, style)
 	case c.format.value == "github":
 		return render.GitHub(c.stdout, report, c.opts.Strict, prefix)

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 func (a *app) claimCommand() *cobra.Command {
@@ -11,7 +11,7 @@ func (a *app) claimCommand() *cobra.Command {
 }
 
 func (a *app) claimAddCommand() *cobra.Command {
-	claim := claimFlags{fields: ledger.Fields{}.WithDefaults()}
+	claim := claimFlags{fields: catalog.Fields{}.WithDefaults()}
 	cmd := &cobra.Command{
 		Use:     "add STATEMENT",
 		Short:   "Add a claim that is yet to be verified",

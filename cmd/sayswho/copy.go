@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 func (a *app) copyCommand() *cobra.Command {
@@ -44,10 +45,10 @@ into PostgreSQL: all of them, or none. Running it again adds only what is new.`,
 			if _, err := os.Stat(p.Store()); errors.Is(err, fs.ErrNotExist) {
 				return fmt.Errorf("there is no store at %s", p.Store())
 			}
-			return a.withDatabase(ctx, func(_ *gate.Gate, from store.Database) error {
+			return a.withDatabase(ctx, func(_ *gatekeeper.Gate, from store.Database) error {
 				db, err := postgres.Open(ctx, to)
 				if err != nil {
-					return &gate.StoreError{Doing: "open the PostgreSQL store", Err: err}
+					return &gatekeeper.StoreError{Doing: "open the PostgreSQL store", Err: err}
 				}
 				defer db.Close()
 				n, err := db.Copy(ctx, from.(postgres.Source), into)
@@ -58,7 +59,7 @@ into PostgreSQL: all of them, or none. Running it again adds only what is new.`,
 					return render.JSON(a.stdout, n)
 				}
 				_, err = fmt.Fprintf(a.stdout, "copied %s, %s and %s; %d already there\n",
-					render.Count(int(n.Invocations), "invocation"), render.Count(int(n.Evaluations), "evaluation"), render.Count(int(n.Tokens), "token"), n.Present)
+					wording.Count(int(n.Invocations), "invocation"), wording.Count(int(n.Evaluations), "evaluation"), wording.Count(int(n.Tokens), "token"), n.Present)
 				return err
 			})
 		},

@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) evidenceCommand() *cobra.Command {
-	draft := ledger.Evidence{Kind: "inspection", Stance: ledger.Supports}
+	draft := catalog.Evidence{Kind: "inspection", Stance: catalog.Supports}
 	var cited citationFlags
 	add := &cobra.Command{
 		Use:   "add ID|TERM",
@@ -35,6 +35,6 @@ one, --locator and --summary describe evidence that cannot be checked.`,
 		if err != nil {
 			return err
 		}
-		return answer(c, item, func(out render.Ledger, item *ledger.Evidence) { out.Evidence(item, ledger.Check{}) })
+		return answer(c, item, func(out render.Ledger, item *catalog.Evidence) { out.Evidence(item, catalog.Check{}) })
 	}))
 }

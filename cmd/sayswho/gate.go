@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -40,12 +40,12 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 				return err
 			}
 			if cmd.Flags().Changed("verifier") {
-				req.Verifier = gate.Command(verifier, a.dir)
+				req.Verifier = gatekeeper.Command(verifier, a.dir)
 			}
 			if req.Answer, err = a.readInput(args, "document"); err != nil {
 				return err
 			}
-			return a.withGate(cmd.Context(), func(g *gate.Gate) error { return a.judgeAnswer(cmd.Context(), g, req) })
+			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error { return a.judgeAnswer(cmd.Context(), g, req) })
 		},
 	}
 	flags := cmd.Flags()
@@ -58,7 +58,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	return cmd
 }
 
-func (a *app) judgeAnswer(ctx context.Context, g *gate.Gate, req gate.Request) error {
+func (a *app) judgeAnswer(ctx context.Context, g *gatekeeper.Gate, req gate.Request) error {
 	e, err := g.Check(ctx, req)
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func verdictFlag(cmd *cobra.Command, value string) (gate.Verdict, error) {
 	if !cmd.Flags().Changed("verdict") {
 		return "", nil
 	}
-	verdict, err := gate.ParseVerdict(value)
+	verdict, err := gatekeeper.ParseVerdict(value)
 	if err != nil {
 		return "", usageError("--verdict: " + err.Error())
 	}
@@ -87,7 +87,7 @@ func verdictFlag(cmd *cobra.Command, value string) (gate.Verdict, error) {
 
 // readInput reads the file that args name, or else standard input.
 func (a *app) readInput(args []string, what string) (content []byte, err error) {
-	limit, name := textfile.Limit{What: what, Bytes: gate.MaxResult}, "standard input"
+	limit, name := textfile.Limit{What: what, Bytes: gatekeeper.MaxResult}, "standard input"
 	if len(args) == 0 || args[0] == "-" {
 		content, err = limit.ReadAll(a.stdin, 0)
 	} else if info, absent := os.Stat(a.abs(args[0])); absent == nil && info.Mode()&os.ModeNamedPipe != 0 && strings.HasPrefix(args[0], "/dev/") {
@@ -114,7 +114,7 @@ func readPipe(name string, limit textfile.Limit) ([]byte, error) {
 }
 
 // withGate runs work on the project's store.
-func (a *app) withGate(ctx context.Context, work func(*gate.Gate) error) error {
+func (a *app) withGate(ctx context.Context, work func(*gatekeeper.Gate) error) error {
 	g, err := a.openGate(ctx)
 	if err != nil {
 		return err
@@ -128,15 +128,11 @@ func (a *app) storeFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.store, "store", "", "keep tool calls and verdicts at `PLACE`: a SQLite file, a postgres:// URL or a server's URL (default $SAYSWHO_STORE, else .sayswho/store.db)")
 }
 
-func (a *app) storeOptions() []sayswho.Option {
-	return []sayswho.Option{sayswho.WithStore(cmp.Or(a.store, os.Getenv("SAYSWHO_STORE")))}
-}
-
 // sessionOf returns the session that a flag or the environment names, or "".
 func sessionOf(flag string) string { return cmp.Or(flag, os.Getenv("SAYSWHO_SESSION")) }
 
 // openGate opens the project's store. The caller closes the gate.
-func (a *app) openGate(ctx context.Context) (*gate.Gate, error) {
+func (a *app) openGate(ctx context.Context) (*gatekeeper.Gate, error) {
 	p, err := a.open()
 	if err != nil {
 		return nil, err
@@ -148,7 +144,7 @@ func classifyGate(err error) (failure, exit, bool) {
 	if f, status, ok := classifyService(err); ok {
 		return f, status, true
 	}
-	if _, ok := errors.AsType[*gate.StoreError](err); ok && !errors.Is(err, context.Canceled) {
+	if _, ok := errors.AsType[*gatekeeper.StoreError](err); ok && !errors.Is(err, context.Canceled) {
 		return failure{"store_unavailable", err.Error(), "--store or SAYSWHO_STORE names another store"}, exitIncomplete, true
 	}
 	return failure{}, 0, false

@@ -16,8 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 func TestGate(t *testing.T) { runScripts(t, "testdata/gate") }
@@ -206,7 +207,7 @@ func TestReferencesToRealResults(t *testing.T) {
 		t.Skip("the sample transcripts are not here")
 	}
 	d, results, counts := newStoreDir(t), 0, map[gate.Code]int{}
-	p, err := sayswho.Open(d.dir, sayswho.WithRoot(d.dir))
+	p, err := project.Open(d.dir, project.Options{Root: d.dir})
 	d.must(err)
 	g, err := p.Gate(t.Context())
 	d.must(err)
@@ -254,7 +255,7 @@ func TestReferencesToRealResults(t *testing.T) {
 }
 
 // sent reports whether every word of a value is in the arguments that a binding blames.
-func sent(t *testing.T, g *gate.Gate, b gate.Binding, value string) bool {
+func sent(t *testing.T, g *gatekeeper.Gate, b gate.Binding, value string) bool {
 	v, err := g.Invocation(t.Context(), b.Message[strings.LastIndex(b.Message, "inv_"):])
 	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(`{}[]",: `, r) }) {
 		if !strings.Contains(v.Arguments, word) {

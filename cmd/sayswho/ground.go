@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 func (a *app) groundCommand() *cobra.Command {
-	claim := claimFlags{fields: ledger.Fields{}.WithDefaults()}
+	claim := claimFlags{fields: catalog.Fields{}.WithDefaults()}
 	var grounds groundsFlags
 	cmd := &cobra.Command{
 		Use:   "ground STATEMENT --file PATH",

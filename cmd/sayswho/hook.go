@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -36,7 +36,7 @@ or check, it warns the user and lets the agent be.`,
 			}
 			// The runtime exits 2 for a fault that cannot be recovered from, unless told to abort.
 			debug.SetTraceback("crash")
-			a.reply(agent.Hook{Session: sessionOf(session), Open: func(ctx context.Context, dir string) (*gate.Gate, error) {
+			a.reply(agent.Hook{Session: sessionOf(session), Open: func(ctx context.Context, dir string) (*gatekeeper.Gate, error) {
 				if !cmd.Flags().Changed("directory") && a.root == "" {
 					// The agent's shell may have wandered out of the project.
 					a.dir = firstDirectory(os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("GEMINI_PROJECT_DIR"), dir, a.dir)

@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 type imported struct {
@@ -88,9 +89,9 @@ func (a *app) printImported(report imported) {
 		fmt.Fprintln(a.stdout, render.Safe(strings.TrimSpace(v.ID+"  "+v.Tool+"  "+v.Session)))
 		unowned = unowned || v.Session == ""
 	}
-	fmt.Fprintf(a.stderr, "%s, %d new\n", render.Count(len(report.Invocations), "call"), report.Added)
+	fmt.Fprintf(a.stderr, "%s, %d new\n", wording.Count(len(report.Invocations), "call"), report.Added)
 	if report.Unanswered > 0 {
-		fmt.Fprintf(a.stderr, "left out %s with no result\n", render.Count(report.Unanswered, "call"))
+		fmt.Fprintf(a.stderr, "left out %s with no result\n", wording.Count(report.Unanswered, "call"))
 	}
 	if unowned {
 		render.Complaint(a.stderr, "the file names no session, so no answer can cite its calls", "import it with --session")

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) ledgerCommands() []*cobra.Command {
@@ -23,7 +23,7 @@ func (a *app) ledgerCommands() []*cobra.Command {
 }
 
 func classifyLedger(err error) (failure, exit, bool) {
-	e, ok := errors.AsType[*ledger.Error](err)
+	e, ok := errors.AsType[*catalog.Error](err)
 	if !ok {
 		return failure{}, 0, false
 	}
@@ -38,24 +38,24 @@ type ledgerCall struct {
 	*app
 	*cobra.Command
 	args    []string
-	project *sayswho.Project
-	ledger  *ledger.Ledger
+	project *project.Project
+	ledger  *catalog.Ledger
 }
 
 // onLedger gives a command its --catalog flag, and has it run on that ledger.
 func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
-	var catalog string
-	cmd.Flags().StringVar(&catalog, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
+	var file string
+	cmd.Flags().StringVar(&file, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
 	if cmd.Flags().Lookup("invocation") != nil {
 		a.storeFlag(cmd)
 	}
 	cmd.Flags().SetNormalizeFunc(synonyms)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("catalog") {
-			if strings.TrimSpace(catalog) == "" {
+			if strings.TrimSpace(file) == "" {
 				return usageError("--catalog must not be empty")
 			}
-			catalog = a.abs(catalog)
+			file = a.abs(file)
 		}
 		p, err := a.open()
 		if err == nil {
@@ -64,7 +64,7 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 		if err != nil {
 			return err
 		}
-		return run(ledgerCall{a, cmd, args, p, p.Ledger(catalog)})
+		return run(ledgerCall{a, cmd, args, p, p.Ledger(file)})
 	}
 	return cmd
 }
@@ -83,15 +83,15 @@ func synonyms(flags *pflag.FlagSet, name string) pflag.NormalizedName {
 }
 
 // read returns the catalog, and says so if it cannot be trusted.
-func (c ledgerCall) read() (*ledger.Catalog, error) {
-	catalog, err := c.ledger.Read()
+func (c ledgerCall) read() (*catalog.Catalog, error) {
+	claims, err := c.ledger.Read()
 	if err != nil {
 		return nil, err
 	}
-	if e, ok := errors.AsType[*ledger.Error](catalog.Err()); ok {
+	if e, ok := errors.AsType[*catalog.Error](claims.Err()); ok {
 		render.Complaint(c.stderr, "warning: "+e.Message, e.Hint)
 	}
-	return catalog, nil
+	return claims, nil
 }
 
 // inGit runs work on the ledger's place in its repository.
@@ -116,12 +116,12 @@ func answer[T any](c ledgerCall, value T, text func(render.Ledger, T)) error {
 }
 
 // ask prints what the catalog answers to a question.
-func ask[T any](c ledgerCall, question func(*ledger.Catalog) (T, error), text func(render.Ledger, T)) error {
-	catalog, err := c.read()
+func ask[T any](c ledgerCall, question func(*catalog.Catalog) (T, error), text func(render.Ledger, T)) error {
+	claims, err := c.read()
 	if err != nil {
 		return err
 	}
-	value, err := question(catalog)
+	value, err := question(claims)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func ask[T any](c ledgerCall, question func(*ledger.Catalog) (T, error), text fu
 }
 
 // written prints the claim or term that a write returned.
-func (c ledgerCall) written(d *ledger.Detail, err error) error {
+func (c ledgerCall) written(d *catalog.Detail, err error) error {
 	if err != nil {
 		return err
 	}

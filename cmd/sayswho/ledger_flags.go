@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // word adds a flag that takes a word of one of the ledger's vocabularies. The
@@ -70,7 +70,7 @@ func (c ledgerCall) anyOf(flags ...string) bool {
 	return false
 }
 
-func (f *placeFlags) citation(c ledgerCall) (*ledger.Citation, error) {
+func (f *placeFlags) citation(c ledgerCall) (*catalog.Citation, error) {
 	if !f.given(c) {
 		return nil, nil
 	}
@@ -81,9 +81,9 @@ func (f *placeFlags) citation(c ledgerCall) (*ledger.Citation, error) {
 	if excerpt == "" && c.anyOf(f.prefix+"excerpt") {
 		return nil, usageError("--" + f.prefix + "excerpt must not be empty")
 	}
-	out := &ledger.Citation{Anchor: f.anchor, Excerpt: excerpt}
+	out := &catalog.Citation{Anchor: f.anchor, Excerpt: excerpt}
 	if c.anyOf(f.prefix + "lines") {
-		if out.Lines, err = ledger.ParseLines(f.lines); err != nil {
+		if out.Lines, err = catalog.ParseLines(f.lines); err != nil {
 			return nil, usageError(err.Error())
 		}
 	}
@@ -94,7 +94,7 @@ func (f *placeFlags) citation(c ledgerCall) (*ledger.Citation, error) {
 	if _, err := os.Lstat(filepath.Join(c.project.Root(), out.Path)); err != nil && out.Lines == nil && out.Anchor == "" {
 		if path, where, err := c.place(c.project, f.file); err == nil && len(where.Lines) < 2 {
 			if out.Path, out.Anchor = path, where.Anchor; where.Lines != nil {
-				out.Lines = &ledger.Lines{Start: where.Lines[0].Start, End: where.Lines[0].End}
+				out.Lines = &catalog.Lines{Start: where.Lines[0].Start, End: where.Lines[0].End}
 			}
 		}
 	}
@@ -104,7 +104,7 @@ func (f *placeFlags) citation(c ledgerCall) (*ledger.Citation, error) {
 // citationFlags name anything that can be evidence.
 type citationFlags struct {
 	place                                   placeFlags
-	search                                  ledger.Search
+	search                                  catalog.Search
 	hits                                    int
 	page                                    observationFlags
 	uri, capture, invocation, rawPath, note string
@@ -126,14 +126,14 @@ func (f *citationFlags) register(cmd *cobra.Command) {
 }
 
 // citation returns nil if none of the flags was given.
-func (f *citationFlags) citation(c ledgerCall) (*ledger.Citation, error) {
+func (f *citationFlags) citation(c ledgerCall) (*catalog.Citation, error) {
 	out, err := f.place.citation(c)
 	searches, observation := c.anyOf("search", "scope", "case-insensitive", "hits"), f.page.read(c)
 	if err != nil || out == nil && !searches && observation == nil && !c.anyOf("capture", "uri", "invocation", "raw-path", "note") {
 		return nil, err
 	}
 	if out == nil {
-		out = &ledger.Citation{}
+		out = &catalog.Citation{}
 	}
 	out.URI, out.Capture, out.Invocation, out.RawPath, out.Note = f.uri, f.capture, f.invocation, f.rawPath, f.note
 	out.Observation = observation
@@ -151,7 +151,7 @@ func (f *citationFlags) citation(c ledgerCall) (*ledger.Citation, error) {
 
 // claimFlags are the fields of a claim.
 type claimFlags struct {
-	fields    ledger.Fields
+	fields    catalog.Fields
 	integrity int
 	source    string
 	place     placeFlags
@@ -175,7 +175,7 @@ func (f *claimFlags) register(cmd *cobra.Command) {
 
 // read returns the fields, with the statement from an argument or its flag if
 // one is required or given.
-func (f *claimFlags) read(c ledgerCall, statementArg int, required bool) (fields ledger.Fields, err error) {
+func (f *claimFlags) read(c ledgerCall, statementArg int, required bool) (fields catalog.Fields, err error) {
 	fields = f.fields
 	fields.IntegrityLevel, fields.Source = ifGiven(c, "integrity-level", f.integrity), ifGiven(c, "source", f.source)
 	if required || c.anyOf("statement") || statementArg < len(c.args) {
@@ -203,7 +203,7 @@ func (c ledgerCall) auditor() string {
 // groundsFlags are a citation, and the caller's word that it supports something.
 type groundsFlags struct {
 	cited   citationFlags
-	grounds ledger.Grounds
+	grounds catalog.Grounds
 }
 
 func (f *groundsFlags) register(cmd *cobra.Command) {
@@ -216,7 +216,7 @@ func (f *groundsFlags) register(cmd *cobra.Command) {
 }
 
 // read returns nil if nothing is cited.
-func (f *groundsFlags) read(c ledgerCall) (*ledger.Grounds, error) {
+func (f *groundsFlags) read(c ledgerCall) (*catalog.Grounds, error) {
 	citation, err := f.cited.citation(c)
 	if citation == nil || err != nil {
 		return nil, err

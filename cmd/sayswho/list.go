@@ -3,15 +3,15 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var f ledger.Filter
+	var f catalog.Filter
 	cmd := &cobra.Command{Use: "list", Short: "List claims or terms, with their verdicts", Args: cobra.NoArgs}
 	flags := cmd.Flags()
-	flags.Var(wordValue[ledger.Judgement]{&f.Verdict}, "verdict", "only this current verdict: supported, refuted, not_enough_info, unverified, disputed")
+	flags.Var(wordValue[catalog.Judgement]{&f.Verdict}, "verdict", "only this current verdict: supported, refuted, not_enough_info, unverified, disputed")
 	word(cmd, &f.Kind, "kind", "only this kind")
 	word(cmd, &f.Level, "level", "only this level")
 	flags.StringVar(&f.Tag, "tag", "", "only those with this `TAG`")
@@ -20,6 +20,6 @@ func (a *app) listCommand() *cobra.Command {
 	flags.BoolVar(&f.IncludeRetired, "include-retired", false, "list retired ones too")
 	flags.BoolVar(&f.Terms, "terms", false, "list terms instead of claims")
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) ([]ledger.Row, error) { return catalog.List(f) }, render.Ledger.List)
+		return ask(c, func(claims *catalog.Catalog) ([]catalog.Row, error) { return claims.List(f) }, render.Ledger.List)
 	})
 }

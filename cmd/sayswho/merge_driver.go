@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) mergeDriverCommand() *cobra.Command {
@@ -18,16 +18,16 @@ func (a *app) mergeDriverCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(4),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			catalog := a.abs(args[3])
-			p, err := sayswho.Open(filepath.Dir(catalog))
+			file := a.abs(args[3])
+			p, err := project.Open(filepath.Dir(file), project.Options{})
 			if err != nil {
 				// The catalog's folder need not be checked out.
 				if p, err = a.open(); err != nil {
 					return err
 				}
 			}
-			c := ledgerCall{a, cmd, args, p, p.Ledger(catalog)}
-			r, err := inGit(c, func(t *branch.Tree) (*ledger.Renumbering, error) {
+			c := ledgerCall{a, cmd, args, p, p.Ledger(file)}
+			r, err := inGit(c, func(t *branch.Tree) (*catalog.Renumbering, error) {
 				return t.Drive(cmd.Context(), a.abs(args[0]), a.abs(args[1]), a.abs(args[2]))
 			})
 			if err != nil {

@@ -3,16 +3,16 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) nextCommand() *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{Use: "next", Short: "Rank the open work: wrong, drifted, unproven", Args: cobra.NoArgs}
-	cmd.Flags().IntVar(&limit, "limit", ledger.DefaultLimit, "show `N` claims of each tier, or all for 0")
+	cmd.Flags().IntVar(&limit, "limit", catalog.DefaultLimit, "show `N` claims of each tier, or all for 0")
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) (*ledger.Plan, error) { return catalog.Next(c.Context(), limit) },
-			func(out render.Ledger, p *ledger.Plan) { out.Plan(p, c.ledger.Name()) })
+		return ask(c, func(claims *catalog.Catalog) (*catalog.Plan, error) { return claims.Next(c.Context(), limit) },
+			func(out render.Ledger, p *catalog.Plan) { out.Plan(p, c.ledger.Name()) })
 	})
 }

@@ -15,15 +15,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func (a *app) browserCommands() []*cobra.Command {
-	var opts sayswho.ObserveOptions
+	var opts project.ObserveOptions
 	var at, output string
 	var css []string
 	cmd := &cobra.Command{
@@ -81,7 +81,7 @@ is detected.`,
 	return []*cobra.Command{cmd}
 }
 
-func (a *app) observe(ctx context.Context, p *sayswho.Project, from string, opts sayswho.ObserveOptions) (evidence.Record, error) {
+func (a *app) observe(ctx context.Context, p *project.Project, from string, opts project.ObserveOptions) (evidence.Record, error) {
 	switch {
 	case from == "-":
 		return p.Observe(a.stdin, opts)
@@ -139,7 +139,7 @@ func writeWhole(path string, content []byte) error {
 }
 
 func classifyBrowser(err error) (failure, exit, bool) {
-	switch e, refused := errors.AsType[*sayswho.OriginError](err); {
+	switch e, refused := errors.AsType[*project.OriginError](err); {
 	case refused && e.Origin == "":
 		return failure{"origin_unknown", err.Error(), "name it, as in --origin https://shop.example"}, exitIncomplete, true
 	case refused:

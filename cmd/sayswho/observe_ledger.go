@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/evidence"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // observationFlags name part of a page in a file of observations.
-type observationFlags struct{ cited ledger.Observation }
+type observationFlags struct{ cited catalog.Observation }
 
 func (f *observationFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -21,7 +21,7 @@ func (f *observationFlags) register(cmd *cobra.Command) {
 }
 
 // read returns nil if none of the flags was given.
-func (f *observationFlags) read(c ledgerCall) *ledger.Observation {
+func (f *observationFlags) read(c ledgerCall) *catalog.Observation {
 	if !c.anyOf("observation", "role", "name", "output") {
 		return nil
 	}
@@ -39,7 +39,7 @@ func newerFlag(cmd *cobra.Command) {
 }
 
 // withNewer applies newerFlag, if cmd has it.
-func (a *app) withNewer(cmd *cobra.Command, p *sayswho.Project) (*sayswho.Project, error) {
+func (a *app) withNewer(cmd *cobra.Command, p *project.Project) (*project.Project, error) {
 	names, _ := cmd.Flags().GetStringArray("observation") // none where the flag cites one file
 	var newer []evidence.Record
 	for _, name := range names {

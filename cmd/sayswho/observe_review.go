@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/review"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -20,7 +20,7 @@ func decisionsFlag(cmd *cobra.Command) {
 }
 
 // withDecisions applies decisionsFlag, if cmd has it.
-func (a *app) withDecisions(cmd *cobra.Command, p *sayswho.Project) *sayswho.Project {
+func (a *app) withDecisions(cmd *cobra.Command, p *project.Project) *project.Project {
 	if name, _ := cmd.Flags().GetString("decisions"); name != "" {
 		return p.WithDecisions(a.abs(name))
 	}
@@ -29,7 +29,7 @@ func (a *app) withDecisions(cmd *cobra.Command, p *sayswho.Project) *sayswho.Pro
 
 // reviewing gives cmd the --decisions flag, and runs work on the observations in
 // its first argument.
-func (a *app) reviewing(cmd *cobra.Command, work func(p *sayswho.Project, records []evidence.Record, args []string) error) *cobra.Command {
+func (a *app) reviewing(cmd *cobra.Command, work func(p *project.Project, records []evidence.Record, args []string) error) *cobra.Command {
 	decisionsFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		p, err := a.open()
@@ -46,7 +46,7 @@ func (a *app) reviewing(cmd *cobra.Command, work func(p *sayswho.Project, record
 	return cmd
 }
 
-func (a *app) readObservations(p *sayswho.Project, name string) ([]evidence.Record, error) {
+func (a *app) readObservations(p *project.Project, name string) ([]evidence.Record, error) {
 	if name == "-" {
 		return p.ReadObservations("the input", a.stdin)
 	}
@@ -68,12 +68,12 @@ func (a *app) observeReviewCommand() *cobra.Command {
 		Long: `List the ambiguous elements that have no decision, and the outputs that have no
 binding. Exit status 1 means that there are some; all else can still be cited.`,
 		Args: cobra.ExactArgs(1),
-	}, func(p *sayswho.Project, records []evidence.Record, _ []string) error {
+	}, func(p *project.Project, records []evidence.Record, _ []string) error {
 		blocks, err := p.Review(records)
 		switch {
 		case err != nil:
 		case a.json:
-			err = render.JSON(a.stdout, map[string][]sayswho.Block{"blocks": blocks})
+			err = render.JSON(a.stdout, map[string][]project.Block{"blocks": blocks})
 		default:
 			err = render.Blocks(a.stdout, blocks, a.style(a.stdout))
 		}
@@ -101,13 +101,13 @@ func (a *app) observeDecideCommand() *cobra.Command {
 	flags.StringVar(&rationale, "rationale", "", "`WHY` it is the one")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.MarkFlagRequired("rationale")
-	return a.reviewing(cmd, func(p *sayswho.Project, records []evidence.Record, _ []string) error {
+	return a.reviewing(cmd, func(p *project.Project, records []evidence.Record, _ []string) error {
 		return a.printDecided(p.Decide(records, loc, rationale))
 	})
 }
 
 func (a *app) observeBindCommand() *cobra.Command {
-	var b sayswho.Binding
+	var b project.Binding
 	var loc review.Locator
 	cmd := &cobra.Command{
 		Use:     "bind OBSERVATION KEY",
@@ -122,7 +122,7 @@ func (a *app) observeBindCommand() *cobra.Command {
 	flags.StringVar(&b.Selector, "selector", "", "bind it to the `SELECTOR` of a CSS output")
 	cmd.MarkFlagsOneRequired("role", "property", "selector")
 	cmd.MarkFlagsMutuallyExclusive("role", "property", "selector")
-	return a.reviewing(cmd, func(p *sayswho.Project, records []evidence.Record, args []string) error {
+	return a.reviewing(cmd, func(p *project.Project, records []evidence.Record, args []string) error {
 		if b.Key = args[0]; loc.Role != "" {
 			b.Locator = &loc
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -24,7 +25,7 @@ func (a *app) promptCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			text := gate.ExecutorPrompt
 			if args[0] == "verifier" {
-				text = gate.VerifierPrompt
+				text = gatekeeper.VerifierPrompt
 			}
 			if a.json {
 				return render.JSON(a.stdout, map[string]string{"role": args[0], "prompt": text})

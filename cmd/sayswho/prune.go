@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 func (a *app) pruneCommand() *cobra.Command {
@@ -26,7 +27,7 @@ Documents and claims that cite a deleted call become unverified.`,
 			if err != nil {
 				return usageError(err.Error())
 			}
-			return a.withGate(cmd.Context(), func(g *gate.Gate) error {
+			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error {
 				n, err := g.Over(g.Store().Project(stored)).Prune(cmd.Context(), before.Time, dryRun)
 				switch {
 				case err != nil:
@@ -38,7 +39,7 @@ Documents and claims that cite a deleted call become unverified.`,
 				if dryRun {
 					verb = "would delete"
 				}
-				_, err = fmt.Fprintf(a.stdout, "%s %s and %s\n", verb, render.Count(int(n.Invocations), "invocation"), render.Count(int(n.Evaluations), "evaluation"))
+				_, err = fmt.Fprintf(a.stdout, "%s %s and %s\n", verb, wording.Count(int(n.Invocations), "invocation"), wording.Count(int(n.Evaluations), "evaluation"))
 				return err
 			})
 		},

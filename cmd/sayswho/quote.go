@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -38,11 +37,11 @@ fails once its text changes.`,
 			if text == "" && (cmd.Flags().Changed("text") || where.Lines == nil && where.Anchor == "") {
 				return usageError("say what to quote: PATH:A-B, PATH#Name, or PATH with --text")
 			}
-			q, err := p.Quote(cmd.Context(), path, where, text, sayswho.Pinning(pin.value))
+			q, err := p.Quote(cmd.Context(), path, where, text, cite.Pinning(pin.value))
 			if err != nil {
 				return err
 			}
-			return a.printQuotation(q, pin.value == string(sayswho.PinAuto))
+			return a.printQuotation(q, pin.value == string(cite.PinAuto))
 		},
 	}
 	cmd.Flags().StringVar(&text, "text", "", "quote these `WORDS`, which must occur once (- reads standard input)")
@@ -64,7 +63,7 @@ func (a *app) textOrStdin(text string) (string, error) {
 	return text, nil
 }
 
-func (a *app) printQuotation(q sayswho.Quotation, wantedPin bool) (err error) {
+func (a *app) printQuotation(q cite.Quotation, wantedPin bool) (err error) {
 	f := &q.Finding
 	if f.Level = cite.OK; q.Markdown == "" {
 		f.Level = cite.Error
@@ -72,8 +71,8 @@ func (a *app) printQuotation(q sayswho.Quotation, wantedPin bool) (err error) {
 	switch {
 	case a.json:
 		out := struct {
-			sayswho.Quotation `json:",inline"`
-			Error             *failure `json:"error,omitzero"`
+			cite.Quotation `json:",inline"`
+			Error          *failure `json:"error,omitzero"`
 		}{Quotation: q}
 		if q.Markdown == "" {
 			out.Error = &failure{f.Code(), f.Message, f.Hint}

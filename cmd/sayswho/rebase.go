@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) rebaseCommand() *cobra.Command {
@@ -38,11 +38,11 @@ catalog added after those of another.`,
 			return usageError("--base and --branch go with --onto, which must not be empty")
 		}
 		repair.Dir, repair.Prefer = c.dir, branch.Side(prefer.value)
-		r, err := inGit(c, func(t *branch.Tree) (*ledger.Renumbering, error) { return t.Repair(c.Context(), repair) })
+		r, err := inGit(c, func(t *branch.Tree) (*catalog.Renumbering, error) { return t.Repair(c.Context(), repair) })
 		if err != nil {
 			return err
 		}
-		return answer(c, cmp.Or(r, &ledger.Renumbering{}), func(out render.Ledger, _ *ledger.Renumbering) {
+		return answer(c, cmp.Or(r, &catalog.Renumbering{}), func(out render.Ledger, _ *catalog.Renumbering) {
 			if r == nil {
 				out.Line("%s needs no repair", c.ledger.Name())
 				return

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
@@ -35,7 +36,7 @@ its id and the parts of it that can be cited.`,
 					return err
 				}
 			}
-			return a.withGate(cmd.Context(), func(g *gate.Gate) error {
+			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error {
 				recorded, err := g.Record(cmd.Context(), call)
 				switch {
 				case err != nil:

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 func (a *app) regroundCommand() *cobra.Command {
-	var review ledger.Review
+	var review catalog.Review
 	var cited citationFlags
 	cmd := &cobra.Command{
 		Use:   "reground ID|TERM|EVIDENCE",

@@ -6,6 +6,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/branch"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 func (a *app) relinkCommand() *cobra.Command {
@@ -25,11 +26,11 @@ renumbered. No other line is touched.`,
 			if !diff {
 				return t.Relink(c.Context(), keep)
 			}
-			catalog, err := c.read()
+			claims, err := c.read()
 			if err != nil {
 				return nil, err
 			}
-			return branch.Misdirected(c.project.Root(), catalog)
+			return branch.Misdirected(c.project.Root(), claims)
 		})
 		if err != nil {
 			return err
@@ -41,7 +42,7 @@ renumbered. No other line is touched.`,
 			if !keep {
 				out.Mentions(r.Mentions)
 			}
-			out.Line("rewrote %s", render.Count(len(r.Rewrites), "document"))
+			out.Line("rewrote %s", wording.Count(len(r.Rewrites), "document"))
 		})
 	})
 }

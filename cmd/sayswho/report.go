@@ -97,7 +97,7 @@ func (f *reportFlags) settle(c ledgerCall) error {
 }
 
 func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
-	catalog, err := c.read()
+	claims, err := c.read()
 	switch {
 	case err != nil:
 		return err
@@ -106,7 +106,7 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	case f.format.value == "csv":
 		return web.CSV(c.Context(), w, c.ledger)
 	}
-	report, err := catalog.Report(c.Context(), f.matrix)
+	report, err := claims.Report(c.Context(), f.matrix)
 	if err != nil {
 		return err
 	}

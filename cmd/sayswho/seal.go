@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 func (a *app) sealCommand() *cobra.Command {
@@ -29,7 +30,7 @@ cannot write to it afterwards.`,
 			return err
 		}
 		return answer(c, map[string]int{"adopted": n}, func(out render.Ledger, _ map[string]int) {
-			out.Line("adopted %s in %s", render.Count(n, "record"), c.ledger.Name())
+			out.Line("adopted %s in %s", wording.Count(n, "record"), c.ledger.Name())
 		})
 	})
 }

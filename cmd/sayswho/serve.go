@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -55,7 +55,7 @@ server will not start without one: see "sayswho token create".`,
 			if c.Project, err = a.open(); err != nil {
 				return err
 			}
-			return a.withDatabase(cmd.Context(), func(g *gate.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(g *gatekeeper.Gate, db store.Database) error {
 				c.Database, c.Gate = db, g.Over
 				return a.serve(cmd.Context(), c)
 			})
@@ -94,8 +94,8 @@ func (a *app) serve(ctx context.Context, c server.Config) error {
 }
 
 // withDatabase runs work on the project's store, which may not be a server.
-func (a *app) withDatabase(ctx context.Context, work func(*gate.Gate, store.Database) error) error {
-	return a.withGate(ctx, func(g *gate.Gate) error {
+func (a *app) withDatabase(ctx context.Context, work func(*gatekeeper.Gate, store.Database) error) error {
+	return a.withGate(ctx, func(g *gatekeeper.Gate) error {
 		db, ok := g.Store().(store.Database)
 		if !ok {
 			return usageError("the store is a server, and this needs the database itself: give --store a SQLite file or a postgres:// URL")

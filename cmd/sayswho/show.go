@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -13,6 +13,6 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Show a claim or a term, and whether its evidence has drifted",
 		Args:  cobra.ExactArgs(1),
 	}, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) (*ledger.Detail, error) { return catalog.Show(c.Context(), c.args[0]) }, render.Ledger.Detail)
+		return ask(c, func(claims *catalog.Catalog) (*catalog.Detail, error) { return claims.Show(c.Context(), c.args[0]) }, render.Ledger.Detail)
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -58,9 +58,9 @@ the store's servers ask for one, on loopback too.`,
 			if err != nil {
 				return usageError(err.Error())
 			}
-			return a.withDatabase(cmd.Context(), func(_ *gate.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				if err := db.AddToken(cmd.Context(), t); err != nil {
-					return &gate.StoreError{Doing: "store the token", Err: err}
+					return &gatekeeper.StoreError{Doing: "store the token", Err: err}
 				}
 				if a.json {
 					return render.JSON(a.stdout, shownToken(t, secret))
@@ -81,10 +81,10 @@ func (a *app) listTokens() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the tokens, without their secrets", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withDatabase(cmd.Context(), func(_ *gate.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				stored, err := db.Tokens(cmd.Context())
 				if err != nil {
-					return &gate.StoreError{Doing: "read the tokens", Err: err}
+					return &gatekeeper.StoreError{Doing: "read the tokens", Err: err}
 				}
 				list := make([]token, len(stored))
 				for i, t := range stored {
@@ -112,14 +112,14 @@ func (a *app) revokeToken() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke ID", Short: "End a token at once, on every server", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDatabase(cmd.Context(), func(_ *gate.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				err := db.Revoke(cmd.Context(), args[0])
 				switch {
 				case errors.Is(err, store.ErrNotFound):
 					// It is not repeated, since it may be the secret.
 					return errors.New(`no token has that id; "sayswho token list" shows the ids`)
 				case err != nil:
-					return &gate.StoreError{Doing: "revoke the token", Err: err}
+					return &gatekeeper.StoreError{Doing: "revoke the token", Err: err}
 				case a.json:
 					return render.JSON(a.stdout, map[string]string{"revoked": args[0]})
 				}

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) traceCommand() *cobra.Command {
@@ -14,8 +14,8 @@ func (a *app) traceCommand() *cobra.Command {
 	direction.register(cmd, cmd.Flags(), "direction", "which way to follow links", "both", "up", "down")
 	cmd.Flags().IntVar(&depth, "max-depth", 0, "follow at most `N` links (default all)")
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) (*ledger.Trace, error) {
-			return catalog.Trace(c.args[0], direction.value, ifGiven(c, "max-depth", depth))
+		return ask(c, func(claims *catalog.Catalog) (*catalog.Trace, error) {
+			return claims.Trace(c.args[0], direction.value, ifGiven(c, "max-depth", depth))
 		}, render.Ledger.Trace)
 	})
 }

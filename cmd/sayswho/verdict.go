@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 func (a *app) verdictCommand() *cobra.Command {
@@ -26,9 +26,9 @@ evidence that refutes. Earlier verdicts stay on record.`,
 		if err != nil {
 			return err
 		}
-		draft := ledger.Verdict{Verdict: ledger.Judgement(verdict), Rationale: rationale, Auditor: c.auditor()}
+		draft := catalog.Verdict{Verdict: catalog.Judgement(verdict), Rationale: rationale, Auditor: c.auditor()}
 		for _, id := range evidence {
-			draft.EvidenceIDs = append(draft.EvidenceIDs, ledger.ID(id))
+			draft.EvidenceIDs = append(draft.EvidenceIDs, catalog.ID(id))
 		}
 		return c.written(c.ledger.Judge(c.Context(), c.args[0], draft))
 	})

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/branch"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -26,17 +26,17 @@ to compare with where the two parted.`,
 	}
 	cmd.Flags().StringVar(&rev, "base", "", "the `REV` whose records must all still be here")
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		catalog, err := c.ledger.ReadExisting()
-		if e, ok := errors.AsType[*ledger.Error](err); ok && e.Code == "inconsistent_catalog" {
+		claims, err := c.ledger.ReadExisting()
+		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == "inconsistent_catalog" {
 			// Records that were reordered or dropped are what this command is here to find.
-			return c.verified(ledger.Integrity{Problems: []ledger.Problem{{Record: c.ledger.Name(), Problem: "line " + strings.TrimPrefix(e.Message, c.ledger.Name()+":")}}, Hint: e.Hint}, "")
+			return c.verified(catalog.Integrity{Problems: []catalog.Problem{{Record: c.ledger.Name(), Problem: "line " + strings.TrimPrefix(e.Message, c.ledger.Name()+":")}}, Hint: e.Hint}, "")
 		} else if err != nil {
 			return err
 		}
-		var base *ledger.Catalog
+		var base *catalog.Catalog
 		var behind bool
 		if c.anyOf("base") {
-			base, err = inGit(c, func(t *branch.Tree) (*ledger.Catalog, error) {
+			base, err = inGit(c, func(t *branch.Tree) (*catalog.Catalog, error) {
 				commit, err := t.Revision(c.Context(), rev)
 				if err != nil {
 					return nil, err
@@ -48,16 +48,16 @@ to compare with where the two parted.`,
 				return err
 			}
 		}
-		in := catalog.Verify(base)
-		if behind && !in.Verified && catalog.Err() == nil {
+		in := claims.Verify(base)
+		if behind && !in.Verified && claims.Err() == nil {
 			in.Hint += `; but if ` + rev + ` has only moved on since this branch left it, use "--base ` + rev + `..."`
 		}
 		return c.verified(in, rev)
 	})
 }
 
-func (c ledgerCall) verified(in ledger.Integrity, base string) error {
-	err := answer(c, in, func(out render.Ledger, in ledger.Integrity) { out.Integrity(in, c.ledger.Name(), base) })
+func (c ledgerCall) verified(in catalog.Integrity, base string) error {
+	err := answer(c, in, func(out render.Ledger, in catalog.Integrity) { out.Integrity(in, c.ledger.Name(), base) })
 	if err == nil && !in.Verified {
 		return exitFailed
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) verifyEvidenceCommand() *cobra.Command {
@@ -28,15 +28,15 @@ overturned. It never changes a verdict.`,
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every citation")
 	newerFlag(cmd)
 	return a.onLedger(cmd, func(c ledgerCall) error {
-		catalog, err := c.ledger.ReadExisting()
+		claims, err := c.ledger.ReadExisting()
 		if err != nil {
 			return err
 		}
-		r, err := catalog.Recheck(c.Context(), strings.Join(c.args, ""))
+		r, err := claims.Recheck(c.Context(), strings.Join(c.args, ""))
 		if err != nil {
 			return err
 		}
-		out := rechecked{Recheck: r, Findings: catalog.Findings()}
+		out := rechecked{Recheck: r, Findings: claims.Findings()}
 		for _, it := range r.Items {
 			if out.Findings = append(out.Findings, it.Finding); it.Err != nil && out.Error == nil {
 				out.Error = &failure{"unreadable_input", it.Finding.Message, it.Finding.Hint}
@@ -71,7 +71,7 @@ overturned. It never changes a verdict.`,
 type rechecked struct {
 	Findings []cite.Finding `json:"findings"`
 	Summary  check.Summary  `json:"summary"`
-	*ledger.Recheck
+	*catalog.Recheck
 	Error *failure `json:"error,omitzero"`
 }
 

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -13,6 +13,8 @@ func (a *app) whyCommand() *cobra.Command {
 		Short: "Explain a verdict: its evidence, what it rests on, and the next step",
 		Args:  cobra.ExactArgs(1),
 	}, func(c ledgerCall) error {
-		return ask(c, func(catalog *ledger.Catalog) (*ledger.Explanation, error) { return catalog.Why(c.Context(), c.args[0]) }, render.Ledger.Explanation)
+		return ask(c, func(claims *catalog.Catalog) (*catalog.Explanation, error) {
+			return claims.Why(c.Context(), c.args[0])
+		}, render.Ledger.Explanation)
 	})
 }

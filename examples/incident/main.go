@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"text/tabwriter"
 
 	_ "modernc.org/sqlite"
@@ -35,7 +36,8 @@ func main() {
 }
 
 func run(ctx context.Context, dir string, out io.Writer) error {
-	project, err := sayswho.Open(dir, sayswho.WithRoot(dir))
+	store := filepath.Join(dir, "store.db")
+	project, err := sayswho.Open(dir, sayswho.WithRoot(dir), sayswho.WithStore(store))
 	if err != nil {
 		return err
 	}
@@ -49,10 +51,10 @@ func run(ctx context.Context, dir string, out io.Writer) error {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
-	return printAudit(ctx, project.Store(), out)
+	return printAudit(ctx, store, out)
 }
 
-func (s scenario) play(ctx context.Context, g *gate.Gate, out io.Writer) error {
+func (s scenario) play(ctx context.Context, g *sayswho.Gate, out io.Writer) error {
 	ids := map[string]string{}
 	for _, c := range s.calls {
 		recorded, err := g.Record(ctx, gate.Call{Session: s.name, Tool: c.tool, Arguments: encode(c.query), Result: encode(tools[c.tool](c.query))})

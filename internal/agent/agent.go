@@ -16,10 +16,11 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 // An Opener opens a project's gate, which its caller closes.
-type Opener func(context.Context) (*gate.Gate, error)
+type Opener func(context.Context) (*gatekeeper.Gate, error)
 
 // patience is how long an agent is kept waiting for a locked store.
 const patience = 4 * time.Second
@@ -38,9 +39,9 @@ func explained(err error) error {
 }
 
 // writable reports whether a gate's store can be written to, and changes nothing.
-func writable(ctx context.Context, g *gate.Gate) error {
+func writable(ctx context.Context, g *gatekeeper.Gate) error {
 	if _, err := g.Prune(ctx, time.Unix(0, 0), true); err != nil {
-		return &gate.StoreError{Doing: "write to the store", Err: errors.Unwrap(err)}
+		return &gatekeeper.StoreError{Doing: "write to the store", Err: errors.Unwrap(err)}
 	}
 	return nil
 }
@@ -53,7 +54,7 @@ func gateCall(c call.Call, origin gate.Origin, key string) gate.Call {
 }
 
 // record stores one call, and returns its receipt.
-func record(ctx context.Context, g *gate.Gate, c gate.Call) (string, error) {
+func record(ctx context.Context, g *gatekeeper.Gate, c gate.Call) (string, error) {
 	stored, err := g.Record(ctx, c)
 	if err != nil {
 		return "", err

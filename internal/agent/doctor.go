@@ -14,10 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/agent/settings"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // Status is how a check came out.
@@ -40,7 +41,7 @@ type Check struct {
 
 // Doctor checks the loop in a project: for the hosts given, or else for those that
 // are set up. It never runs a command that the project's files name.
-func Doctor(ctx context.Context, p *sayswho.Project, hosts []settings.Host) []Check {
+func Doctor(ctx context.Context, p *project.Project, hosts []settings.Host) []Check {
 	var checks []Check
 	for _, h := range settings.Hosts() {
 		asked := slices.ContainsFunc(hosts, func(o settings.Host) bool { return o.Name == h.Name })
@@ -101,7 +102,7 @@ func inspect(h settings.Host, dir, file string) (settings.State, error) {
 	return h.Inspect(file, text, Program())
 }
 
-func checkStore(ctx context.Context, p *sayswho.Project) Check {
+func checkStore(ctx context.Context, p *project.Project) Check {
 	ctx, cancel := patient(ctx, 0)
 	defer cancel()
 	var recent []gate.Invocation
@@ -109,7 +110,7 @@ func checkStore(ctx context.Context, p *sayswho.Project) Check {
 	if err == nil {
 		defer g.Close()
 		if err = writable(ctx, g); err == nil {
-			recent, err = g.Invocations(ctx, gate.Filter{Limit: 200})
+			recent, err = g.Invocations(ctx, gatekeeper.Filter{Limit: 200})
 		}
 	}
 	if err != nil {

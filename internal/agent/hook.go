@@ -14,6 +14,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -36,7 +37,7 @@ type Hook struct {
 	// Session overrides the payload's.
 	Session string
 	// Open opens the gate of the project, given the agent's own directory.
-	Open func(ctx context.Context, dir string) (*gate.Gate, error)
+	Open func(ctx context.Context, dir string) (*gatekeeper.Gate, error)
 }
 
 // Answer reads a payload, and returns the event's name and the reply. It has no
@@ -93,7 +94,7 @@ func Unable(err error) hook.Reply {
 
 func readEvent(in io.Reader) (e hook.Event, err error) {
 	// A result of the greatest size grows when it is written as a JSON string.
-	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gate.MaxResult}.ReadAll(in, 16<<10)
+	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gatekeeper.MaxResult}.ReadAll(in, 16<<10)
 	_, _ = io.Copy(io.Discard, in) // the host may not expect a broken pipe
 	if err == nil {
 		e, err = hook.Parse(decode(raw))
@@ -171,7 +172,7 @@ func checksDraft(e hook.Event) bool {
 	return gateCommand().MatchString(args.Str("command")) && gateRefusal().MatchString(e.Shown)
 }
 
-func afterTool(ctx context.Context, g *gate.Gate, e hook.Event) (string, error) {
+func afterTool(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (string, error) {
 	if e.Call.Session = e.Session; e.Session != "" {
 		adopted, err := adopt(ctx, g, e.Session, e.Shown)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 // ReadTranscript parses a file as it was saved.
@@ -14,7 +15,7 @@ func ReadTranscript(raw []byte) (*transcript.Transcript, error) { return transcr
 
 // Import records the calls of a transcript, all or none. session overrides the
 // transcript's own. A call that was imported before is a Repeat.
-func Import(ctx context.Context, g *gate.Gate, t *transcript.Transcript, session string) ([]gate.Invocation, error) {
+func Import(ctx context.Context, g *gatekeeper.Gate, t *transcript.Transcript, session string) ([]gate.Invocation, error) {
 	calls := make([]gate.Call, len(t.Calls))
 	met := map[string]int{}
 	for i, c := range t.Calls {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
@@ -85,7 +86,7 @@ func receiptIDs(text string) (ids []string) {
 
 // adopt gives a session the calls whose receipts are in a result, as the proxy and
 // run leave them, and returns those that it then has.
-func adopt(ctx context.Context, g *gate.Gate, session, shown string) (adopted []gate.Invocation, err error) {
+func adopt(ctx context.Context, g *gatekeeper.Gate, session, shown string) (adopted []gate.Invocation, err error) {
 	for _, id := range receiptIDs(shown) {
 		ours, err := g.Adopt(ctx, id, session)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
@@ -47,9 +48,9 @@ func Final(e *gate.Evaluation) bool {
 }
 
 // lastAttempt returns an agent's latest attempt, and whether it was refused.
-func lastAttempt(ctx context.Context, g *gate.Gate, session, agent string) (last attempt, refused bool, err error) {
+func lastAttempt(ctx context.Context, g *gatekeeper.Gate, session, agent string) (last attempt, refused bool, err error) {
 	const most = 200
-	past, err := g.Audit(ctx, gate.Filter{Session: session, Limit: most, Brief: true})
+	past, err := g.Audit(ctx, gatekeeper.Filter{Session: session, Limit: most, Brief: true})
 	for _, e := range slices.Backward(past) {
 		if a, ok := attemptOf(e); ok && a.agent == agent {
 			return a, !g.Accepts(e.Verdict), nil
@@ -61,7 +62,7 @@ func lastAttempt(ctx context.Context, g *gate.Gate, session, agent string) (last
 	return last, false, err
 }
 
-func atStop(ctx context.Context, g *gate.Gate, e hook.Event) (hook.Reply, error) {
+func atStop(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (hook.Reply, error) {
 	if e.NoAnswer {
 		// The transcript may lag, and end with the answer before this one.
 		return hook.Reply{}, errors.New("the payload does not have its text")
@@ -118,7 +119,7 @@ func fitted(repairs string) string {
 
 // recordPrompts stores what the user said. A host may pass our own repairs off as
 // that, and they repeat what the model invented.
-func recordPrompts(ctx context.Context, g *gate.Gate, session string, prompts ...string) error {
+func recordPrompts(ctx context.Context, g *gatekeeper.Gate, session string, prompts ...string) error {
 	for _, text := range prompts {
 		if text != "" && session != "" && !strings.Contains(text, sentBack) {
 			if err := g.RecordPrompt(ctx, session, text, gate.FromHook); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/child"
 	"github.com/sayswho-dev/sayswho/internal/agent/proxy"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -30,7 +31,7 @@ type Command struct {
 type recorder struct {
 	Command
 	origin gate.Origin
-	gate   *gate.Gate
+	gate   *gatekeeper.Gate
 }
 
 // record returns a receipt, or "" once it has said why there is none.

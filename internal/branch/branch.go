@@ -12,15 +12,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 // A Tree is a ledger in its project and its repository. It must be closed.
 type Tree struct {
-	ledger *ledger.Ledger
+	ledger *catalog.Ledger
 	root   string
 	config config.Config
 	// repo holds the catalog, at path. It is nil outside git.
@@ -29,7 +29,7 @@ type Tree struct {
 }
 
 // Open returns the tree of a ledger whose project is at root.
-func Open(root string, l *ledger.Ledger) (*Tree, error) {
+func Open(root string, l *catalog.Ledger) (*Tree, error) {
 	cfg, err := config.Load(root)
 	if err != nil {
 		return nil, err
@@ -93,15 +93,15 @@ func readVersion(name, path string) (version, error) {
 	return version{name: name, content: content}, nil
 }
 
-func (v version) parse(look ledger.Look) (*ledger.Catalog, error) {
+func (v version) parse(look catalog.Look) (*catalog.Catalog, error) {
 	if v.content == nil {
 		v.content = []byte(`{"schema_version": 2, "next_claim_seq": 1, "next_evidence_seq": 1, "claims": []}`)
 	}
-	return ledger.Parse(v.name, v.content, look)
+	return catalog.Parse(v.name, v.content, look)
 }
 
 // At returns the catalog of a commit, which is empty if it had none.
-func (t *Tree) At(c git.Commit, look ledger.Look) (*ledger.Catalog, error) {
+func (t *Tree) At(c git.Commit, look catalog.Look) (*catalog.Catalog, error) {
 	v, err := t.versionAt(c)
 	if err != nil {
 		return nil, err

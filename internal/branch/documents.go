@@ -12,16 +12,16 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 // A mention is a claim id, and where it stands in its document's text.
 type mention struct {
-	ledger.Mention
+	catalog.Mention
 	from, to int
 }
 
@@ -32,7 +32,7 @@ func mentionsIn(name string, content []byte) []mention {
 	for _, m := range markdown.ClaimIDs(text) {
 		line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
 		if !m.Ignored {
-			found = append(found, mention{ledger.Mention{File: name, Line: m.Line, ID: ledger.ID(m.ID), Fingerprint: source.Digest([]byte(strings.TrimSpace(line)))}, m.At.From, m.At.To})
+			found = append(found, mention{catalog.Mention{File: name, Line: m.Line, ID: catalog.ID(m.ID), Fingerprint: source.Digest([]byte(strings.TrimSpace(line)))}, m.At.From, m.At.To})
 		}
 	}
 	return found
@@ -54,7 +54,7 @@ func (t *Tree) prefix() (string, bool) {
 }
 
 // added returns the mentions on lines that the document does not have in other.
-func (t *Tree) added(name string, content []byte, other git.Commit) ([]ledger.Mention, error) {
+func (t *Tree) added(name string, content []byte, other git.Commit) ([]catalog.Mention, error) {
 	mentions := mentionsIn(name, content)
 	var old []mention
 	if prefix, ok := t.prefix(); ok && len(mentions) > 0 {
@@ -64,7 +64,7 @@ func (t *Tree) added(name string, content []byte, other git.Commit) ([]ledger.Me
 		}
 		old = mentionsIn(name, content)
 	}
-	var added []ledger.Mention
+	var added []catalog.Mention
 	for _, m := range mentions {
 		if !slices.ContainsFunc(old, func(o mention) bool { return o.Is(m.Mention) }) {
 			added = append(added, m.Mention)
@@ -74,7 +74,7 @@ func (t *Tree) added(name string, content []byte, other git.Commit) ([]ledger.Me
 }
 
 // written returns the mentions that a commit has and another has not.
-func (t *Tree) written(c, other git.Commit) (mentions []ledger.Mention, err error) {
+func (t *Tree) written(c, other git.Commit) (mentions []catalog.Mention, err error) {
 	prefix, ok := t.prefix()
 	if !ok {
 		return nil, nil
@@ -96,13 +96,13 @@ func (t *Tree) written(c, other git.Commit) (mentions []ledger.Mention, err erro
 }
 
 // writtenHere returns the mentions that the working tree has and a commit has not.
-func (t *Tree) writtenHere(ctx context.Context, other git.Commit) ([]ledger.Mention, error) {
+func (t *Tree) writtenHere(ctx context.Context, other git.Commit) ([]catalog.Mention, error) {
 	files, err := source.New(t.root, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer files.Close()
-	var mentions []ledger.Mention
+	var mentions []catalog.Mention
 	listing := files.List(ctx)
 	for _, name := range listing.Paths {
 		if !t.isOwn(name) || listing.InNested(name) {
@@ -121,14 +121,14 @@ func (t *Tree) writtenHere(ctx context.Context, other git.Commit) ([]ledger.Ment
 // A Relinking is the rewrite that points documents at the claims they meant.
 type Relinking struct {
 	// Mentions are those that still stand as they were written.
-	Mentions []ledger.Mention `json:"documents"`
-	Rewrites []check.Rewrite  `json:"rewrites"`
+	Mentions []catalog.Mention `json:"documents"`
+	Rewrites []check.Rewrite   `json:"rewrites"`
 }
 
 // Misdirected finds the lines that c says a merge left naming the wrong claim.
-func Misdirected(root string, c *ledger.Catalog) (*Relinking, error) {
+func Misdirected(root string, c *catalog.Catalog) (*Relinking, error) {
 	r, noted := &Relinking{Rewrites: []check.Rewrite{}}, c.Misdirected()
-	slices.SortStableFunc(noted, func(a, b ledger.Mention) int { return strings.Compare(a.File, b.File) })
+	slices.SortStableFunc(noted, func(a, b catalog.Mention) int { return strings.Compare(a.File, b.File) })
 	dir, err := os.OpenRoot(root)
 	if err != nil {
 		return nil, err
@@ -191,7 +191,7 @@ func (t *Tree) Relink(ctx context.Context, keep bool) (*Relinking, error) {
 	for _, w := range r.Rewrites {
 		if err := textfile.Replace(dir, w.File, w.Before, w.After); err != nil {
 			failures = append(failures, fmt.Errorf("%s was not rewritten: %w", w.File, err))
-			done = slices.DeleteFunc(done, func(m ledger.Mention) bool { return m.File == w.File })
+			done = slices.DeleteFunc(done, func(m catalog.Mention) bool { return m.File == w.File })
 		}
 	}
 	return r, errors.Join(append(failures, t.ledger.Relinked(ctx, done))...)

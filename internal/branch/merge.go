@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/git"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 // A Side is one of the two in a merge, in git's words.
@@ -26,15 +26,15 @@ type plan struct {
 	base, ours, theirs version
 	// theyKeepIDs makes ours the side that is renumbered.
 	theyKeepIDs bool
-	// partial is as in ledger.Merge.
+	// partial is as in catalog.Merge.
 	partial bool
 	// mentions are in the documents of the side that is renumbered.
-	mentions []ledger.Mention
+	mentions []catalog.Mention
 	prefer   Side
 }
 
 // run writes the merge to a ledger that holds old.
-func (p plan) run(ctx context.Context, to *ledger.Ledger, old []byte) (*ledger.Renumbering, error) {
+func (p plan) run(ctx context.Context, to *catalog.Ledger, old []byte) (*catalog.Renumbering, error) {
 	ours, err := p.ours.parse(nil)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func (p plan) run(ctx context.Context, to *ledger.Ledger, old []byte) (*ledger.R
 	if err != nil {
 		return nil, err
 	}
-	m := ledger.Merge{Onto: ours, Branch: theirs, Partial: p.partial, Mentions: p.mentions, Prefer: map[Side]*ledger.Catalog{Ours: ours, Theirs: theirs}[p.prefer]}
+	m := catalog.Merge{Onto: ours, Branch: theirs, Partial: p.partial, Mentions: p.mentions, Prefer: map[Side]*catalog.Catalog{Ours: ours, Theirs: theirs}[p.prefer]}
 	if p.theyKeepIDs {
 		m.Onto, m.Branch = theirs, ours
 	}
@@ -54,7 +54,7 @@ func (p plan) run(ctx context.Context, to *ledger.Ledger, old []byte) (*ledger.R
 
 // Drive is git's merge driver. It is given three temporary files, and leaves the
 // result in ours, which it does not touch if it refuses.
-func (t *Tree) Drive(ctx context.Context, base, ours, theirs string) (_ *ledger.Renumbering, err error) {
+func (t *Tree) Drive(ctx context.Context, base, ours, theirs string) (_ *catalog.Renumbering, err error) {
 	var p plan
 	name := t.ledger.Name()
 	if p.base, err = readVersion("the base of "+name, base); err != nil {
@@ -71,7 +71,7 @@ func (t *Tree) Drive(ctx context.Context, base, ours, theirs string) (_ *ledger.
 			return nil, err
 		}
 	}
-	return p.run(ctx, ledger.New(ours, name, nil), p.ours.content)
+	return p.run(ctx, catalog.New(ours, name, nil), p.ours.content)
 }
 
 // announced returns the commit that "git merge" tells its drivers it is merging.

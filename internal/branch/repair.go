@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 // A Repair says which merge to make again. Its zero value is the one in
@@ -28,7 +28,7 @@ type Repair struct {
 
 // Repair merges the catalog as the driver would have. It returns nil if there is
 // nothing to repair.
-func (t *Tree) Repair(ctx context.Context, r Repair) (*ledger.Renumbering, error) {
+func (t *Tree) Repair(ctx context.Context, r Repair) (*catalog.Renumbering, error) {
 	current, err := readVersion(t.ledger.Name(), t.ledger.Path())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -104,7 +104,7 @@ func (t *Tree) planGiven(ctx context.Context, r Repair, current version) (p *pla
 		return nil, err
 	}
 	if r.Branch != "" && current.sound() && !p.ours.extends(current) && !p.theirs.extends(current) {
-		return nil, &ledger.Error{Code: "refused", Message: t.ledger.Name() + " has records that neither side has, and they would be lost", Hint: "leave out --branch, to merge the catalog as it is"}
+		return nil, &catalog.Error{Code: "refused", Message: t.ledger.Name() + " has records that neither side has, and they would be lost", Hint: "leave out --branch, to merge the catalog as it is"}
 	}
 	if p.ours.commit.ID != "" {
 		p.mentions, err = t.written(p.ours.commit, p.theirs.commit)
@@ -209,7 +209,7 @@ func (t *Tree) planPast(ctx context.Context, current version) (*plan, error) {
 			return t.planBetween(ctx, ours, theirs, current)
 		}
 	}
-	if e, ok := errors.AsType[*ledger.Error](damage); ok {
+	if e, ok := errors.AsType[*catalog.Error](damage); ok {
 		e.Hint = `no merge commit left it so: restore it from version control, or after a squash run "sayswho rebase --onto REV --branch REV"`
 	}
 	return nil, damage

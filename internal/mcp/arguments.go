@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // lines are given as an object, or as the command line spells them.
@@ -22,7 +22,7 @@ func (l *lines) UnmarshalJSON(raw []byte) error {
 		type object lines
 		return json.Unmarshal(raw, (*object)(l), json.RejectUnknownMembers(true))
 	}
-	parsed, err := ledger.ParseLines(text)
+	parsed, err := catalog.ParseLines(text)
 	if err == nil {
 		*l = lines{parsed.Start, parsed.End}
 	}
@@ -50,10 +50,10 @@ type passage struct {
 	Note    string `json:"note,omitzero"`
 }
 
-func (p passage) citation() *ledger.Citation {
-	c := &ledger.Citation{Anchor: p.Anchor, Excerpt: p.Excerpt, Note: p.Note}
+func (p passage) citation() *catalog.Citation {
+	c := &catalog.Citation{Anchor: p.Anchor, Excerpt: p.Excerpt, Note: p.Note}
 	if p.Lines != nil {
-		c.Lines = &ledger.Lines{Start: p.Lines.Start, End: p.Lines.End}
+		c.Lines = &catalog.Lines{Start: p.Lines.Start, End: p.Lines.End}
 	}
 	return c
 }
@@ -63,7 +63,7 @@ type fileAnchor struct {
 	passage
 }
 
-func (f *fileAnchor) citation(c *call) *ledger.Citation {
+func (f *fileAnchor) citation(c *call) *catalog.Citation {
 	if f == nil {
 		return nil
 	}
@@ -79,11 +79,11 @@ type search struct {
 	Hits       *int     `json:"hits,omitzero" jsonschema:"How many lines you expect to match. 0 is evidence of absence."`
 }
 
-func (s *search) request() *ledger.Search {
+func (s *search) request() *catalog.Search {
 	if s == nil {
 		return nil
 	}
-	return &ledger.Search{Pattern: s.Pattern, IgnoreCase: s.IgnoreCase, Scope: s.Scope, Hits: s.Hits}
+	return &catalog.Search{Pattern: s.Pattern, IgnoreCase: s.IgnoreCase, Scope: s.Scope, Hits: s.Hits}
 }
 
 // elsewhere names evidence that is neither a file of the project nor a search.
@@ -103,7 +103,7 @@ type cited struct {
 }
 
 // citation returns nil if nothing is cited.
-func (a cited) citation(c *call) *ledger.Citation {
+func (a cited) citation(c *call) *catalog.Citation {
 	if a == (cited{}) {
 		return nil
 	}
@@ -122,7 +122,7 @@ type evidenceAnchor struct {
 	Note    string `json:"note,omitzero"`
 }
 
-func (a *evidenceAnchor) citation(c *call) (*ledger.Citation, error) {
+func (a *evidenceAnchor) citation(c *call) (*catalog.Citation, error) {
 	if a == nil {
 		return nil, nil
 	}
@@ -134,24 +134,24 @@ func (a *evidenceAnchor) citation(c *call) (*ledger.Citation, error) {
 		return nil, errors.New("give the excerpt once")
 	}
 	flat.Excerpt, flat.Note = cmp.Or(flat.Excerpt, a.Excerpt), cmp.Or(flat.Note, a.Note)
-	return cmp.Or(flat.citation(c), &ledger.Citation{}), nil
+	return cmp.Or(flat.citation(c), &catalog.Citation{}), nil
 }
 
 // grounds are a citation, and the caller's word that it supports something.
 type grounds struct {
 	cited
-	EvidenceKind ledger.EvidenceKind `json:"evidence_kind,omitzero"`
-	Summary      string              `json:"summary,omitzero" jsonschema:"What the evidence shows."`
-	Rationale    string              `json:"rationale,omitzero"`
-	Auditor      string              `json:"auditor,omitzero" jsonschema:"Who judges, such as your model's name. By default, the client's name."`
+	EvidenceKind catalog.EvidenceKind `json:"evidence_kind,omitzero"`
+	Summary      string               `json:"summary,omitzero" jsonschema:"What the evidence shows."`
+	Rationale    string               `json:"rationale,omitzero"`
+	Auditor      string               `json:"auditor,omitzero" jsonschema:"Who judges, such as your model's name. By default, the client's name."`
 }
 
-func (g grounds) request(c *call) *ledger.Grounds {
+func (g grounds) request(c *call) *catalog.Grounds {
 	citation := g.citation(c)
 	if citation == nil {
 		return nil
 	}
-	return &ledger.Grounds{Citation: *citation, Kind: g.EvidenceKind, Summary: g.Summary, Rationale: g.Rationale, Auditor: c.auditor(g.Auditor)}
+	return &catalog.Grounds{Citation: *citation, Kind: g.EvidenceKind, Summary: g.Summary, Rationale: g.Rationale, Auditor: c.auditor(g.Auditor)}
 }
 
 func (c *call) auditor(given string) string {
@@ -174,13 +174,13 @@ type optionalFields struct {
 
 // classification is a claim's, where it may be left out.
 type classification struct {
-	Kind   ledger.Kind   `json:"kind,omitzero"`
-	Level  ledger.Level  `json:"level,omitzero"`
-	Method ledger.Method `json:"verification_method,omitzero"`
+	Kind   catalog.Kind   `json:"kind,omitzero"`
+	Level  catalog.Level  `json:"level,omitzero"`
+	Method catalog.Method `json:"verification_method,omitzero"`
 }
 
-func (f optionalFields) fields(c *call, statement *string, k classification) ledger.Fields {
-	return ledger.Fields{
+func (f optionalFields) fields(c *call, statement *string, k classification) catalog.Fields {
+	return catalog.Fields{
 		Statement: statement, Kind: k.Kind, Level: k.Level, Method: k.Method,
 		IntegrityLevel: f.IntegrityLevel, Source: f.Source, SourceCitation: f.SourceAnchor.citation(c),
 		DerivedFrom: f.DerivedFrom, Artifacts: f.Artifacts, Tags: f.Tags, Terms: f.Terms,
@@ -188,14 +188,14 @@ func (f optionalFields) fields(c *call, statement *string, k classification) led
 }
 
 type newClaim struct {
-	Statement string        `json:"statement" jsonschema:"One thing that can be found true or false."`
-	Kind      ledger.Kind   `json:"kind"`
-	Level     ledger.Level  `json:"level"`
-	Method    ledger.Method `json:"verification_method"`
+	Statement string         `json:"statement" jsonschema:"One thing that can be found true or false."`
+	Kind      catalog.Kind   `json:"kind"`
+	Level     catalog.Level  `json:"level"`
+	Method    catalog.Method `json:"verification_method"`
 	optionalFields
 }
 
-func (n newClaim) request(c *call) ledger.Fields {
+func (n newClaim) request(c *call) catalog.Fields {
 	return n.fields(c, &n.Statement, classification{n.Kind, n.Level, n.Method})
 }
 

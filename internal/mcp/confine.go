@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/git"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // open returns the ledger that a call names, and the project that its evidence
 // is in. Both are read anew for every call.
-func (s *server) open(ctx context.Context, given *string) (*sayswho.Project, *ledger.Ledger, error) {
+func (s *server) open(ctx context.Context, given *string) (*project.Project, *catalog.Ledger, error) {
 	root, catalog := s.Root, s.Catalog
 	if given != nil {
 		var err error
@@ -24,7 +24,7 @@ func (s *server) open(ctx context.Context, given *string) (*sayswho.Project, *le
 			return nil, nil, err
 		}
 	}
-	p, err := sayswho.Open(root, sayswho.WithRoot(root), sayswho.WithStore(os.Getenv("SAYSWHO_STORE")))
+	p, err := project.Open(root, project.Options{Root: root, Store: os.Getenv("SAYSWHO_STORE")})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -17,9 +17,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // Config says what a server serves.
@@ -53,8 +53,8 @@ type server struct {
 // A call is one use of a tool.
 type call struct {
 	ctx     context.Context
-	project *sayswho.Project
-	ledger  *ledger.Ledger
+	project *project.Project
+	ledger  *catalog.Ledger
 	// client is the name that the caller gave itself.
 	client string
 	// session is the agent's, if its host says.
@@ -112,16 +112,16 @@ func add[A arguments, R any](s *server, name string, mode access, description st
 }
 
 // ask registers a tool that puts a question to the catalog.
-func ask[A arguments, R any](s *server, name, description string, question func(context.Context, *ledger.Catalog, A) (R, error)) {
+func ask[A arguments, R any](s *server, name, description string, question func(context.Context, *catalog.Catalog, A) (R, error)) {
 	add(s, name, reads, description, func(c *call, args A) (result R, err error) {
-		catalog, err := c.ledger.Read()
+		claims, err := c.ledger.Read()
 		if err != nil {
 			return result, err
 		}
-		if err := catalog.Err(); err != nil {
+		if err := claims.Err(); err != nil {
 			c.warning = words(err)
 		}
-		return question(c.ctx, catalog, args)
+		return question(c.ctx, claims, args)
 	})
 }
 
@@ -132,7 +132,7 @@ func refusal(err error) *sdk.CallToolResult {
 // words gives an error's message and hint, as the command line prints them.
 func words(err error) string {
 	hint := ""
-	if e, ok := errors.AsType[*ledger.Error](err); ok {
+	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		hint = e.Hint
 	} else if e, ok := errors.AsType[*cite.Fault](err); ok {
 		hint = e.Hint
@@ -168,12 +168,12 @@ func decode[A any](raw []byte, schema *jsonschema.Schema) (args A, err error) {
 
 func schemaFor[A any]() *jsonschema.Schema {
 	types := map[reflect.Type]*jsonschema.Schema{}
-	enum[ledger.Kind](types)
-	enum[ledger.Level](types)
-	enum[ledger.Method](types)
-	enum[ledger.EvidenceKind](types)
-	enum[ledger.Stance](types)
-	enum[ledger.Judgement](types)
+	enum[catalog.Kind](types)
+	enum[catalog.Level](types)
+	enum[catalog.Method](types)
+	enum[catalog.EvidenceKind](types)
+	enum[catalog.Stance](types)
+	enum[catalog.Judgement](types)
 	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: types})
 	if err != nil {
 		panic(err) // the types are this package's own

@@ -13,6 +13,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 var gateColors = map[gate.Verdict]color.Attribute{gate.Pass: color.FgGreen, gate.LowConfid: color.FgYellow, gate.Reject: color.FgRed}
@@ -26,7 +27,7 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 			verified++
 			continue
 		}
-		p.headline(b.Place(), p.paint(string(b.Severity)+":", color.Bold, gateColors[b.Severity.Verdict()]), b.Message, b.Code)
+		p.headline(b.Place(), p.paint(string(b.Severity)+":", color.Bold, gateColors[gate.Verdict(strings.ToUpper(string(b.Severity)))]), b.Message, b.Code)
 		if b.Nearest != "" && b.Excerpt != "" {
 			p.compare("quoted", b.Excerpt, "source", b.Nearest)
 		} else if b.Excerpt != "" {
@@ -45,7 +46,7 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 	if v := e.Verifier; v.Verdict != "" {
 		fmt.Fprintln(p, strings.TrimSuffix(fmt.Sprintf("verifier: %s: %s", v.Verdict, Safe(v.Reason)), ": "))
 	}
-	fmt.Fprintf(p, "%s: %d of %s verified\n", p.verdict(e.Verdict), verified, Count(len(result.Bindings), "binding"))
+	fmt.Fprintf(p, "%s: %d of %s verified\n", p.verdict(e.Verdict), verified, wording.Count(len(result.Bindings), "binding"))
 	return p.Flush()
 }
 
@@ -68,11 +69,11 @@ func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
 			}
 		}
 		if n := len(e.Verifier.Gatekeeper.Warnings); n > 0 {
-			codes = append(codes, Count(n, "warning"))
+			codes = append(codes, wording.Count(n, "warning"))
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Time.Format(time.RFC3339), e.ID, Safe(e.Session), p.verdict(e.Verdict), cmp.Or(strings.Join(codes, ", "), "-"))
 	}
-	fmt.Fprintln(table, Count(len(list), "evaluation"))
+	fmt.Fprintln(table, wording.Count(len(list), "evaluation"))
 	return table.Flush()
 }
 
@@ -100,7 +101,7 @@ func Invocations(w io.Writer, list []gate.Invocation) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), how, cmp.Or(glimpse(v.Arguments, 60), "-"))
 	}
-	fmt.Fprintln(table, Count(len(list), "invocation"))
+	fmt.Fprintln(table, wording.Count(len(list), "invocation"))
 	return table.Flush()
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // A Ledger writes the ledger's answers as text. Flush ends each.
@@ -28,10 +28,10 @@ func (l Ledger) Line(format string, args ...any) {
 	fmt.Fprintln(l.p, Safe(fmt.Sprintf(format, args...)))
 }
 
-var judgementColors = map[ledger.Judgement]color.Attribute{ledger.Supported: color.FgGreen, ledger.Refuted: color.FgRed, ledger.Disputed: color.FgRed}
+var judgementColors = map[catalog.Judgement]color.Attribute{catalog.Supported: color.FgGreen, catalog.Refuted: color.FgRed, catalog.Disputed: color.FgRed}
 
 // state words a standing, with whatever else a reader must know first.
-func state(s ledger.Standing, retired, drifted bool) string {
+func state(s catalog.Standing, retired, drifted bool) string {
 	words := Safe(string(s.Verdict))
 	for i, flag := range []bool{s.Stale, drifted, retired} {
 		if flag {
@@ -44,7 +44,7 @@ func state(s ledger.Standing, retired, drifted bool) string {
 // tint is green only for a verdict that has nothing said against it.
 func (l Ledger) tint(state string) string {
 	verdict, _, qualified := strings.Cut(strings.TrimSpace(state), ",")
-	tint, ok := judgementColors[ledger.Judgement(verdict)]
+	tint, ok := judgementColors[catalog.Judgement(verdict)]
 	if !ok || qualified && tint == color.FgGreen {
 		tint = color.FgYellow
 	}
@@ -70,9 +70,9 @@ func (l Ledger) fieldIf(label, text string) {
 func (l Ledger) heading(text string) { fmt.Fprintf(l.p, "\n%s\n", l.p.paint(text, color.Bold)) }
 
 // Detail writes a claim or a term with its evidence and its verdicts.
-func (l Ledger) Detail(d *ledger.Detail) {
-	grave := func(c ledger.Check) bool { return c.Level == cite.Error || c.Level == cite.Warning }
-	drifted := d.SourceCitation != nil && grave(d.SourceCitation.Check) || slices.ContainsFunc(d.Evidence, func(v ledger.CheckedEvidence) bool { return grave(v.Check) })
+func (l Ledger) Detail(d *catalog.Detail) {
+	grave := func(c catalog.Check) bool { return c.Level == cite.Error || c.Level == cite.Warning }
+	drifted := d.SourceCitation != nil && grave(d.SourceCitation.Check) || slices.ContainsFunc(d.Evidence, func(v catalog.CheckedEvidence) bool { return grave(v.Check) })
 	fmt.Fprintf(l.p, "%s  %s\n  %s\n", l.p.paint(Safe(d.Ref()), color.Bold), l.tint(state(d.Standing, d.Status.RetiredAt != "", drifted)), oneLine(d.Text()))
 	if d.ID != "" {
 		about := fmt.Sprintf("%s, %s level, by %s", d.Kind, d.Level, d.Method)
@@ -110,9 +110,9 @@ func (l Ledger) Detail(d *ledger.Detail) {
 }
 
 // Evidence writes one piece of evidence, and what a check made of it.
-func (l Ledger) Evidence(v *ledger.Evidence, check ledger.Check) {
+func (l Ledger) Evidence(v *catalog.Evidence, check catalog.Check) {
 	fmt.Fprintf(l.p, "%s  %s  %s\n", l.p.paint(string(v.ID), color.Bold), Safe(string(v.Stance)), oneLine(v.Locator))
-	c := cmp.Or(v.Citation, &ledger.Citation{})
+	c := cmp.Or(v.Citation, &catalog.Citation{})
 	if v.Summary != c.Note && v.Summary != v.Locator && !strings.HasPrefix(oneLine(c.Excerpt), strings.TrimSuffix(v.Summary, "…")) {
 		l.fieldIf("summary", v.Summary)
 	}
@@ -123,7 +123,7 @@ func (l Ledger) Evidence(v *ledger.Evidence, check ledger.Check) {
 	l.citation(c, check)
 }
 
-func (l Ledger) citation(c *ledger.Citation, check ledger.Check) {
+func (l Ledger) citation(c *catalog.Citation, check catalog.Check) {
 	l.fieldIf("anchor", c.Anchor)
 	if d := check.Drift; d != nil && d.Status == cite.Changed && c.Excerpt != "" && c.Search == nil {
 		l.p.compare("excerpt", c.Excerpt, "now", d.Text)
@@ -148,20 +148,20 @@ func (l Ledger) citation(c *ledger.Citation, check ledger.Check) {
 }
 
 // Explanation writes an entry, what it rests on, and what to do.
-func (l Ledger) Explanation(e *ledger.Explanation) {
+func (l Ledger) Explanation(e *catalog.Explanation) {
 	l.Detail(e.Entity)
 	l.nodes("rests on", e.RestsOn)
 	fmt.Fprintf(l.p, "\n%s %s\n", l.p.paint("next:", color.Bold), oneLine(e.NextStep))
 }
 
 // Trace writes a claim, then those above it and those below it.
-func (l Ledger) Trace(t *ledger.Trace) {
+func (l Ledger) Trace(t *catalog.Trace) {
 	l.node(t.Root)
 	l.nodes("ancestors", t.Ancestors)
 	l.nodes("descendants", t.Descendants)
 }
 
-func (l Ledger) nodes(heading string, nodes []ledger.Node) {
+func (l Ledger) nodes(heading string, nodes []catalog.Node) {
 	if len(nodes) > 0 {
 		l.heading(heading)
 	}
@@ -170,13 +170,13 @@ func (l Ledger) nodes(heading string, nodes []ledger.Node) {
 	}
 }
 
-func (l Ledger) node(n ledger.Node) {
+func (l Ledger) node(n catalog.Node) {
 	const deepest = 20
 	fmt.Fprintf(l.p, "%s%s  %s  %s\n", strings.Repeat("  ", min(n.Depth, deepest)), Safe(n.ID), l.tint(state(n.Standing, n.Retired, n.Drifted)), oneLine(n.Statement))
 }
 
 // List writes a line for each entry.
-func (l Ledger) List(rows []ledger.Row) {
+func (l Ledger) List(rows []catalog.Row) {
 	if len(rows) == 0 {
 		l.Line("Nothing to list.")
 	}

@@ -10,22 +10,23 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Plan writes the open work, a tier at a time.
-func (l Ledger) Plan(p *ledger.Plan, catalog string) {
+func (l Ledger) Plan(p *catalog.Plan, file string) {
 	if p.Integrity != nil {
-		l.Integrity(*p.Integrity, catalog, "")
+		l.Integrity(*p.Integrity, file, "")
 	}
 	s := p.Summary
-	l.Line("%s: %d done, %d open, %d settled through their children", Count(s.ActiveClaims, "active claim"), s.DoneLeaves, s.OpenLeaves, s.RollupClaims)
-	for i, tier := range []ledger.Tier{p.Wrong, p.Drifted, p.Unproven, p.Rest} {
+	l.Line("%s: %d done, %d open, %d settled through their children", wording.Count(s.ActiveClaims, "active claim"), s.DoneLeaves, s.OpenLeaves, s.RollupClaims)
+	for i, tier := range []catalog.Tier{p.Wrong, p.Drifted, p.Unproven, p.Rest} {
 		if tier.Total > 0 {
 			l.heading(fmt.Sprintf("%s (%d)", []string{"wrong", "drifted", "critical and unproven", "other"}[i], tier.Total))
 		}
 		for _, step := range tier.Items {
-			fmt.Fprintf(l.p, "  %s  %s  %s\n    %s\n", Safe(step.ID), l.tint(state(ledger.Standing{Verdict: step.Verdict, Stale: step.Stale}, false, step.Drifted)), oneLine(step.Statement), oneLine(step.NextStep))
+			fmt.Fprintf(l.p, "  %s  %s  %s\n    %s\n", Safe(step.ID), l.tint(state(catalog.Standing{Verdict: step.Verdict, Stale: step.Stale}, false, step.Drifted)), oneLine(step.Statement), oneLine(step.NextStep))
 		}
 		if tier.Omitted > 0 {
 			l.Line("  and %d more; --limit 0 shows all", tier.Omitted)
@@ -51,12 +52,12 @@ func counts[K ~string](by map[K]int) string {
 }
 
 // Report writes an audit as Markdown, which reads well enough in a terminal.
-func (l Ledger) Report(r *ledger.Report, catalog string) {
+func (l Ledger) Report(r *catalog.Report, file string) {
 	t := r.Totals
-	l.Line("# Claims in %s", catalog)
+	l.Line("# Claims in %s", file)
 	l.heading("## Totals")
 	l.Line("")
-	l.Line("- %s, %d retired, %s", Count(t.ActiveClaims, "active claim"), t.RetiredClaims, Count(t.ActiveTerms, "term"))
+	l.Line("- %s, %d retired, %s", wording.Count(t.ActiveClaims, "active claim"), t.RetiredClaims, wording.Count(t.ActiveTerms, "term"))
 	if t.ActiveClaims > 0 {
 		l.Line("- by verdict: %s", counts(t.ByVerdict))
 		l.Line("- by kind: %s", counts(t.ByKind))
@@ -65,7 +66,7 @@ func (l Ledger) Report(r *ledger.Report, catalog string) {
 	}
 	l.heading("## Integrity")
 	l.Line("")
-	l.Integrity(r.Integrity, catalog, "")
+	l.Integrity(r.Integrity, file, "")
 	l.heading("## Gaps")
 	l.Line("")
 	gaps := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Gaps)), func(gap string) bool { return len(r.Gaps[gap]) == 0 })
@@ -93,20 +94,20 @@ func (l Ledger) Report(r *ledger.Report, catalog string) {
 }
 
 // Integrity writes the state of a catalog's seals, and of its history since base.
-func (l Ledger) Integrity(in ledger.Integrity, catalog, base string) {
+func (l Ledger) Integrity(in catalog.Integrity, file, base string) {
 	for _, p := range in.Problems {
-		if p.Record == catalog {
+		if p.Record == file {
 			l.Line("%s", p)
 		} else {
-			l.Line("%s:%d: %s", catalog, max(p.Line, 1), p)
+			l.Line("%s:%d: %s", file, max(p.Line, 1), p)
 		}
 	}
 	if !in.Verified {
 		l.fieldIf("hint", in.Hint)
-		fmt.Fprintf(l.p, "%s %s\n", l.p.paint("not verified:", color.Bold, color.FgRed), Count(len(in.Problems), "problem"))
+		fmt.Fprintf(l.p, "%s %s\n", l.p.paint("not verified:", color.Bold, color.FgRed), wording.Count(len(in.Problems), "problem"))
 		return
 	}
-	fmt.Fprintf(l.p, "%s the seals of %s hold", l.p.paint("verified:", color.Bold, color.FgGreen), Count(in.Records, "record"))
+	fmt.Fprintf(l.p, "%s the seals of %s hold", l.p.paint("verified:", color.Bold, color.FgGreen), wording.Count(in.Records, "record"))
 	if len(in.Adopted) > 0 {
 		fmt.Fprintf(l.p, " (%d adopted)", len(in.Adopted))
 	}
@@ -117,13 +118,13 @@ func (l Ledger) Integrity(in ledger.Integrity, catalog, base string) {
 }
 
 // Findings writes a recheck as a check is written.
-func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *ledger.Recheck) {
+func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *catalog.Recheck) {
 	l.p.document(findings)
 	statuses := map[string]int{}
 	for _, it := range r.Items {
 		statuses[it.Status]++
 	}
-	fmt.Fprint(l.p, strings.TrimSuffix(Count(r.Checked, "citation")+" ("+counts(statuses)+")", " ()"))
+	fmt.Fprint(l.p, strings.TrimSuffix(wording.Count(r.Checked, "citation")+" ("+counts(statuses)+")", " ()"))
 	if r.Unanchored > 0 {
 		fmt.Fprintf(l.p, "; %d more in free text, which cannot be checked", r.Unanchored)
 	}
@@ -133,13 +134,13 @@ func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *ledger.Rec
 	} else if s.Match == 0 {
 		verdict, tint = "nothing verified", color.FgYellow
 	}
-	fmt.Fprintf(l.p, "\n%s %s and %s\n", l.p.paint(verdict+":", color.Bold, tint), Count(s.Errors, "error"), Count(s.Warnings, "warning"))
+	fmt.Fprintf(l.p, "\n%s %s and %s\n", l.p.paint(verdict+":", color.Bold, tint), wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"))
 }
 
 // Renumbering writes what a merge did to a branch's ids, and what is left to do.
-func (l Ledger) Renumbering(r *ledger.Renumbering, catalog string) {
+func (l Ledger) Renumbering(r *catalog.Renumbering, file string) {
 	if len(r.Claims)+len(r.Evidence) > 0 {
-		l.Line("sayswho: the merge renumbered records of %s:", catalog)
+		l.Line("sayswho: the merge renumbered records of %s:", file)
 	}
 	for _, m := range slices.Concat(r.Claims, r.Evidence) {
 		l.Line("  %s -> %s", m.From, m.To)
@@ -155,7 +156,7 @@ func (l Ledger) Renumbering(r *ledger.Renumbering, catalog string) {
 }
 
 // Mentions writes the lines of documents that name a renumbered claim.
-func (l Ledger) Mentions(mentions []ledger.Mention) {
+func (l Ledger) Mentions(mentions []catalog.Mention) {
 	for _, m := range mentions {
 		l.Line("  %s:%d: %s -> %s", m.File, m.Line, m.ID, m.To)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 const howToCite = `To quote a source, end a block quote with where it is from:
@@ -19,21 +20,13 @@ const howToCite = `To quote a source, end a block quote with where it is from:
 "sayswho quote docs/protocol.md:40" writes that for you.
 `
 
-// Count gives a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func (p printer) summary(report *check.Report) {
 	s := report.Summary
 	for _, r := range report.Rewrites {
-		fmt.Fprintf(p, "rewrote %s in %s\n", Count(r.Citations, "citation"), Safe(r.File))
+		fmt.Fprintf(p, "rewrote %s in %s\n", wording.Count(r.Citations, "citation"), Safe(r.File))
 	}
 	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {
-		fmt.Fprintf(p, "No citations found in %s. %s", Count(s.Documents, "document"), howToCite)
+		fmt.Fprintf(p, "No citations found in %s. %s", wording.Count(s.Documents, "document"), howToCite)
 		return
 	}
 	p.tally(report.Findings, cite.ByQuote, "quote", "")
@@ -52,7 +45,7 @@ func (p printer) summary(report *check.Report) {
 		verdict += " under --strict"
 	}
 	fmt.Fprintf(p, "%s %s and %s in %s", p.paint(verdict+":", color.Bold, tint),
-		Count(s.Errors, "error"), Count(s.Warnings, "warning"), Count(s.Documents, "document"))
+		wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"), wording.Count(s.Documents, "document"))
 	for _, extra := range []struct {
 		n    int
 		text string
@@ -60,7 +53,7 @@ func (p printer) summary(report *check.Report) {
 		{s.Unverified, fmt.Sprintf("%d unverified", s.Unverified)},
 		{s.Ignored, fmt.Sprintf("%d ignored", s.Ignored)},
 		{s.Unaffected, fmt.Sprintf("%d not affected by the change", s.Unaffected)},
-		{len(report.Problems), Count(len(report.Problems), "input") + " could not be read"},
+		{len(report.Problems), wording.Count(len(report.Problems), "input") + " could not be read"},
 	} {
 		if extra.n > 0 {
 			p.WriteString("; " + extra.text)
@@ -91,7 +84,7 @@ func (p printer) tally(findings []cite.Finding, basis cite.Basis, noun, caveat s
 	if total == 0 {
 		return
 	}
-	fmt.Fprintf(p, "%s%s: %s", Count(total, noun), caveat, list("match", "mismatch", "unverified"))
+	fmt.Fprintf(p, "%s%s: %s", wording.Count(total, noun), caveat, list("match", "mismatch", "unverified"))
 	if drifted := list("moved", "changed", "missing", "unknown"); drifted != "" {
 		p.WriteString("; since written, " + drifted)
 	}

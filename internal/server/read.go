@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -34,7 +35,7 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 			f.Until, err = parseTime(value)
 		case "verdict":
 			var v gate.Verdict
-			v, err = gate.ParseVerdict(value)
+			v, err = gatekeeper.ParseVerdict(value)
 			f.Verdict, want = string(v), "PASS, LOW_CONFID or REJECT"
 		case "before", "limit":
 			n, _ := strconv.ParseInt(value, 10, 64) // what is no number is 0
@@ -66,7 +67,7 @@ func page[R, T any](f store.Filter, list func(store.Filter) ([]R, error), show f
 	f.Limit++
 	rows, err := list(f)
 	if err != nil {
-		return nil, 0, &gate.StoreError{Doing: "read the audit", Err: err}
+		return nil, 0, &gatekeeper.StoreError{Doing: "read the audit", Err: err}
 	}
 	if len(rows) == f.Limit {
 		rows = rows[1:]
@@ -145,10 +146,10 @@ func (x *exchange) invocation() error {
 func (x *exchange) call(id string) (api.Invocation, error) {
 	row, err := x.rows().Invocation(x.ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && row.Kind != store.Tool {
-		return api.Invocation{}, refusal(http.StatusNotFound, string(gate.UnknownInvocation), "%v", gate.ErrUnknownInvocation)
+		return api.Invocation{}, refusal(http.StatusNotFound, string(gate.UnknownInvocation), "%v", gatekeeper.ErrUnknownInvocation)
 	}
 	if err != nil {
-		return api.Invocation{}, &gate.StoreError{Doing: "read the call", Err: err}
+		return api.Invocation{}, &gatekeeper.StoreError{Doing: "read the call", Err: err}
 	}
 	v, _ := headOf(row)
 	v.Result, v.Refs = row.Result, []byte(row.Refs)

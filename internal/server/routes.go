@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/web"
 )
@@ -62,8 +62,8 @@ func (x *exchange) WriteHeader(status int) {
 	x.ResponseWriter.WriteHeader(status)
 }
 
-func (x *exchange) rows() store.Store { return x.Database.Project(x.token.Project) }
-func (x *exchange) gate() *gate.Gate  { return x.Gate(x.rows()) }
+func (x *exchange) rows() store.Store      { return x.Database.Project(x.token.Project) }
+func (x *exchange) gate() *gatekeeper.Gate { return x.Gate(x.rows()) }
 
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
@@ -80,7 +80,9 @@ func (s *Server) handler() http.Handler {
 type gateKey struct{}
 
 func (s *Server) pages() func(*exchange) error {
-	gateOf := func(r *http.Request) (*gate.Gate, error) { return r.Context().Value(gateKey{}).(*gate.Gate), nil }
+	gateOf := func(r *http.Request) (*gatekeeper.Gate, error) {
+		return r.Context().Value(gateKey{}).(*gatekeeper.Gate), nil
+	}
 	ours, others := web.Handler(web.Site{Project: s.Project, Gate: gateOf}), web.Handler(web.Site{Gate: gateOf})
 	return func(x *exchange) error {
 		site := others
@@ -169,7 +171,7 @@ func (x *exchange) health() error {
 	ctx, cancel := context.WithTimeout(x.ctx, probe)
 	defer cancel()
 	if _, err := x.Database.Evaluations(ctx, store.Filter{ID: "-"}); err != nil {
-		return &gate.StoreError{Doing: "reach the store", Err: err}
+		return &gatekeeper.StoreError{Doing: "reach the store", Err: err}
 	}
 	return reply(x, map[string]string{"status": "ok"})
 }

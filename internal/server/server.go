@@ -21,18 +21,19 @@ import (
 	"golang.org/x/net/netutil"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // Config is what a server is made from. It closes none of it.
 type Config struct {
 	// Project has the files that the default project's pages show.
-	Project  *sayswho.Project
+	Project  *project.Project
 	Database store.Database
 	// Gate returns a gate over a project's rows, which reads no file.
-	Gate func(store.Store) *gate.Gate
+	Gate func(store.Store) *gatekeeper.Gate
 	Log  *slog.Logger
 
 	Address string
@@ -75,7 +76,7 @@ func Listen(ctx context.Context, c Config) (*Server, error) {
 	if s.exposed {
 		tokens, err := c.Database.Tokens(ctx)
 		if err != nil {
-			return nil, &gate.StoreError{Doing: "read the tokens", Err: err}
+			return nil, &gatekeeper.StoreError{Doing: "read the tokens", Err: err}
 		}
 		if !slices.ContainsFunc(tokens, func(t store.Token) bool { return !t.Revoked }) {
 			return nil, fmt.Errorf("will not listen on %s, which is beyond loopback: %w", c.Address, ErrNoTokens)

@@ -16,13 +16,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/sayswho-dev/sayswho"
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
-func start(t testing.TB) (http.Handler, *gate.Gate) {
-	p, err := sayswho.Open(t.TempDir())
+func start(t testing.TB) (http.Handler, *gatekeeper.Gate) {
+	p, err := project.Open(t.TempDir(), project.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func TestATraceIsRecordedOnceInEitherEncoding(t *testing.T) {
 			t.Fatalf("%s: %d %s", c[0], w.Code, w.Body)
 		}
 	}
-	list, err := g.Invocations(t.Context(), gate.Filter{})
+	list, err := g.Invocations(t.Context(), gatekeeper.Filter{})
 	if err != nil || len(list) != 1 {
 		t.Fatalf("recorded %v, %v", list, err)
 	}
@@ -85,7 +85,7 @@ func TestATraceIsRecordedOnceInEitherEncoding(t *testing.T) {
 		t.Errorf("recorded %+v", v)
 	}
 	post(h, "/v1/traces?session=other", protobufType, bytes.NewReader(exported()))
-	if list, _ := g.Invocations(t.Context(), gate.Filter{Session: "other"}); len(list) != 1 {
+	if list, _ := g.Invocations(t.Context(), gatekeeper.Filter{Session: "other"}); len(list) != 1 {
 		t.Errorf("the session in the query has %v", list)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -126,7 +127,7 @@ func (x *exchange) adopt() error {
 			RawPath string `json:"raw_path"`
 		}
 		if err := json.Unmarshal(v.Refs, &paths); err != nil {
-			return &gate.StoreError{Doing: "read the refs of " + v.ID, Err: err}
+			return &gatekeeper.StoreError{Doing: "read the refs of " + v.ID, Err: err}
 		}
 		v.Arguments, v.Result, v.Format = "", "", ""
 		v.Refs, _ = json.Marshal(paths) // strings that were read can be written

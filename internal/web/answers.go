@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 // window is the most answers that are read for one page. Filters other than the
@@ -42,7 +43,7 @@ func (r run) Faults() (codes []gate.Code) {
 // runs are newest first.
 type runs []run
 
-func (r request) runs(f gate.Filter) (runs, error) {
+func (r request) runs(f gatekeeper.Filter) (runs, error) {
 	g, err := r.gate()
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func (r request) runs(f gate.Filter) (runs, error) {
 	return list, nil
 }
 
-func audit(ctx context.Context, g *gate.Gate, f gate.Filter) (list runs, err error) {
+func audit(ctx context.Context, g *gatekeeper.Gate, f gatekeeper.Filter) (list runs, err error) {
 	if g == nil {
 		return nil, nil
 	}
@@ -106,7 +107,7 @@ func (r request) answers() (page, error) {
 		return page{}, err
 	}
 	q := r.query.Get
-	all, err := r.runs(gate.Filter{Session: q("session"), Verdict: gate.Verdict(q("verdict")), Code: gate.Code(q("code")), Since: since, Until: until})
+	all, err := r.runs(gatekeeper.Filter{Session: q("session"), Verdict: gate.Verdict(q("verdict")), Code: gate.Code(q("code")), Since: since, Until: until})
 	if err != nil {
 		return page{}, err
 	}
@@ -147,7 +148,7 @@ func (v answerView) Text() []pane {
 }
 
 func (r request) answer() (page, error) {
-	list, err := r.runs(gate.Filter{ID: r.PathValue("id")})
+	list, err := r.runs(gatekeeper.Filter{ID: r.PathValue("id")})
 	if err != nil {
 		return page{}, err
 	}
@@ -163,7 +164,7 @@ func (r request) answer() (page, error) {
 		return page{}, storeDown()
 	}
 	if v.Session != "" {
-		if list, err = r.runs(gate.Filter{Session: v.Session}); err != nil {
+		if list, err = r.runs(gatekeeper.Filter{Session: v.Session}); err != nil {
 			return page{}, err
 		}
 		v.Others, v.Chart = firstOf(list, 10), newChart(list, url.Values{"session": {v.Session}})

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // report writes the project's HTML report, and returns its address.
@@ -66,7 +66,7 @@ func TestInChromium(t *testing.T) {
 	b.want("new URLSearchParams(location.search).get('q')", `"key"`)
 	b.loading(func() { b.press("j", "j", "k", "j", "Enter") })
 	b.want("location.pathname", `"/claims/CLM-0007"`)
-	must(f.ledger.AddClaims(t.Context(), slices.Repeat([]ledger.Fields{ledger.Fields{Statement: new("One more")}.WithDefaults()}, pageSize)...))
+	must(f.ledger.AddClaims(t.Context(), slices.Repeat([]catalog.Fields{catalog.Fields{Statement: new("One more")}.WithDefaults()}, pageSize)...))
 	b.loading(func() { b.press("2") })
 	b.loading(func() { b.press("n") })
 	b.want("document.querySelector('[data-row]').textContent", `"CLM-0051"`)
@@ -88,9 +88,9 @@ func TestHostileTextInChromium(t *testing.T) {
 	f.write(name, "> absent "+hostile+"\n> --- `a.txt:1`\n")
 	f.commit()
 	f.ground(hostile+" \u202Egnp.exe", "a.txt", "1")
-	must(f.ledger.AddClaims(t.Context(), ledger.Fields{Statement: &hostile, Source: &hostile, Tags: []string{hostile}, Artifacts: []string{hostile}, DerivedFrom: []string{"CLM-0001"}}.WithDefaults()))
-	must(f.ledger.AddEvidence(t.Context(), "CLM-0002", ledger.Evidence{Kind: ledger.EvidenceKind("").Values()[0], Stance: ledger.Refutes, Locator: "javascript:ran=1", Summary: hostile}))
-	must(f.ledger.Judge(t.Context(), "CLM-0002", ledger.Verdict{Verdict: ledger.Refuted, Rationale: hostile, Auditor: hostile, EvidenceIDs: []ledger.ID{"EVD-0002"}}))
+	must(f.ledger.AddClaims(t.Context(), catalog.Fields{Statement: &hostile, Source: &hostile, Tags: []string{hostile}, Artifacts: []string{hostile}, DerivedFrom: []string{"CLM-0001"}}.WithDefaults()))
+	must(f.ledger.AddEvidence(t.Context(), "CLM-0002", catalog.Evidence{Kind: catalog.EvidenceKind("").Values()[0], Stance: catalog.Refutes, Locator: "javascript:ran=1", Summary: hostile}))
+	must(f.ledger.Judge(t.Context(), "CLM-0002", catalog.Verdict{Verdict: catalog.Refuted, Rationale: hostile, Auditor: hostile, EvidenceIDs: []catalog.ID{"EVD-0002"}}))
 	f.edit("a.txt", "before", "after")
 	call := f.record(name, tag, fmt.Sprintf(`{%q:[%[1]q]}`, hostile))
 	answer := f.answer(name, [4]string{hostile, call, "$", hostile}, [4]string{hostile, call, hostile, "not " + hostile}, [4]string{hostile, hostile, "$", hostile})

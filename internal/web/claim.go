@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // A claimView is all that is known of a claim or a term.
 type claimView struct {
 	Row      *row
-	Entry    *ledger.Entry
+	Entry    *catalog.Entry
 	Exhibits []exhibit
 	// History has the newest verdict first.
 	History []pastVerdict
@@ -25,15 +25,15 @@ type claimView struct {
 }
 
 type pastVerdict struct {
-	*ledger.Verdict
+	*catalog.Verdict
 	Current bool
 }
 
 // An exhibit is evidence, or the place where a claim was made.
 type exhibit struct {
-	ledger.CheckedEvidence
+	catalog.CheckedEvidence
 	Status     string
-	ReplacedBy ledger.ID
+	ReplacedBy catalog.ID
 	Panes      []pane
 }
 
@@ -45,8 +45,8 @@ func (r request) claim() (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	why, err := s.catalog.Why(r.Context(), r.PathValue("ref"))
-	if e, ok := errors.AsType[*ledger.Error](err); ok && e.Refused() {
+	why, err := s.claims.Why(r.Context(), r.PathValue("ref"))
+	if e, ok := errors.AsType[*catalog.Error](err); ok && e.Refused() {
 		return page{}, notFound(e.Message)
 	} else if err != nil {
 		return page{}, err
@@ -56,13 +56,13 @@ func (r request) claim() (page, error) {
 	return page{"claim", v.Row.ID, "claims", v}, nil
 }
 
-func (s *survey) view(d *ledger.Detail) *claimView {
+func (s *survey) view(d *catalog.Detail) *claimView {
 	v := &claimView{Row: s.byRef[d.Ref()], Entry: d.Entry, Graph: s.graph(d)}
 	current := d.Current()
 	for i := range slices.Backward(d.Verdicts) {
 		v.History = append(v.History, pastVerdict{&d.Verdicts[i], slices.Contains(current, &d.Verdicts[i])})
 	}
-	replacedBy := map[ledger.ID]ledger.ID{}
+	replacedBy := map[catalog.ID]catalog.ID{}
 	for _, e := range d.Evidence {
 		replacedBy[e.Replaces] = e.ID
 	}
@@ -72,21 +72,21 @@ func (s *survey) view(d *ledger.Detail) *claimView {
 		v.Exhibits = append(v.Exhibits, x)
 	}
 	if c := d.SourceCitation; c != nil {
-		source := ledger.Evidence{Locator: c.String(), Summary: "Where the claim was made", Citation: &c.Citation}
-		v.Exhibits = append(v.Exhibits, newExhibit(ledger.CheckedEvidence{Evidence: source, Check: c.Check}))
+		source := catalog.Evidence{Locator: c.String(), Summary: "Where the claim was made", Citation: &c.Citation}
+		v.Exhibits = append(v.Exhibits, newExhibit(catalog.CheckedEvidence{Evidence: source, Check: c.Check}))
 	}
 	return v
 }
 
 // newExhibit puts evidence as it was recorded beside what is there now.
-func newExhibit(e ledger.CheckedEvidence) exhibit {
+func newExhibit(e catalog.CheckedEvidence) exhibit {
 	x := exhibit{CheckedEvidence: e, Status: string(e.Outcome)}
 	if e.Outcome == "" {
 		x.Status = "free text"
 		return x
 	}
 	drift := cmp.Or(e.Drift, &cite.Drift{Status: cite.Unknown})
-	c := cmp.Or(e.Citation, &ledger.Citation{})
+	c := cmp.Or(e.Citation, &catalog.Citation{})
 	if start := strings.TrimSuffix(e.Summary, "…"); strings.HasPrefix(strings.Join(strings.Fields(c.Excerpt), " "), start) {
 		x.Summary = "" // the ledger made it from the excerpt, which is shown anyway
 	}

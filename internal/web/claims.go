@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 // A state sums up an entry's verdict and the drift of its evidence.
@@ -28,12 +28,12 @@ func states() []state { return []state{refuted, drifted, unchecked, open, holds,
 
 // A row is a claim or a term in a list.
 type row struct {
-	ledger.Row
+	catalog.Row
 	State state
 	Term  bool
 	// Gaps are those of the ledger's report.
 	Gaps              []string
-	parents, children []ledger.ID
+	parents, children []catalog.ID
 }
 
 // Label words the state, or the verdict where that says more.
@@ -51,11 +51,11 @@ func (r *row) Label() string {
 
 // A survey is a catalog with all of its evidence rechecked.
 type survey struct {
-	Name    string
-	Report  *ledger.Report
-	catalog *ledger.Catalog
-	rows    []*row
-	byRef   map[string]*row
+	Name   string
+	Report *catalog.Report
+	claims *catalog.Catalog
+	rows   []*row
+	byRef  map[string]*row
 }
 
 func (r request) survey() (*survey, error) {
@@ -66,17 +66,17 @@ func (r request) survey() (*survey, error) {
 	return newSurvey(r.Context(), p.Ledger(""))
 }
 
-func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {
-	catalog, err := l.Read()
+func newSurvey(ctx context.Context, l *catalog.Ledger) (*survey, error) {
+	claims, err := l.Read()
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Name: l.Name(), catalog: catalog, byRef: map[string]*row{}}
-	if s.Report, err = catalog.Report(ctx, true); err != nil {
+	s := &survey{Name: l.Name(), claims: claims, byRef: map[string]*row{}}
+	if s.Report, err = claims.Report(ctx, true); err != nil {
 		return nil, err
 	}
 	for _, terms := range []bool{false, true} {
-		rows, err := catalog.List(ledger.Filter{IncludeRetired: true, Terms: terms})
+		rows, err := claims.List(catalog.Filter{IncludeRetired: true, Terms: terms})
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +95,7 @@ func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {
 		}
 	}
 	for _, r := range s.rows {
-		if r.Term && r.Verdict == ledger.Supported && !r.Retired {
+		if r.Term && r.Verdict == catalog.Supported && !r.Retired {
 			if err := s.checkTerm(ctx, r); err != nil {
 				return nil, err
 			}
@@ -107,7 +107,7 @@ func newSurvey(ctx context.Context, l *ledger.Ledger) (*survey, error) {
 
 // checkTerm adds the gap "unchecked", which the ledger's report gives to claims only.
 func (s *survey) checkTerm(ctx context.Context, r *row) error {
-	d, err := s.catalog.Show(ctx, r.ID)
+	d, err := s.claims.Show(ctx, r.ID)
 	if err != nil {
 		return err
 	}
@@ -127,11 +127,11 @@ func (r *row) state(sealed bool) state {
 	switch {
 	case r.Retired:
 		return retired
-	case r.Verdict == ledger.Refuted || r.Disputed:
+	case r.Verdict == catalog.Refuted || r.Disputed:
 		return refuted
 	case slices.Contains(r.Gaps, "drifted"):
 		return drifted
-	case r.Verdict != ledger.Supported || r.Stale:
+	case r.Verdict != catalog.Supported || r.Stale:
 		return open
 	case slices.Contains(r.Gaps, "unchecked") || !sealed:
 		return unchecked
@@ -165,7 +165,7 @@ func (s *survey) Tiles() []tile {
 }
 
 // Problems returns the first few records whose seals do not hold.
-func (s *survey) Problems() listing[ledger.Problem] { return firstOf(s.Report.Integrity.Problems, 5) }
+func (s *survey) Problems() listing[catalog.Problem] { return firstOf(s.Report.Integrity.Problems, 5) }
 
 type claimsView struct {
 	Survey *survey
@@ -181,15 +181,15 @@ func (r request) claims() (page, error) {
 	v := claimsView{Survey: s}
 	v.Form, err = r.form([]menu{
 		newMenu("state", states()...),
-		newMenu("verdict", append(ledger.Supported.Values(), ledger.Unverified, ledger.Disputed)...),
-		newMenu("kind", append(ledger.Kind("").Values(), "term")...),
+		newMenu("verdict", append(catalog.Supported.Values(), catalog.Unverified, catalog.Disputed)...),
+		newMenu("kind", append(catalog.Kind("").Values(), "term")...),
 		newMenu("gap", slices.Sorted(maps.Keys(s.Report.Gaps))...),
 	}, "tag", "parent", "child")
 	if err != nil {
 		return page{}, err
 	}
 	q := r.query.Get
-	tagged, err := s.catalog.List(ledger.Filter{Tag: q("tag"), IncludeRetired: true})
+	tagged, err := s.claims.List(catalog.Filter{Tag: q("tag"), IncludeRetired: true})
 	if err != nil {
 		return page{}, err
 	}
@@ -203,8 +203,8 @@ func (r request) claims() (page, error) {
 		return (!row.Retired || q("state") == string(retired)) && passes("state", string(row.State)) &&
 			passes("verdict", string(row.Verdict)) && passes("kind", cmp.Or(string(row.Kind), "term")) && passes("gap", row.Gaps...) &&
 			(q("tag") == "" || hasTag[row.ID]) &&
-			(q("parent") == "" || slices.Contains(row.parents, ledger.ID(q("parent")))) &&
-			(q("child") == "" || child != nil && slices.Contains(child.parents, ledger.ID(row.ID))) &&
+			(q("parent") == "" || slices.Contains(row.parents, catalog.ID(q("parent")))) &&
+			(q("child") == "" || child != nil && slices.Contains(child.parents, catalog.ID(row.ID))) &&
 			found(v.Form.Search, row.ID, row.Statement)
 	}))
 	return page{"claims", "Claims", "claims", v}, err

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -73,7 +73,7 @@ func (r request) shelf() (*shelf, error) {
 }
 
 // newShelf checks every document, so that no path is ever taken from a request.
-func newShelf(ctx context.Context, p *sayswho.Project) (*shelf, error) {
+func newShelf(ctx context.Context, p *project.Project) (*shelf, error) {
 	report, err := p.Check(ctx, check.Options{})
 	if err != nil {
 		return nil, err

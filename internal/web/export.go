@@ -10,12 +10,12 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/ledger"
 )
 
 // CSV writes a row for each active claim, in which no cell is a formula.
-func CSV(ctx context.Context, w io.Writer, l *ledger.Ledger) error {
+func CSV(ctx context.Context, w io.Writer, l *catalog.Ledger) error {
 	s, err := newSurvey(ctx, l)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func cell(text string) string {
 
 // Markdown writes the ledger's audit so that its users' words render as they
 // were written.
-func Markdown(w io.Writer, report *ledger.Report, catalog string, style render.Style) error {
+func Markdown(w io.Writer, report *catalog.Report, file string, style render.Style) error {
 	// An underscore inside a word marks nothing up. The renderer escapes "|".
 	markup := regexp.MustCompile(`[\pL\pN]_+[\pL\pN]|[\\` + "`" + `*_\[\]~$&<]`)
 	literal := func(text string) string {
@@ -83,16 +83,16 @@ func Markdown(w io.Writer, report *ledger.Report, catalog string, style render.S
 	r.Matrix, r.Integrity.Problems, r.Gaps = slices.Clone(r.Matrix), slices.Clone(r.Integrity.Problems), map[string][]string{}
 	for i := range r.Matrix {
 		m := &r.Matrix[i]
-		m.Statement, m.Method = literal(m.Statement), ledger.Method(literal(string(m.Method)))
+		m.Statement, m.Method = literal(m.Statement), catalog.Method(literal(string(m.Method)))
 		m.EvidenceLocators, m.RefutingLocators = each(m.EvidenceLocators, literal), each(m.RefutingLocators, literal)
 	}
 	for i, p := range r.Integrity.Problems {
-		r.Integrity.Problems[i] = ledger.Problem{Record: literal(p.Record), Problem: literal(p.Problem), Line: p.Line}
+		r.Integrity.Problems[i] = catalog.Problem{Record: literal(p.Record), Problem: literal(p.Problem), Line: p.Line}
 	}
 	for gap, refs := range report.Gaps {
 		r.Gaps[gap] = each(refs, literal)
 	}
 	out := render.NewLedger(w, style)
-	out.Report(&r, literal(catalog))
+	out.Report(&r, literal(file))
 	return out.Flush()
 }

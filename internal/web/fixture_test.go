@@ -11,9 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 func must[T any](value T, err error) T {
@@ -27,9 +28,9 @@ func must[T any](value T, err error) T {
 type fixture struct {
 	*testing.T
 	dir     string
-	project *sayswho.Project
-	ledger  *ledger.Ledger
-	gate    *gate.Gate
+	project *project.Project
+	ledger  *catalog.Ledger
+	gate    *gatekeeper.Gate
 	url     string
 }
 
@@ -48,14 +49,14 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{T: t, dir: filepath.Join(t.TempDir(), "orders")}
 	f.write("sayswho.toml", "")
 	f.git("init", "-q")
-	f.project = must(sayswho.Open(f.dir))
+	f.project = must(project.Open(f.dir, project.Options{}))
 	f.ledger, f.gate = f.project.Ledger(""), must(f.project.Gate(t.Context()))
 	t.Cleanup(func() { f.gate.Close() })
 	f.serve(Site{Project: f.project, Gate: f.store}, policy)
 	return f
 }
 
-func (f *fixture) store(*http.Request) (*gate.Gate, error) { return f.gate, nil }
+func (f *fixture) store(*http.Request) (*gatekeeper.Gate, error) { return f.gate, nil }
 
 func (f *fixture) serve(site Site, policy string) {
 	pages := Handler(site)
@@ -87,16 +88,16 @@ func (f *fixture) commit() {
 }
 
 func (f *fixture) ground(statement, path, lines string, parents ...string) {
-	must(f.ledger.Ground(f.Context(), ledger.Fields{Statement: &statement, DerivedFrom: parents, Tags: []string{"area:" + strings.TrimSuffix(path, ".go")}},
-		ledger.Grounds{Auditor: "review-bot", Rationale: "The cited lines say so.", Citation: ledger.Citation{Path: path, Lines: must(ledger.ParseLines(lines))}}))
+	must(f.ledger.Ground(f.Context(), catalog.Fields{Statement: &statement, DerivedFrom: parents, Tags: []string{"area:" + strings.TrimSuffix(path, ".go")}},
+		catalog.Grounds{Auditor: "review-bot", Rationale: "The cited lines say so.", Citation: catalog.Citation{Path: path, Lines: must(catalog.ParseLines(lines))}}))
 }
 
 func (f *fixture) claim(statement string, parents ...string) {
-	must(f.ledger.AddClaims(f.Context(), ledger.Fields{Statement: &statement, DerivedFrom: parents}.WithDefaults()))
+	must(f.ledger.AddClaims(f.Context(), catalog.Fields{Statement: &statement, DerivedFrom: parents}.WithDefaults()))
 }
 
-func (f *fixture) judge(ref string, verdict ledger.Judgement, rationale string, evidence ...ledger.ID) {
-	must(f.ledger.Judge(f.Context(), ref, ledger.Verdict{Verdict: verdict, Rationale: rationale, Auditor: "release-audit", EvidenceIDs: evidence}))
+func (f *fixture) judge(ref string, verdict catalog.Judgement, rationale string, evidence ...catalog.ID) {
+	must(f.ledger.Judge(f.Context(), ref, catalog.Verdict{Verdict: verdict, Rationale: rationale, Auditor: "release-audit", EvidenceIDs: evidence}))
 }
 
 func (f *fixture) record(session, tool, result string) string {
@@ -170,11 +171,11 @@ func (f *fixture) orders() (call, rejected string) {
 	f.ground("Retries are spread out by jitter", "client.go", "13", "CLM-0002")
 	f.claim("The gateway drops repeated keys for a day", "CLM-0003")
 	for _, e := range [][3]string{{"CLM-0005", "refutes", "load test, 400 clients"}, {"CLM-0007", "supports", "the gateway's manual"}} {
-		must(f.ledger.AddEvidence(f.Context(), e[0], ledger.Evidence{Kind: ledger.EvidenceKind("").Values()[0], Stance: ledger.Stance(e[1]), Locator: e[2], Summary: "Seen once, by hand"}))
+		must(f.ledger.AddEvidence(f.Context(), e[0], catalog.Evidence{Kind: catalog.EvidenceKind("").Values()[0], Stance: catalog.Stance(e[1]), Locator: e[2], Summary: "Seen once, by hand"}))
 	}
-	f.judge("CLM-0005", ledger.Refuted, "It ran out after 40 seconds.", "EVD-0006")
-	f.judge("CLM-0007", ledger.Supported, "The manual says so.", "EVD-0007")
-	f.judge("CLM-0002", ledger.Supported, "The loop is bounded by a constant, and nothing else calls it.", "EVD-0001")
+	f.judge("CLM-0005", catalog.Refuted, "It ran out after 40 seconds.", "EVD-0006")
+	f.judge("CLM-0007", catalog.Supported, "The manual says so.", "EVD-0007")
+	f.judge("CLM-0002", catalog.Supported, "The loop is bounded by a constant, and nothing else calls it.", "EVD-0001")
 	must(f.ledger.Define(f.Context(), "retry-budget", "The attempts that one request may use", nil))
 	f.commit()
 	f.edit("client.go", "maxAttempts = 3", "maxAttempts = 5")

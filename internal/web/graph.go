@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
 const (
@@ -37,12 +37,12 @@ type box struct {
 }
 
 // graph lays out the neighbours of d, and is nil if it has none.
-func (s *survey) graph(d *ledger.Detail) *graph {
+func (s *survey) graph(d *catalog.Detail) *graph {
 	self := *s.byRef[d.Ref()]
 	self.parents, self.children = d.DerivedFrom, d.Children // which a retired claim has too
 	seen := map[string]bool{self.ID: true}
-	up := s.generations(&self, seen, "child", func(r *row) []ledger.ID { return r.parents })
-	down := s.generations(&self, seen, "parent", func(r *row) []ledger.ID { return r.children })
+	up := s.generations(&self, seen, "child", func(r *row) []catalog.ID { return r.parents })
+	down := s.generations(&self, seen, "parent", func(r *row) []catalog.ID { return r.children })
 	if len(up)+len(down) == 0 {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (s *survey) graph(d *ledger.Detail) *graph {
 	}
 	for _, parent := range g.Boxes {
 		for _, child := range g.Boxes {
-			if parent.Row != nil && child.Row != nil && (slices.Contains(child.Row.parents, ledger.ID(parent.Row.ID)) || slices.Contains(parent.Row.children, ledger.ID(child.Row.ID))) {
+			if parent.Row != nil && child.Row != nil && (slices.Contains(child.Row.parents, catalog.ID(parent.Row.ID)) || slices.Contains(parent.Row.children, catalog.ID(child.Row.ID))) {
 				g.Edges = append(g.Edges, edge(parent, child))
 			}
 		}
@@ -73,7 +73,7 @@ func (s *survey) graph(d *ledger.Detail) *graph {
 
 // generations follows links from self, nearest first. Of a generation that is too
 // broad it keeps the most urgent, and links to the others by filter.
-func (s *survey) generations(self *row, seen map[string]bool, filter string, next func(*row) []ledger.ID) (layers [][]*box) {
+func (s *survey) generations(self *row, seen map[string]bool, filter string, next func(*row) []catalog.ID) (layers [][]*box) {
 	for from := []*row{self}; len(layers) < graphDepth; {
 		var rows []*row
 		for _, r := range from {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
@@ -41,7 +42,7 @@ func bindingsOf(r run) []binding {
 
 // attachOutputs gives bindings their panes. Like the gate, it shows nothing of a
 // call that is another session's.
-func attachOutputs(ctx context.Context, g *gate.Gate, session string, list []binding) error {
+func attachOutputs(ctx context.Context, g *gatekeeper.Gate, session string, list []binding) error {
 	byCall := map[string][]*binding{}
 	for i := range list {
 		byCall[list[i].Invocation] = append(byCall[list[i].Invocation], &list[i])
@@ -50,7 +51,7 @@ func attachOutputs(ctx context.Context, g *gate.Gate, session string, list []bin
 		var call gate.Invocation
 		if id != "" {
 			var err error
-			if call, err = g.Invocation(ctx, id); err != nil && !errors.Is(err, gate.ErrUnknownInvocation) {
+			if call, err = g.Invocation(ctx, id); err != nil && !errors.Is(err, gatekeeper.ErrUnknownInvocation) {
 				return err
 			}
 		}
@@ -236,11 +237,11 @@ func (r request) call() (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	v, err := callView{}, gate.ErrUnknownInvocation
+	v, err := callView{}, gatekeeper.ErrUnknownInvocation
 	if g != nil {
 		v.Invocation, err = g.Invocation(r.Context(), r.PathValue("id"))
 	}
-	if errors.Is(err, gate.ErrUnknownInvocation) {
+	if errors.Is(err, gatekeeper.ErrUnknownInvocation) {
 		return page{}, notFound("No tool call is recorded under that id.")
 	} else if err != nil {
 		return page{}, storeDown()

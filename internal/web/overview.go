@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 // glance is how many rows of each list the overview and a search show.
@@ -33,7 +33,7 @@ func (r request) gather() *overview {
 		v.Shelf, shelfErr = r.shelf()
 		v.Survey, surveyErr = r.survey()
 	}
-	v.Runs, runsErr = r.runs(gate.Filter{})
+	v.Runs, runsErr = r.runs(gatekeeper.Filter{})
 	v.ShelfFailure, v.SurveyFailure, v.RunsFailure = failureOf(shelfErr), failureOf(surveyErr), failureOf(runsErr)
 	return v
 }

@@ -12,19 +12,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sayswho-dev/sayswho"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // A Report is the pages of a project as one file, which has no script and loads
 // nothing.
 type Report struct {
-	Project *sayswho.Project
-	Ledger  *ledger.Ledger
+	Project *project.Project
+	Ledger  *catalog.Ledger
 	// Gate may be nil. Answers is how many of its newest are shown.
-	Gate    *gate.Gate
+	Gate    *gatekeeper.Gate
 	Answers int
 	Time    time.Time
 }
@@ -65,7 +65,7 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	if r.Answers > 0 {
-		if v.Runs, err = audit(ctx, r.Gate, gate.Filter{Limit: r.Answers}); err != nil {
+		if v.Runs, err = audit(ctx, r.Gate, gatekeeper.Filter{Limit: r.Answers}); err != nil {
 			return err
 		}
 	}
@@ -80,7 +80,7 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 	return execute(w, printed, v, "report")
 }
 
-func (v *reportView) addClaims(ctx context.Context, l *ledger.Ledger) error {
+func (v *reportView) addClaims(ctx context.Context, l *catalog.Ledger) error {
 	s, err := newSurvey(ctx, l)
 	if err != nil {
 		return err
@@ -93,15 +93,15 @@ func (v *reportView) addClaims(ctx context.Context, l *ledger.Ledger) error {
 	}
 	// Showing each entry would open the project once for each. So they are read
 	// with no resolver, and given the findings of one recheck.
-	stored, err := ledger.New(l.Path(), l.Name(), func(work func(ledger.Witness) error) error { return work(blind{}) }).Read()
+	stored, err := catalog.New(l.Path(), l.Name(), func(work func(catalog.Witness) error) error { return work(blind{}) }).Read()
 	if err != nil {
 		return err
 	}
-	recheck, err := s.catalog.Recheck(ctx, "")
+	recheck, err := s.claims.Recheck(ctx, "")
 	if err != nil {
 		return err
 	}
-	items := map[string][]ledger.Item{}
+	items := map[string][]catalog.Item{}
 	for _, it := range recheck.Items {
 		items[it.Claim] = append(items[it.Claim], it)
 	}
@@ -113,8 +113,8 @@ func (v *reportView) addClaims(ctx context.Context, l *ledger.Ledger) error {
 		}
 		for _, it := range items[row.ID] {
 			f := it.Finding
-			check := ledger.Check{Outcome: f.Outcome, Reason: f.Reason, Level: f.Level, Drift: f.Drift, Message: it.Detail, Hint: f.Hint}
-			if i := slices.IndexFunc(d.Evidence, func(e ledger.CheckedEvidence) bool { return e.ID == it.Evidence }); i >= 0 {
+			check := catalog.Check{Outcome: f.Outcome, Reason: f.Reason, Level: f.Level, Drift: f.Drift, Message: it.Detail, Hint: f.Hint}
+			if i := slices.IndexFunc(d.Evidence, func(e catalog.CheckedEvidence) bool { return e.ID == it.Evidence }); i >= 0 {
 				d.Evidence[i].Check = check
 			} else if d.SourceCitation != nil {
 				d.SourceCitation.Check = check
@@ -126,7 +126,7 @@ func (v *reportView) addClaims(ctx context.Context, l *ledger.Ledger) error {
 }
 
 // blind is a witness for reading only, which looks at nothing.
-type blind struct{ ledger.Witness }
+type blind struct{ catalog.Witness }
 
 func (blind) Head() string { return "" }
 

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 //go:embed templates static
@@ -37,7 +37,7 @@ func (m medium) templates() *template.Template {
 		p.set = template.Must(template.New("").Funcs(template.FuncMap{
 			"served": func() bool { return m == served },
 			"link":   m.link,
-			"count":  render.Count,
+			"count":  wording.Count,
 			"when":   func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 			"dated":  dated,
 			"words":  func(code any) string { return strings.ReplaceAll(text(code), "_", " ") },

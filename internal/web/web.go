@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho"
-	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
 // A Site is what a request may see. It is cheap, so a server can make one for
@@ -24,10 +24,10 @@ import (
 type Site struct {
 	// Project has the catalog and the documents. Without one, only gated answers
 	// are shown.
-	Project *sayswho.Project
+	Project *project.Project
 	// Gate returns the store that a request may read. The handler does not close
 	// it. A nil Gate, or a nil result, means that nothing has been recorded.
-	Gate func(*http.Request) (*gate.Gate, error)
+	Gate func(*http.Request) (*gatekeeper.Gate, error)
 }
 
 // Handler returns the pages of a site, to be mounted at "/".
@@ -103,7 +103,7 @@ func failureOf(err error) *failure {
 		return f
 	}
 	f := &failure{status: http.StatusInternalServerError, Message: err.Error()}
-	if e, ok := errors.AsType[*ledger.Error](err); ok {
+	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		f.Hint = e.Hint
 	}
 	return f
@@ -145,7 +145,7 @@ func (r request) readable() error {
 	return nil
 }
 
-func (r request) project() (*sayswho.Project, error) {
+func (r request) project() (*project.Project, error) {
 	if r.site.Project == nil {
 		return nil, notFound("Only gated answers can be seen here.")
 	}
@@ -153,7 +153,7 @@ func (r request) project() (*sayswho.Project, error) {
 }
 
 // gate returns the request's store, or nil if there is none.
-func (r request) gate() (*gate.Gate, error) {
+func (r request) gate() (*gatekeeper.Gate, error) {
 	if r.site.Gate == nil {
 		return nil, nil
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/ledger"
+	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 func TestPages(t *testing.T) {
@@ -31,9 +31,9 @@ func TestPages(t *testing.T) {
 	}
 	f.get("/claims/EVD-0007", 200, "CLM-0007", "free text", "cannot be checked")
 	f.get("/claims/retry-budget", 200, "Nobody has judged it")
-	must(f.ledger.AddEvidence(t.Context(), "retry-budget", ledger.Evidence{Kind: "inspection", Stance: ledger.Supports, Locator: "a talk", Summary: "It was said"}))
-	f.judge("retry-budget", ledger.Supported, "It was said.", "EVD-0008")
-	must(f.ledger.Define(t.Context(), "pool-size", "The most connections", &ledger.Grounds{Auditor: "review-bot", Citation: ledger.Citation{Path: "pool.go"}}))
+	must(f.ledger.AddEvidence(t.Context(), "retry-budget", catalog.Evidence{Kind: "inspection", Stance: catalog.Supports, Locator: "a talk", Summary: "It was said"}))
+	f.judge("retry-budget", catalog.Supported, "It was said.", "EVD-0008")
+	must(f.ledger.Define(t.Context(), "pool-size", "The most connections", &catalog.Grounds{Auditor: "review-bot", Citation: catalog.Citation{Path: "pool.go"}}))
 	f.get("/claims?kind=term&state=holds", 200, "pool-size", "!retry-budget")
 
 	f.get("/documents?level=error", 200, "docs/retry.md", "!docs/pool.md")
@@ -92,7 +92,7 @@ func TestAccess(t *testing.T) {
 		f.get(path, 404, "!private")
 	}
 
-	f.serve(Site{Project: f.project, Gate: func(*http.Request) (*gate.Gate, error) { return nil, errors.New("user hunter") }}, policy)
+	f.serve(Site{Project: f.project, Gate: func(*http.Request) (*gatekeeper.Gate, error) { return nil, errors.New("user hunter") }}, policy)
 	f.get("/answers", 503, "cannot be read", "!hunter")
 	f.get("/", 200, "cannot be read", "<b>1</b> Await", "!No answer has been gated")
 	f.serve(Site{Project: f.project}, policy)
@@ -129,9 +129,9 @@ func TestHighlightInALongOutput(t *testing.T) {
 func TestALargeCatalogIsPaged(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	claims := make([]ledger.Fields, 10_000)
+	claims := make([]catalog.Fields, 10_000)
 	for i := range claims {
-		if claims[i] = (ledger.Fields{Statement: new(fmt.Sprint("Claim number ", i+1))}).WithDefaults(); i > 0 {
+		if claims[i] = (catalog.Fields{Statement: new(fmt.Sprint("Claim number ", i+1))}).WithDefaults(); i > 0 {
 			claims[i].DerivedFrom = []string{"@0"}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/redact"
 )
 
-// A Source is the latest observation of each of some pages, as a [cite.Page].
+// A Source is the latest observation of each of some pages, as a source for the resolver.
 type Source struct {
 	name  string
 	views []*view

@@ -1,0 +1,64 @@
+package catalog
+
+import (
+	"fmt"
+
+	"github.com/sayswho-dev/sayswho/cite"
+)
+
+// finding is about a record, not about a citation's words.
+func finding(ref string, outcome cite.Outcome, level cite.Level, reason, message, hint string) cite.Finding {
+	return cite.Finding{Basis: cite.ByRecord, Cited: cite.Location{Anchor: ref}, Outcome: outcome, Level: level, Reason: cite.Reason(reason), Message: message, Hint: hint}
+}
+
+// Findings returns what a check should say of the catalog itself: its broken
+// seals and its disputes. One that sayswho never wrote is only unverified.
+func (c *Catalog) Findings() []cite.Finding {
+	var findings []cite.Finding
+	add := func(line int, f cite.Finding) {
+		f.File, f.Line, f.Column, f.Cited.Path = c.name, line, 1, c.name
+		findings = append(findings, f)
+	}
+	in := c.Verify(nil)
+	for _, p := range in.Problems {
+		if c.inherited() {
+			add(p.Line, finding(p.Record, cite.Unverified, cite.Info, codeReadOnly, p.String(), in.Hint))
+		} else {
+			add(p.Line, finding(p.Record, cite.Mismatch, cite.Error, codeBrokenSeal, p.String(), in.Hint))
+		}
+	}
+	for _, e := range c.active() {
+		if e.standing().Disputed {
+			add(e.line, e.disputeFinding())
+		}
+	}
+	return findings
+}
+
+func (e *Entry) disputeFinding() cite.Finding {
+	return finding(e.Ref(), cite.Match, cite.Warning, "disputed_claim", e.Ref()+" is disputed: verdicts from two branches disagree", "record a new verdict to settle it")
+}
+
+// Cited returns what a check should say of a document that cites a claim's id,
+// and false if all is well.
+func (c *Catalog) Cited(id string) (f cite.Finding, found bool) {
+	e, err := c.find(id)
+	if err != nil {
+		// It may be an example, or belong to another project's catalog.
+		f = finding(id, cite.Unverified, cite.Info, string(cite.UnknownSource), err.Error(), "")
+	} else {
+		hint := fmt.Sprintf(`reread the document against "sayswho why %s"`, e.Ref())
+		switch s := e.standing(); {
+		case e.retired():
+			f = finding(e.Ref(), cite.Match, cite.Warning, "retired_claim", e.Ref()+" is retired: "+e.Status.Reason, hint)
+		case s.Verdict == Refuted:
+			f = finding(e.Ref(), cite.Match, cite.Warning, "refuted_claim", e.Ref()+" is refuted: "+e.Verdicts[len(e.Verdicts)-1].Rationale, hint)
+		case s.Disputed:
+			f = e.disputeFinding()
+		default:
+			return f, false
+		}
+	}
+	f.Cited.Path = c.name
+	return f, true
+}

@@ -1,0 +1,189 @@
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/history"
+	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// A document is one Markdown file. Its content is kept only if it cites something.
+type document struct {
+	// path is from the root. It is absolute for a file outside that was asked for.
+	path                  string
+	named, draft, skipped bool
+
+	raw      []byte
+	text     string
+	declared *declared
+	items    []item
+	// mentions are the findings on the claim ids that it names.
+	mentions []cite.Finding
+
+	problems, notes []check.Problem
+}
+
+// dir is what the document's links are relative to.
+func (d *document) dir() string {
+	if filepath.IsAbs(d.path) {
+		return "."
+	}
+	return path.Dir(d.path)
+}
+
+// An item is a citation on its way to a verdict.
+type item struct {
+	*markdown.Citation
+	doc *document
+
+	pin     cite.Pin
+	name    *spelling.Name // the reading of the path that named a file
+	written history.Baseline
+	// fault is set if the item cannot be put to the resolver.
+	fault *cite.Fault
+	// rivals are the files that the path may mean, if there are several.
+	rivals []string
+	stage  stage
+	// later marks a file that was added after the citation was written.
+	later bool
+
+	// findings has one for a quote or an anchor, and else one for each range.
+	findings   []cite.Finding
+	edits      []textfile.Edit
+	accepting  bool // the edits were asked for by Accept
+	unreadable error
+}
+
+// guess reports whether the item is only our reading of what its author meant.
+func (it *item) guess() bool { return it.Form != markdown.Block }
+
+// A loader reads neighbouring documents. Most cite nothing, so it keeps their
+// folder open and reads each into the memory of the last.
+type loader struct {
+	*run
+	dirName string
+	dir     *os.Root
+	spare   []byte
+}
+
+func (r *run) loadAll(ctx context.Context, docs []*document) {
+	batch := min(64, 1+len(docs)/32)
+	r.each(ctx, "", (len(docs)+batch-1)/batch, func(i int) {
+		r.opts.Progress("reading documents", i*batch, len(docs))
+		l := loader{run: r}
+		defer l.closeDir()
+		for _, doc := range docs[i*batch : min(len(docs), (i+1)*batch)] {
+			l.load(doc)
+		}
+	})
+}
+
+func (r *loader) closeDir() {
+	if r.dir != nil {
+		_ = r.dir.Close()
+		r.dir = nil
+	}
+}
+
+func (r *loader) load(doc *document) {
+	err := r.read(doc)
+	if err == nil && !doc.skipped {
+		doc.text, err = textfile.Decode(doc.raw)
+	}
+	if !strings.Contains(doc.text, "\n") {
+		doc.text = strings.ReplaceAll(doc.text, "\r", "\n") // Markdown ends lines at CR too
+	}
+	r.checkMentions(doc)
+	citations := markdown.Extract(doc.text)
+	if len(citations) == 0 {
+		if !doc.draft {
+			r.spare = doc.raw
+		}
+		doc.raw, doc.text = nil, ""
+	}
+	if err != nil {
+		p := check.Problem{File: doc.path, Message: fmt.Sprintf("cannot read %s: %v", doc.path, err), Hint: hintFor(err)}
+		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named {
+			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.path, err)
+			doc.notes = append(doc.notes, p)
+			return
+		}
+		doc.problems = append(doc.problems, p)
+	}
+	doc.items = make([]item, len(citations))
+	for i := range citations {
+		c := &citations[i]
+		doc.items[i] = item{Citation: c, doc: doc}
+		if err != nil && !utf8.ValidString(c.Quote+c.Path) {
+			doc.items[i].fault = &cite.Fault{Reason: cite.SourceUnavailable, Message: "this citation is not UTF-8", Hint: hintFor(err)}
+		}
+	}
+	if len(citations) > 0 {
+		r.declare(doc)
+	}
+}
+
+func (r *run) checkMentions(doc *document) {
+	if r.extra.Claim == nil {
+		return
+	}
+	for _, m := range markdown.ClaimIDs(doc.text) {
+		if f, ok := r.extra.Claim(strings.Clone(m.ID)); ok && !m.Ignored {
+			f.File, f.Line, f.Column = doc.path, m.Line, m.Column
+			doc.mentions = append(doc.mentions, f)
+		}
+	}
+}
+
+func (r *loader) read(doc *document) (err error) {
+	switch {
+	case doc.draft:
+		return textfile.Document.Check(int64(len(doc.raw)))
+	case filepath.IsAbs(doc.path):
+		doc.raw, err = textfile.ReadPath(doc.path, textfile.Document)
+		return err
+	}
+	dir, name := path.Split(doc.path)
+	if r.dir == nil || dir != r.dirName {
+		r.closeDir()
+		r.dirName = dir
+		r.dir, err = r.Root.OpenRoot(filepath.FromSlash(dir + "."))
+	}
+	var info fs.FileInfo
+	if err == nil {
+		info, err = r.dir.Lstat(name)
+	}
+	// Git lists files that were deleted. A link is checked where it leads.
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && (info.IsDir() || info.Mode()&fs.ModeSymlink != 0):
+		doc.skipped = true
+		return nil
+	case err != nil:
+		return errors.Unwrap(err)
+	}
+	doc.raw, err = textfile.ReadInto(r.spare, r.dir, name, textfile.Document)
+	r.spare = nil
+	return err
+}
+
+func hintFor(err error) string {
+	switch {
+	case errors.Is(err, textfile.ErrEncoding):
+		return "save it as UTF-8"
+	case errors.Is(err, textfile.ErrTooLarge):
+		return "split it, or leave it out with exclude in sayswho.toml"
+	}
+	return ""
+}

@@ -1,0 +1,124 @@
+package gatekeeper
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+const maxNote = 4096
+
+// Check judges an answer and stores the evaluation. An answer that is false or
+// malformed is a verdict, not an error. With an error there is no verdict: the
+// answer could not be read, or the store failed.
+func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, error) {
+	err := cmp.Or(checkSession(req.Session), checkSize("answer", len(req.Answer)))
+	if req.Verdict != "" && err == nil {
+		req.Verdict, err = ParseVerdict(string(req.Verdict))
+	}
+	if len(req.Note) > maxNote {
+		err = fmt.Errorf("the note is over the limit of %d bytes", maxNote)
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := textfile.Decode(req.Answer)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the answer: %w", err)
+	}
+	text = result.Printable(text)
+	if judge, remote := g.store.(store.Judge); remote {
+		return g.refer(ctx, judge, req, text)
+	}
+
+	k := newKeeper(g, req.Session)
+	if err := k.judge(ctx, text, slices.Concat(g.config.Gate.Forbid, req.Forbid)); err != nil {
+		return nil, err
+	}
+	v := gate.VerifierEvaluation{Verdict: req.Verdict, Gatekeeper: k.result()}
+	if req.Verifier != nil {
+		k.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
+	}
+	return g.keep(ctx, req, g.redact(text), v)
+}
+
+// keep stores an evaluation, and returns it as the audit will.
+func (g *Gate) keep(ctx context.Context, req gate.Request, answer string, v gate.VerifierEvaluation) (*gate.Evaluation, error) {
+	detail, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	row := store.Evaluation{
+		Key: storeKey(req.Session, req.Key), Session: req.Session, Time: time.Now(), Note: g.redact(req.Note), Answer: answer,
+		Verdict: string(worse(bestFor(v.Gatekeeper.Severity), v.Verdict)), Severity: string(v.Gatekeeper.Severity), Detail: string(detail),
+	}
+	var stored store.Evaluation
+	err = withFreshIDs(func() error {
+		row.ID = newID("eval_")
+		stored, err = g.store.AddEvaluation(ctx, row)
+		return err
+	})
+	if err != nil {
+		return nil, &StoreError{"store the evaluation, so there is no verdict", err}
+	}
+	return evaluationOf(stored)
+}
+
+func evaluationOf(row store.Evaluation) (*gate.Evaluation, error) {
+	e := &gate.Evaluation{ID: row.ID, Session: row.Session, Time: row.Time, Verdict: gate.Verdict(row.Verdict), Note: row.Note, Answer: row.Answer}
+	if err := json.UnmarshalRead(strings.NewReader(row.Detail), &e.Verifier); err != nil {
+		return nil, &StoreError{"read " + row.ID, err}
+	}
+	return e, nil
+}
+
+// A Filter picks evaluations or invocations. Each field that is set must fit.
+type Filter struct {
+	ID      string
+	Session string
+	// Verdict, and the Code of any binding or warning, are for evaluations only.
+	// Tool is for invocations.
+	Verdict gate.Verdict
+	Code    gate.Code
+	Tool    string
+	// Since is included, and Until is not.
+	Since, Until time.Time
+	// Limit keeps the newest so many.
+	Limit int
+	// Brief says that only the verdicts and notes of a Session are needed, which a
+	// server tells to a token that may gate but not read.
+	Brief bool
+}
+
+func (f Filter) rows() store.Filter {
+	return store.Filter{
+		ID: f.ID, Session: f.Session, Kind: store.Tool, Tool: f.Tool, Verdict: string(f.Verdict), Code: string(f.Code),
+		Since: f.Since, Until: f.Until, Limit: f.Limit, Brief: f.Brief,
+	}
+}
+
+// Audit lists past evaluations, oldest first.
+func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) {
+	rows, err := g.store.Evaluations(ctx, f.rows())
+	if err != nil {
+		return nil, &StoreError{"read the audit", err}
+	}
+	list := make([]*gate.Evaluation, len(rows))
+	for i, row := range rows {
+		if list[i], err = evaluationOf(row); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}

@@ -1,0 +1,70 @@
+package gatekeeper_test
+
+import (
+	"os/exec"
+	"testing"
+
+	"github.com/sayswho-dev/sayswho/gate"
+)
+
+func TestFileCitations(t *testing.T) {
+	for _, inGit := range []bool{false, true} {
+		w := newWorld(t, "net/client.go", "package net\n\nconst maxAttempts = 5\n", "a/util.go", "x\n", "b/util.go", "y\n")
+		for _, args := range [][]string{{"init"}, {"add", "."}, {"-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", "commit", "-m", "start"}} {
+			if inGit {
+				w.must(exec.Command("git", append([]string{"-C", w.dir}, args...)...).Run())
+			}
+		}
+		const wrong = "REJECT file_mismatch"
+		for answer, want := range map[string]string{
+			"> const maxAttempts = 5\n> --- `net/client.go:3`":              passes,
+			"It says \"maxAttempts = 5\" (client.go:3), on localhost:8080.": passes,
+			"See `client.go:3`.": passes,
+			"> const maxAttempts = 3\n> --- `net/client.go:3`":  wrong,
+			"> const maxAttempts = 5\n> --- `net/client.go:1`":  wrong,
+			"```3:3:net/client.go\nconst maxAttempts = 50\n```": wrong,
+			"See net/client.go:30.":                             wrong,
+			"See net/ghost.go:3. <!-- sayswho:ignore -->":       wrong,
+			"> root\n> --- `../outside.txt:1`":                  wrong,
+			"See client.go:3, ghost.go:1 and phantom.go:2.":     "REJECT verified file_mismatch file_mismatch",
+			"See util.go:1.": "LOW_CONFID file_unverified",
+			"> words of a page\n> --- https://example.org/page":               "LOW_CONFID file_unverified",
+			"---\nsource: {kind: git}\n---\n> made up\n> --- `net/client.go`": wrong,
+		} {
+			w.expect(answer, want)
+		}
+	}
+}
+
+func TestFilesAsTheAgentSawThem(t *testing.T) {
+	const quote = "> const maxAttempts = 3\n> --- `net/client.go:12`"
+	for name, c := range map[string]struct{ tool, arguments, result, want string }{
+		"prefixes":      {"Read", `{"file_path":"/home/dev/proj/net/client.go"}`, "    11\t// Retries.\n    12\tconst maxAttempts = 3\n", passes},
+		"arrows":        {"Read", `{"file_path":"net/client.go"}`, "12→const maxAttempts = 3\n", passes},
+		"hook's Read":   {"Read", `{}`, `{"type":"text","file":{"filePath":"/p/net/client.go","content":"// Retries.\nconst maxAttempts = 3","startLine":11}}`, passes},
+		"grep":          {"Bash", `{"command":"grep -rn max ."}`, `{"stdout":"./net/client.go:12:const maxAttempts = 3\nother.go:1:max"}`, passes},
+		"grep one file": {"Bash", `{"command":"grep -n max net/client.go"}`, "12:const maxAttempts = 3", passes},
+		"sed":           {"Bash", `{"command":"sed -n '11,20p' net/client.go"}`, "// Retries.\nconst maxAttempts = 3", passes},
+		"no numbers":    {"Bash", `{"command":"tail -1 net/client.go"}`, "const maxAttempts = 3", "LOW_CONFID file_unverified"},
+		"other line":    {"Read", `{"file_path":"net/client.go"}`, "11\tconst maxAttempts = 3\n12\t\n", "REJECT file_mismatch"},
+		"other value":   {"Read", `{"file_path":"net/client.go"}`, "12\tconst maxAttempts = 30\n", "REJECT file_mismatch"},
+		"other file":    {"Read", `{"file_path":"web/client.go"}`, "12\tconst maxAttempts = 3\n", "REJECT file_mismatch"},
+		"its own echo":  {"Bash", `{"command":"echo 'net/client.go:12:const maxAttempts = 3'"}`, "net/client.go:12:const maxAttempts = 3", "REJECT file_mismatch"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "net/client.go", "const maxAttempts = 5\n")
+			w.record(c.tool, c.arguments, c.result)
+			w.expect(quote, c.want)
+		})
+	}
+
+	w := newWorld(t)
+	w.record("Bash", `{"command":"pytest"}`, "Traceback:\n  File \"/usr/lib/python3/json/decoder.py\", line 337, in decode")
+	w.record("Bash", `{"command":"ls old"}`, "old/gone.go")
+	w.record("Bash", `{"command":"cat lib/ghost.go"}`, "cat: lib/ghost.go: No such file or directory")
+	w.add(gate.Call{Session: "other", Tool: "Bash", Result: []byte("lib/theirs.go:4: boom")})
+	w.must(w.RecordPrompt(t.Context(), "s", "why does prod/main.go:88 crash?", gate.FromHook))
+	w.expect("It fails in /usr/lib/python3/json/decoder.py:337, called from prod/main.go:88.", "PASS verified verified")
+	w.expect("I deleted old/gone.go:4.", "LOW_CONFID file_unverified")
+	w.expect("See lib/ghost.go:1 and lib/theirs.go:4.", "REJECT file_mismatch file_mismatch")
+}

@@ -1,0 +1,165 @@
+package gatekeeper
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/markdown"
+)
+
+var ignoreComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<!-- *sayswho[:\s-]*)ignore(-file)?`) })
+
+// markdown judges the citations in prose, and returns what the answer says in
+// its own words. Each paragraph that cites, or leads into quotes, is a claim.
+func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
+	if strings.TrimSpace(prose) == "" {
+		return nil
+	}
+	// An answer may not excuse itself as a document can, by a comment or by
+	// declaring a source.
+	prose = ignoreComment().ReplaceAllString(prose, "${1}ok")
+	if _, body := markdown.FrontMatter(prose); body > 0 {
+		prose = "***" + prose[3:]
+	}
+	citations := markdown.Extract(prose)
+	page := readPage(prose, citations)
+	findings := k.fileFindings(ctx, prose, citations)
+	claims := map[int]gate.Binding{}
+	start := func(line int) gate.Binding {
+		at := page.statementAt(line)
+		b, ok := claims[at.line]
+		if !ok {
+			b = k.claim(at.text)
+			claims[at.line] = b
+		}
+		b.Line = line
+		return b
+	}
+	reader, rows := k.mentionReader(ctx), strings.Split(prose, "\n")
+	for i := range citations {
+		c := &citations[i]
+		if c.Remote != nil && c.Remote.Invocation != "" {
+			ref := reference{id: c.Remote.Invocation, path: c.Remote.JSONPath, excerpt: strings.TrimSpace(c.Quote), quoted: true}
+			if c.Form == markdown.Block {
+				row := rows[c.Line-1]
+				if named := reader.in(row, c.Line); ref.path == "" && len(named) > 0 && named[0].id == ref.id {
+					ref.path = named[0].path
+				}
+				ref.tool = reader.toolIn(row)
+			}
+			k.bind(k.reference(ctx, start(c.Line), ref))
+			continue
+		}
+		for _, f := range findings[place{c.Line, c.Column}] {
+			k.bind(k.file(ctx, start(c.Line), c, f))
+		}
+	}
+	k.mentions(ctx, reader.read(page), start)
+	k.warnOfQuotations(ctx, page.quotations())
+	return page.ownWords()
+}
+
+func (k *keeper) mentionReader(ctx context.Context) mentionReader {
+	tools := sync.OnceValue(func() (names []string) {
+		for _, row := range k.rows(ctx) {
+			if row.Tool != "" && !slices.Contains(names, row.Tool) {
+				names = append(names, row.Tool)
+			}
+		}
+		return names
+	})
+	return mentionReader{func(name string) bool {
+		return slices.ContainsFunc(tools(), func(tool string) bool { return sameTool(name, tool) })
+	}}
+}
+
+// mentions judges the calls that are named in passing. One with a path or a quote
+// is a reference like any other; any id must be the session's.
+func (k *keeper) mentions(ctx context.Context, list []mention, start func(line int) gate.Binding) {
+	for _, m := range list {
+		if b, ok := k.owned(ctx, gate.Binding{}, m.id); !ok {
+			if m.path != "" || !k.wasShown(ctx, m.id) { // it may be a tool's own, as of an invoice
+				at := start(m.line)
+				b.Claim, b.Statement, b.Line = at.Claim, at.Statement, at.Line
+				k.bind(b)
+			}
+		} else if ref, ok := k.quotedBy(ctx, m); ok {
+			k.bind(k.reference(ctx, start(m.line), ref))
+		} else if m.path != "" {
+			// It may quote in a way that was not read, so it cannot pass.
+			b := k.reference(ctx, start(m.line), reference{id: m.id, path: m.path})
+			if b.Code == gate.MissingExcerpt {
+				b.Hint = "put the words that the claim rests on in a block quote that ends with: > --- `" + m.id + "` `" + m.path + "`"
+			}
+			k.bind(b)
+		}
+	}
+}
+
+// quotedBy returns the reference that a mention makes, if it quotes its call.
+// Marks in running text may also set off a name, a command or a query.
+func (k *keeper) quotedBy(ctx context.Context, m mention) (reference, bool) {
+	c := k.call(ctx, m.id)
+	if m.marks == 0 || c.root == nil || len(m.excerpt) > cite.MaxQuote {
+		return m.reference, m.quoted
+	}
+	text := k.redact(m.excerpt)
+	short := len(strings.Fields(text)) < 3
+	if m.path == "" && (short || m.marks == '`' || k.wrote(&c.Invocation, longestWord(text), text)) {
+		return m.reference, false
+	}
+	if k.finder.Find(c.root, text) != nil {
+		return m.reference, true
+	}
+	if m.marks != '`' && k.finder.Find(c.root, `"`+text+`"`) != nil { // the marks drew in a full stop
+		m.excerpt = `"` + m.excerpt + `"`
+		return m.reference, true
+	}
+	return m.reference, !short || strings.ContainsAny(text, "0123456789=:")
+}
+
+// named rejects the ids in a JSON answer's own words that are not the session's.
+func (k *keeper) named(ctx context.Context, b gate.Binding, text string) {
+	for _, m := range k.mentionReader(ctx).in(text, 0) {
+		if b, ok := k.owned(ctx, b, m.id); !ok && !k.wasShown(ctx, m.id) {
+			k.bind(b)
+		}
+	}
+}
+
+type place struct{ line, column int }
+
+// fileFindings has the project judge the citations that are not of tool calls.
+func (k *keeper) fileFindings(ctx context.Context, prose string, citations []markdown.Citation) map[place][]cite.Finding {
+	findings := map[place][]cite.Finding{}
+	for _, c := range citations {
+		if c.Remote != nil && c.Remote.Invocation != "" {
+			continue
+		}
+		if k.project != nil {
+			list, err := k.project.CheckMarkdown(ctx, prose)
+			k.fail(err)
+			for _, f := range list {
+				findings[place{f.Line, f.Column}] = append(findings[place{f.Line, f.Column}], f)
+			}
+			break
+		}
+		if !c.Doubtful {
+			fault := cite.Fault{Reason: cite.SourceUnavailable, Message: "there are no files here to check " + c.Path + " against"}
+			findings[place{c.Line, c.Column}] = []cite.Finding{fault.Finding(cite.Citation{Pin: cite.Pin{Path: c.Path}, Where: whereOf(&c), Quote: c.Quote})}
+		}
+	}
+	return findings
+}
+
+func whereOf(c *markdown.Citation) (where cite.Selector) {
+	for _, l := range c.Lines {
+		where.Lines = append(where.Lines, cite.Span(l.Span))
+	}
+	return where
+}

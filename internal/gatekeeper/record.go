@@ -1,0 +1,200 @@
+package gatekeeper
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
+)
+
+// MaxResult is the size in bytes of the largest result, and of the largest answer.
+const MaxResult = 64 << 20
+
+// Record stores calls, all of them or none, and returns them in the same order.
+// When it returns, they are on disk.
+func (g *Gate) Record(ctx context.Context, calls ...gate.Call) ([]gate.Invocation, error) {
+	rows := make([]store.Invocation, len(calls))
+	for i, c := range calls {
+		var err error
+		if rows[i], err = g.prepare(c); err != nil {
+			if len(calls) > 1 {
+				err = fmt.Errorf("call %d: %w", i+1, err)
+			}
+			return nil, err
+		}
+	}
+	stored, err := g.add(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	list := make([]gate.Invocation, len(stored))
+	for i, row := range stored {
+		if list[i], err = invocationOf(row); err != nil {
+			return nil, err
+		}
+		list[i].Repeat = row.ID != rows[i].ID
+	}
+	return list, nil
+}
+
+// RecordPrompt stores what the user said to the agent. It cannot be cited, but a
+// path or a quotation that the agent took from it is no invention. The same text
+// is stored once a session.
+func (g *Gate) RecordPrompt(ctx context.Context, session, text string, origin gate.Origin) error {
+	if err := cmp.Or(checkSession(session), checkSize("prompt", len(text))); err != nil {
+		return err
+	}
+	text = g.redact(text)
+	_, err := g.add(ctx, []store.Invocation{{
+		Key: storeKey(session, "\x00prompt\x00"+text), Session: session, Kind: store.Prompt,
+		Origin: string(cmp.Or(origin, gate.Manual)), Time: time.Now(), Format: store.Text, Result: text, Refs: "[]",
+	}})
+	return err
+}
+
+// Adopt gives an unowned invocation to a session, and reports whether the session
+// has it now. That is false for an id that is unknown or is another session's.
+func (g *Gate) Adopt(ctx context.Context, id, session string) (bool, error) {
+	if err := checkSession(session); err != nil {
+		return false, err
+	}
+	owner, err := g.store.Adopt(ctx, id, session)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return false, &StoreError{"adopt " + id, err}
+	}
+	return err == nil && owner == session, nil
+}
+
+// Invocation returns a recorded call, whatever its session, or [ErrUnknownInvocation].
+func (g *Gate) Invocation(ctx context.Context, id string) (gate.Invocation, error) {
+	row, err := g.row(ctx, id)
+	if err != nil {
+		return gate.Invocation{}, err
+	}
+	return invocationOf(row)
+}
+
+// Invocations lists recorded calls, oldest first, without their results and refs.
+func (g *Gate) Invocations(ctx context.Context, f Filter) ([]gate.Invocation, error) {
+	rows, err := g.store.Invocations(ctx, f.rows())
+	if err != nil {
+		return nil, &StoreError{"list the calls", err}
+	}
+	list := make([]gate.Invocation, len(rows))
+	for i, row := range rows {
+		list[i] = headOf(row)
+	}
+	return list, nil
+}
+
+func (g *Gate) row(ctx context.Context, id string) (store.Invocation, error) {
+	row, err := g.store.Invocation(ctx, id)
+	switch {
+	case errors.Is(err, store.ErrNotFound), err == nil && row.Kind != store.Tool:
+		return row, ErrUnknownInvocation
+	case err != nil:
+		return row, &StoreError{"read " + id, err}
+	}
+	return row, nil
+}
+
+func (g *Gate) add(ctx context.Context, rows []store.Invocation) (stored []store.Invocation, err error) {
+	err = withFreshIDs(func() error {
+		// A large batch is likely to draw one id twice.
+		drawn := make(map[string]bool, len(rows))
+		for i := range rows {
+			for rows[i].ID = newID("inv_"); drawn[rows[i].ID]; {
+				rows[i].ID = newID("inv_")
+			}
+			drawn[rows[i].ID] = true
+		}
+		stored, err = g.store.AddInvocations(ctx, rows)
+		return err
+	})
+	if err != nil {
+		return nil, &StoreError{"write to the store", err}
+	}
+	return stored, nil
+}
+
+func checkSize(what string, size int) error {
+	if err := (textfile.Limit{What: what, Bytes: MaxResult}).Check(int64(size)); err != nil {
+		return fmt.Errorf("cannot take the %s: %w", what, err)
+	}
+	return nil
+}
+
+func (g *Gate) redact(text string) string { return g.config.Redactor.Text(result.Printable(text)) }
+
+// prepare turns a call into a row that is fit to store.
+func (g *Gate) prepare(c gate.Call) (store.Invocation, error) {
+	c.Origin = cmp.Or(c.Origin, gate.Manual)
+	row := store.Invocation{
+		Key: storeKey(c.Session, c.Key), Session: c.Session, Kind: store.Tool, Tool: g.redact(c.Tool),
+		Origin: string(c.Origin), Failed: c.Failed, Time: time.Now(), Format: store.None, Refs: "[]",
+	}
+	switch {
+	case strings.TrimSpace(c.Tool) == "":
+		return row, errors.New("the call names no tool")
+	case !slices.Contains([]gate.Origin{gate.FromHook, gate.FromProxy, gate.FromRun, gate.FromImport, gate.Manual}, c.Origin):
+		return row, fmt.Errorf("%q is not an origin", c.Origin)
+	}
+	err := cmp.Or(checkName("session", c.Session), checkName("tool's name", c.Tool), checkSize("tool result", len(c.Result)), checkSize("list of arguments", len(c.Arguments)))
+	if err != nil {
+		return row, err
+	}
+	if text := strings.TrimSpace(string(c.Arguments)); text != "" {
+		arguments, err := result.Parse(text)
+		if err != nil {
+			arguments = result.Plain(text)
+		}
+		row.Arguments = result.Scrub(arguments, g.config.Redactor).JSON()
+	}
+	if c.NoResult {
+		return row, nil
+	}
+	clean, err := result.Clean(c.Result, g.config.Redactor)
+	if err != nil {
+		return row, fmt.Errorf("cannot take the tool result: %w", err)
+	}
+	if row.Failed = row.Failed || clean.Failed; clean.Root == nil {
+		return row, nil
+	}
+	if row.Format, row.Result = store.JSON, clean.Root.Text(); clean.Root.Kind == result.String {
+		row.Format = store.Text
+	}
+	var refs []gate.Ref
+	for _, n := range clean.Root.Refs() {
+		refs = append(refs, gate.Ref{RawPath: n.Path(), Text: wording.Clip(n.Text(), cite.MaxQuote-len("…"))})
+	}
+	encoded, err := json.Marshal(refs)
+	row.Refs = string(encoded)
+	return row, err
+}
+
+func headOf(row store.Invocation) gate.Invocation {
+	return gate.Invocation{
+		ID: row.ID, Session: row.Session, Tool: row.Tool, Origin: gate.Origin(row.Origin), Failed: row.Failed, Time: row.Time,
+		Arguments: row.Arguments, Result: row.Result,
+	}
+}
+
+func invocationOf(row store.Invocation) (gate.Invocation, error) {
+	v := headOf(row)
+	if err := json.Unmarshal([]byte(row.Refs), &v.Refs); err != nil {
+		return v, &StoreError{"read the refs of " + row.ID, err}
+	}
+	return v, nil
+}

@@ -1,0 +1,97 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/remote"
+	contract "github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/store/postgres"
+	"github.com/sayswho-dev/sayswho/internal/store/sqlite"
+)
+
+func isURL(location string) bool { return strings.Contains(location, "://") }
+
+// Store returns where the project keeps tool calls and verdicts.
+func (p *Project) Store() string {
+	if p.store != "" {
+		return p.store
+	}
+	return filepath.Join(p.root, ".sayswho", "store.db")
+}
+
+// Gate opens the project's store, making it if need be. The caller closes the gate.
+func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
+	db, err := p.openStore(ctx)
+	if err != nil {
+		doing := "open the store"
+		if !isURL(p.Store()) { // a URL may hold a password
+			doing += " " + p.Store()
+		}
+		return nil, &gatekeeper.StoreError{Doing: doing, Err: err}
+	}
+	return gatekeeper.New(db, p.config, gateProject{p}), nil
+}
+
+func (p *Project) openStore(ctx context.Context) (contract.Store, error) {
+	location := p.Store()
+	switch scheme, _, _ := strings.Cut(location, "://"); {
+	case postgres.IsURL(location):
+		return postgres.Open(ctx, location)
+	case scheme == "https", scheme == "http":
+		return remote.Open(location, os.Getenv("SAYSWHO_TOKEN"))
+	case isURL(location):
+		return nil, fmt.Errorf("%s:// stores are not supported; give the path of a SQLite file, a postgres:// URL or a server's https:// URL", scheme)
+	case p.store == "":
+		if err := makeIgnored(filepath.Dir(location)); err != nil {
+			return nil, err
+		}
+	}
+	return sqlite.Open(ctx, location)
+}
+
+// makeIgnored makes a folder that git does not see.
+func makeIgnored(dir string) error {
+	ignore := filepath.Join(dir, ".gitignore")
+	if info, err := os.Lstat(ignore); err == nil && info.Size() > 0 {
+		return nil
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return os.WriteFile(ignore, []byte("*\n"), 0o666)
+}
+
+// A gateProject is the project's files, as the gate asks about them.
+type gateProject struct{ *Project }
+
+func (p gateProject) CheckMarkdown(ctx context.Context, text string) ([]cite.Finding, error) {
+	const name = "<answer>"
+	report, err := p.Check(ctx, check.Options{Drafts: []check.Draft{{Name: name, Content: []byte(text)}}})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return f.File != name }), nil
+}
+
+func (p gateProject) Resolve(ctx context.Context, citations ...cite.Citation) (findings []cite.Finding, err error) {
+	err = p.withWitness(func(w *witness) error {
+		for _, c := range citations {
+			f, _ := w.resolver.Resolve(ctx, c) // with an error, it is Unverified and says why
+			findings = append(findings, f)
+		}
+		return nil
+	})
+	return findings, err
+}
+
+func (p gateProject) Elements(result string) cite.Source { return p.elementsOf(result) }

@@ -1,0 +1,39 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+)
+
+// invocationOpener opens recorded tool calls for the resolver, until done. The
+// store is opened only if one is cited, and is never made.
+func (p *Project) invocationOpener() (open cite.Opener, done func()) {
+	var once sync.Once
+	var g *gatekeeper.Gate
+	var err error
+	open = func(ctx context.Context, pin cite.Pin) (cite.Source, error) {
+		once.Do(func() {
+			if _, absent := os.Stat(p.Store()); isURL(p.Store()) || !errors.Is(absent, fs.ErrNotExist) {
+				g, err = p.Gate(ctx)
+			}
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case g == nil:
+			return nil, gatekeeper.Unrecorded(pin.Invocation)
+		}
+		return g.Open(ctx, pin)
+	}
+	return open, func() {
+		if g != nil {
+			_ = g.Close() // nothing was written
+		}
+	}
+}

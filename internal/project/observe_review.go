@@ -1,0 +1,125 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/browser/review"
+	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
+)
+
+// A Block is part of an observation that cannot become evidence yet.
+type Block = review.Block
+
+// A Binding says where on a page an unbound output is.
+type Binding = review.Binding
+
+// WithDecisions returns p with its reviewers' decisions in another file, whose
+// path is absolute or from the root.
+func (p *Project) WithDecisions(path string) *Project {
+	other := *p
+	other.config.Browser.Decisions = path
+	return &other
+}
+
+// ReadObservations reads and validates records, as JSON. name is for messages.
+func (p *Project) ReadObservations(name string, r io.Reader) ([]evidence.Record, error) {
+	raw, err := textfile.Source.ReadAll(r, 0)
+	return p.observations(name, raw, err)
+}
+
+// Review lists the ambiguous elements and unbound outputs of records that the
+// project's decisions do not resolve.
+func (p *Project) Review(records []evidence.Record) ([]Block, error) {
+	file, err := p.decisions()
+	if err != nil {
+		return nil, err
+	}
+	return review.Blocks(records, file.Decisions), nil
+}
+
+// Decide records why the candidate that loc fits is the one meant, and returns
+// the path of the file of decisions. A refusal is a [*cite.Fault].
+func (p *Project) Decide(records []evidence.Record, loc evidence.CandidateLocator, rationale string) (string, error) {
+	return p.addDecisions(func(review.Decisions) (review.Decisions, error) {
+		d, err := review.Decide(records, review.Locator(loc), p.config.Redactor.Text(rationale))
+		return review.Decisions{Locators: []review.Decision{d}}, err
+	})
+}
+
+// Bind is Decide for an unbound output.
+func (p *Project) Bind(records []evidence.Record, b Binding) (string, error) {
+	return p.addDecisions(func(old review.Decisions) (review.Decisions, error) {
+		b, err := review.Bind(records, old, b)
+		return review.Decisions{Bindings: []Binding{b}}, err
+	})
+}
+
+// A decisionsFile is the reviewers' decisions. raw is nil if it does not exist.
+type decisionsFile struct {
+	review.Decisions
+	path, text string
+	raw        []byte
+}
+
+func (p *Project) decisions() (f decisionsFile, err error) {
+	names := []string{"sayswho-decisions.json", "sayswho-decisions.yml", "sayswho-decisions.yaml"}
+	if name := p.config.Browser.Decisions; name != "" {
+		names = []string{name}
+	}
+	for _, name := range names {
+		f.path = config.Locate(p.root, name)
+		if f.raw, err = textfile.ReadPath(f.path, textfile.Document); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil {
+			f.text, err = textfile.Decode(f.raw)
+		}
+		if err == nil {
+			f.Decisions, err = review.ParseDecisions(f.text)
+		}
+		if err != nil {
+			return f, fmt.Errorf("cannot read %s: %s", filepath.Base(name), p.config.Redactor.Text(err.Error()))
+		}
+		break
+	}
+	return f, nil
+}
+
+func (p *Project) addDecisions(decide func(old review.Decisions) (review.Decisions, error)) (string, error) {
+	f, err := p.decisions()
+	if err != nil {
+		return "", err
+	}
+	more, err := decide(f.Decisions)
+	if err != nil {
+		return "", err
+	}
+	if err := f.add(more); err != nil {
+		return "", fmt.Errorf("cannot write %s: %w", filepath.Base(f.path), err)
+	}
+	return f.path, nil
+}
+
+func (f decisionsFile) add(more review.Decisions) error {
+	content, err := review.Append(f.text, more, strings.EqualFold(filepath.Ext(f.path), ".json"))
+	if err != nil {
+		return err
+	}
+	dir, err := os.OpenRoot(filepath.Dir(f.path))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	if f.raw == nil {
+		return textfile.Create(dir, filepath.Base(f.path), content)
+	}
+	return textfile.Replace(dir, filepath.Base(f.path), f.raw, content)
+}

@@ -1,0 +1,48 @@
+package project
+
+import (
+	"context"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/source"
+)
+
+// A witness is the resolver over one state of the project, with every text
+// redacted: what it returns may be stored. It is safe for concurrent use.
+type witness struct {
+	files    *source.Project
+	resolver *cite.Resolver
+}
+
+func (p *Project) withWitness(work func(*witness) error) error {
+	_, err := with(p, func(files *source.Project) (struct{}, error) {
+		files.Redact = p.config.Redactor.Text
+		return struct{}{}, work(&witness{files, cite.NewResolver(files.Open)})
+	})
+	return err
+}
+
+// Exclude keeps files out of searches, and of the look for moved lines. It must
+// be called before anything is resolved.
+func (w *witness) Exclude(paths ...string) { w.files.Unsearched = append(w.files.Unsearched, paths...) }
+
+// Redact removes the secrets from text.
+func (w *witness) Redact(text string) string { return w.files.Redact(text) }
+
+// Record resolves c for storing, and notes the commit that is checked out.
+func (w *witness) Record(ctx context.Context, c cite.Citation) (cite.Record, error) {
+	c.Quote = w.Redact(strings.ReplaceAll(c.Quote, "\r\n", "\n"))
+	rec, err := w.resolver.Record(ctx, c)
+	if err != nil || !c.Pin.Floats() || w.files.Repo == nil {
+		return rec, err
+	}
+	head, _ := w.files.Revision("HEAD") // there is none before the first commit
+	rec.Written, rec.Dirty = string(head.ID), head.ID == "" || w.files.Uncommitted(ctx, c)
+	return rec, nil
+}
+
+// Recheck says what has become of a record.
+func (w *witness) Recheck(ctx context.Context, rec cite.Record) (cite.Finding, error) {
+	return w.resolver.Recheck(ctx, rec)
+}
