@@ -2,6 +2,9 @@ package quote
 
 import "strings"
 
+// commentMarks open the lines of a wrapped comment.
+const commentMarks = "/#*;"
+
 // commentCuts leaves only the words of whole-line comments. Any other line
 // becomes a NUL, which no quote can be read across.
 func commentCuts(text string) (cuts []cut) {

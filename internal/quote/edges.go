@@ -17,8 +17,11 @@ func (v *view) splits(at int) bool {
 	left, right := v.text[:at], v.text[at:]
 	a, aSize := utf8.DecodeLastRuneInString(left)
 	b, bSize := utf8.DecodeRuneInString(right)
-	if a == ' ' || b == ' ' {
-		return false
+	switch {
+	case a == ' ':
+		return v.groupsDigits(at - 1)
+	case b == ' ':
+		return v.groupsDigits(at)
 	}
 	if a == '-' && v.isPause(at-1) || b == '-' && v.isPause(at) {
 		return false
@@ -43,20 +46,10 @@ func possessive(text string) bool {
 	return false
 }
 
-// splitsNumber reports whether the gap in z a | b c lies inside a number.
-func splitsNumber(z, a, b, c rune) bool {
-	inner := func(r rune) bool { return strings.ContainsRune(".,:/", r) }
-	sign := strings.ContainsRune("+-−±", a)
-	if unicode.IsDigit(b) {
-		return sign || inner(a) && unicode.IsDigit(z) || a == '.' && !isWord(z) && z != '.'
-	}
-	return unicode.IsDigit(c) && (inner(b) && unicode.IsDigit(a) || b == '.' && sign)
-}
-
 // wholeWords reports whether a match in v keeps to word edges, both there and
 // as rendered: un&shy;safe does not hold "safe".
 func (s *Source) wholeWords(v *view, text, raw region) bool {
-	if v.splits(text.from) || v.splits(text.to) {
+	if v.splits(text.from) || v.splits(text.to) || v.afterBound(text.from) {
 		return false
 	}
 	if s.syntax < Text {
@@ -68,7 +61,8 @@ func (s *Source) wholeWords(v *view, text, raw region) bool {
 			return false
 		}
 	}
-	return true
+	at, exact := seen.textAt(raw.from)
+	return !exact || !seen.afterBound(at)
 }
 
 // boldInWord reports whether at is beside the marks in a word like un**safe**.

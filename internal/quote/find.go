@@ -19,7 +19,7 @@ type Match struct {
 	// Omitted has the text that each inner ellipsis stands for.
 	Omitted []string
 	// Negation is the end of the sentence that was cut off, if that negates
-	// the words quoted.
+	// the words quoted, or else the mark that strikes them out.
 	Negation string
 }
 
@@ -88,7 +88,7 @@ type hit struct {
 func (s *Source) match(chain []hit) Match {
 	m := Match{
 		Lines:    s.span(region{chain[0].from, chain[len(chain)-1].to}),
-		Negation: s.negationBefore(chain[0].from),
+		Negation: cmp.Or(s.negationBefore(chain[0].from), s.struckOut(chain)),
 	}
 	for i, h := range chain {
 		m.Folds |= neededFolds(h.needle, h.view, region{h.key, h.key + len(h.needle.key)})
@@ -133,7 +133,7 @@ regions:
 			if raw.from < r.from || raw.to > r.to || overlapsAny(known, raw) || !s.wholeWords(v, place, raw) {
 				continue
 			}
-			if agree, folded := jointsAgree(n, v, at); agree {
+			if agree, folded := jointsAgree(n, v, at); agree && s.linksAgree(n, v, at) {
 				if all = append(all, hit{raw, at, v, n, folded}); len(all) > limit {
 					break regions
 				}

@@ -128,6 +128,57 @@ func TestMarkup(t *testing.T) {
 	})
 }
 
+func TestLinks(t *testing.T) {
+	const inline = "see [the guide](docs/a.md#top \"t\") or [a shop](https://shop.example/a?x=1&y=2)"
+	runFind(t, []findCase{
+		{Markdown, inline, "see [the guide](docs/b.md#top) or", "absent"},
+		{Markdown, inline, "[the guide](docs/a.md#end)", "absent"},
+		{Markdown, inline, "[guide](other/a.md#top) or", "absent"},
+		{Markdown, inline, "see ... [a shop](https://shop.example.net/a?x=1&y=2)", "absent"},
+		{Markdown, inline, "or [a shop](https://shop.example/b/a?x=1&y=2)", "absent"},
+		{Markdown, inline, `<a href="b.md">the guide</a>`, "absent"},
+		{Markdown, "see [a well-kept guide][g]\n\n[g]: a.md", "see [a well-kept guide](b.md)", "absent"},
+		{Markdown, "see [a] and [b][]\n\n[a]: a.md\n[b]: b.md", "see a and [b](a.md)", "absent"},
+		{Markdown, "[one](1.md) and [two](2.md)", "[one](2.md) and [two](1.md)", "absent"},
+		{Markdown, "mail [us](mailto:a@x.example)", "mail [us](mailto:b@x.example)", "absent"},
+		{HTML, `see <a class=x HREF='a b.html'>the guide</a>`, "see [the guide](b.html)", "absent"},
+
+		{Markdown, inline, "see [the guide](docs/a.md#top) or", "1 markup"},
+		{Markdown, inline, "see [the guide](a.md#top) or", "1 markup"},
+		{Markdown, inline, "see [the guide](<../docs/a.md#top>) or", "1 markup"},
+		{Markdown, inline, "see [the guide](https://lib.example/docs/a/#top) or", "1 markup"},
+		{Markdown, inline, "see the guide or [a shop](https://shop.example/a/?x=1&amp;y=2)", "1 markup"},
+		{Markdown, inline, "[see the guide or a shop](source.md)", "1 markup"},
+		{Markdown, "see [below](#top)", "see [below](a.md#top)", "1 markup"},
+		{Markdown, "see [it][g]\n\n[g]: <a.md> 'A'", "see [it](a.md)", "1 markup"},
+		{Markdown, "**a** [![ci](ci.svg)](ci.md)", "a [![ci](ci.svg)](ci.md)", "1 markup"},
+		{Markdown, "[here](1.md) or [here](2.md)", "[here](./2.md)", "1 markup"},
+		{HTML, `see <a href="a b.html">the guide</a>`, "see [the guide](a%20b.html)", "1 markup"},
+		{Text, "see RFC 9000 first", "see [RFC 9000](rfc9000.txt) first", "1 markup"},
+	})
+}
+
+func TestStruckOut(t *testing.T) {
+	runFind(t, []findCase{
+		{Markdown, "~~Keys are\nlogged.~~ Fixed.", "Keys are logged.", "negated: ~~"},
+		{Markdown, "Now ~~all **keys** are logged~~.", "Now ... keys", "negated: ~~"},
+		{Markdown, "<del>\n\nKeys are logged.\n\n</del>", "Keys are logged.", "negated: <del>"},
+		{HTML, "<p>wait <s><b>30</b> s</s> 60 s", "30 s", "negated: <s>"},
+		{Text, "wait [deleted: 30 s] 60 s", "30 s", "negated: [deleted:"},
+
+		{Markdown, "~~Keys are logged.~~ Fixed.", "~~Keys are logged.~~", "1"},
+		{Markdown, "~~All keys are now logged~~", "~~All ... are ... logged~~", "1"},
+		{Markdown, "~~old~~ new words ~~older~~", "new words", "1"},
+		{Markdown, "so `~~x` floors, as `~~y` does", "floors, as", "1"},
+		{Markdown, "a ~~ b is like c ~~ d", "is like", "1"},
+		{Markdown, "~~one\n\ntwo\n\nthree~~", "two", "3"},
+		{Markdown, "from ~5 or so to ~10", "or so", "1"},
+		{Markdown, "run <s> first, not <s>this</s>", "first", "1"},
+		{Text, "<s>the pump is idle</s>", "the pump is idle", "1"},
+		{Text, "x = ~~a + b + c~~", "b", "1"},
+	})
+}
+
 func TestComments(t *testing.T) {
 	runFind(t, []findCase{
 		{Commented, "x()\n\t// the ring is\n\t// capped at 8\ny()", "ring is capped at 8", "2-3 comment_marks"},
@@ -189,6 +240,57 @@ func TestEdges(t *testing.T) {
 		{HTML, "You can&#39;t", "You can", "absent"},
 		{Text, "pages 10–20", "pages 10", "absent"},
 	})
+}
+
+func TestBounds(t *testing.T) {
+	for _, syntax := range []Syntax{Code, Text, Markdown} {
+		for _, mark := range strings.Fields("< > <= >= ~ ≤ ≥ ± ≠ ≈") {
+			for _, source := range []string{"it takes %s100ms now", `{"p99":"%s100ms"}`, "(%s100ms)", "|%s100ms|", "延迟%s100ms"} {
+				runFind(t, []findCase{
+					{syntax, fmt.Sprintf(source, mark), "100ms", "absent"},
+					{syntax, fmt.Sprintf(source, mark), mark + "100ms", "1"},
+				})
+			}
+		}
+		runFind(t, []findCase{
+			{syntax, "it takes <=100ms", "=100ms", "absent"},
+			{syntax, "it costs <$100", "$100", "absent"},
+			{syntax, "a <1ms or 1ms", "1ms", "1"},
+			{syntax, "a\n>=100 ms", "100 ms", "absent"},
+			{syntax, "a\n> 100 ms", "100 ms", "2"},
+			{syntax, "a\n> >100 ms", "100 ms", "2"},
+			{syntax, ">100 ms\n", "100 ms", "1"},
+		})
+		for _, source := range []string{
+			"x<100", "f(x)>=100", "a[i]≤100", "<b>100</b>", `<td class="n">100`, "<td id=n >100", "<br/>100", "<br />100", "<!-- a -->100",
+			"a ->100", "a =>100", "1 <<100", "1 >>100", "a <>100", "10~100", "HEAD~100", "see <100>", "x ~100~", "a < 100",
+		} {
+			runFind(t, []findCase{{syntax, source, "100", "1"}})
+		}
+	}
+	runFind(t, []findCase{
+		{Text, ">100ms", "100ms", "absent"},
+		{HTML, "<td>&lt;100ms</td>", "100ms", "absent"},
+		{HTML, "<td\n  >100ms</td\n>", "100ms", "2"},
+		{Markdown, "in <**100ms**", "100ms", "absent"},
+		{Markdown, "in **~100ms**", "100ms", "absent"},
+	})
+}
+
+func TestGroupedDigits(t *testing.T) {
+	for _, syntax := range []Syntax{Code, Text} {
+		for _, space := range []string{"\u202F", "\u2009", "\u00A0"} {
+			source := strings.ReplaceAll("up to 12_500_000 rows in 2024_100 times, 30_s, 1_2", "_", space)
+			for quote, want := range map[string]string{
+				"up to 12": "absent", "up to 12 500": "absent", "500 000 rows": "absent", "000 rows": "absent",
+				"12 500 000": "1", "in 2024": "1", "times, 30": "1", "s, 1": "1",
+			} {
+				runFind(t, []findCase{{syntax, source, quote, want}})
+			}
+		}
+		runFind(t, []findCase{{syntax, "status 12 500", "status 12", "1"}})
+	}
+	runFind(t, []findCase{{HTML, "up to 12&thinsp;500 rows", "up to 12", "absent"}})
 }
 
 func TestExactlyOnce(t *testing.T) {
@@ -271,6 +373,23 @@ func TestNegation(t *testing.T) {
 	})
 }
 
+func TestChineseNegation(t *testing.T) {
+	runFind(t, []findCase{
+		{Text, "主库不可用。", "可用", "negated: 不"},
+		{Text, "客户端不得重试。", "客户端…重试", "negated: 不得"},
+		{Markdown, "主库**不**可用", "可用", "negated: 不"},
+		{Code, `log("无法连接数据库")`, "连接数据库", "negated: 无法"},
+		{Text, "主库不可用。", "主库不可用", "1"},
+		{Text, "主库不可用。", "主库不…可用", "1"},
+		{Text, "客户端在不同区域重试。", "客户端…重试", "1"},
+		{Text, "除非连接断开", "连接断开", "1"},
+		{Text, "我们不得不重启服务", "重启服务", "1"},
+		{Text, "检查有没有空闲连接", "空闲连接", "1"},
+		{Text, "默认：无\n说明文字", "说明文字", "2"},
+		{HTML, "<td>无</td><td>说明文字</td>", "说明文字", "1"},
+	})
+}
+
 func TestNearest(t *testing.T) {
 	filler := strings.Repeat("Nothing of note happens on this line.\n", 200)
 	for _, c := range []struct{ source, quote, want string }{
@@ -280,6 +399,9 @@ func TestNearest(t *testing.T) {
 		{filler + "A sender MUST NOT retry more\nthan five times. Then stop.", "A sender MUST retry more than three times.", "201-202: A sender MUST NOT retry more\nthan five times."},
 		{filler + "first words here, then the pump is busy", "first words ... the pump is idle", "201: the pump is busy"},
 		{filler + "连接池已满，请稍后重试", "连接池未满，请稍后重试", "201: 连接池已满，请稍后重试"},
+		{filler + "First [read the guide](a.md).", "[read the guide](b.md)", "201: [read the guide](a.md)."},
+		{filler + "First read [the guide](a.md)", "read [the guide](b.md)", "201: read [the guide](a.md)"},
+		{filler + "it takes <100ms at most", "100ms at most", "201: <100ms at most"},
 		{filler, "completely different words entirely", ""},
 		{"a then b", "b ... a", ""},
 	} {

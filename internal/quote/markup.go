@@ -1,19 +1,27 @@
 package quote
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// markupCuts finds the markup that rendering hides: link syntax, tags, the
-// ticks of code spans, escapes, and emphasis marks in pairs at word edges.
-func markupCuts(text string, syntax Syntax) []cut {
-	openers, marks := "*_`[<\\>~", "*_`[]<\\\n"
+// A rendering is what a text's markup does. Cuts and links are in order.
+type rendering struct {
+	// cuts hide link syntax, tags, the ticks of code spans, escapes, and
+	// emphasis marks in pairs at word edges.
+	cuts   []cut
+	links  []link
+	struck []strike
+}
+
+func render(text string, syntax Syntax) rendering {
+	openers, marks := "*_`[<\\>~", "*_`[]<\\~\n"
 	if syntax == HTML {
 		openers, marks = "<", "<"
 	}
 	if !strings.ContainsAny(text, openers) {
-		return nil
+		return rendering{}
 	}
 	m := markup{text: text, syntax: syntax}
 	var stop [256]bool
@@ -31,7 +39,9 @@ func markupCuts(text string, syntax Syntax) []cut {
 			i++
 		}
 	}
-	return mergeCuts(m.cuts, nil)
+	m.cuts = mergeCuts(m.cuts, nil)
+	slices.SortFunc(m.links, func(a, b link) int { return a.label.from - b.label.from })
+	return m.rendering
 }
 
 // maxInline bounds the search for the end of a construct, which keeps the scan
@@ -39,12 +49,15 @@ func markupCuts(text string, syntax Syntax) []cut {
 const maxInline = 2048
 
 type markup struct {
+	rendering
 	text     string
 	syntax   Syntax
-	cuts     []cut
-	emphasis []region // open runs of * and _ in this paragraph
-	brackets []int    // open [ in this paragraph
-	labels   map[string]bool
+	emphasis []region          // open runs of * and _ in this paragraph
+	brackets []int             // open [ in this paragraph
+	tildes   region            // the open ~~ in this paragraph, if any
+	strikers []region          // open del, s and strike tags
+	anchor   link              // the open a tag, if it has a target
+	targets  map[string]string // by the label of their definition
 	closed   map[string]bool
 }
 
@@ -72,6 +85,8 @@ func (m *markup) mark(i int) int {
 		return m.codeSpan(i)
 	case '*', '_':
 		return m.emphasisRun(i)
+	case '~':
+		return m.tildeRun(i)
 	case '<':
 		return m.tag(i)
 	case '[':
@@ -93,7 +108,7 @@ func (m *markup) lineStart(i int) int {
 	}
 	i += len(line) - len(body)
 	if body == "" {
-		m.emphasis, m.brackets = m.emphasis[:0], m.brackets[:0]
+		m.emphasis, m.brackets, m.tildes = m.emphasis[:0], m.brackets[:0], region{}
 	}
 	if !strings.HasPrefix(body, "```") && !strings.HasPrefix(body, "~~~") {
 		return i
@@ -170,74 +185,4 @@ func (m *markup) emphasisRun(i int) int {
 		m.emphasis = append(m.emphasis, run)
 	}
 	return end
-}
-
-// link drops the syntax around a label that ends at i. Brackets that touch a
-// word, as in rows[2](x), are an index.
-func (m *markup) link(i int) int {
-	if len(m.brackets) == 0 {
-		return i + 1
-	}
-	open := m.brackets[len(m.brackets)-1]
-	m.brackets = m.brackets[:len(m.brackets)-1]
-	if before := lastRune(m.text[:open]); isWord(before) && before != '_' || before == ']' {
-		return i + 1
-	}
-	end := 0
-	switch rest := m.text[i+1:]; {
-	case strings.HasPrefix(rest, "("):
-		if n := destination(m.ahead(i + 1)); n > 0 {
-			end = i + 1 + n
-		}
-	case m.syntax != Markdown || strings.HasPrefix(rest, ":"):
-	case strings.HasPrefix(rest, "["):
-		if n := strings.IndexByte(m.ahead(i+1), ']'); n == 1 || n > 1 && m.defined(rest[1:n]) {
-			end = i + 2 + n
-		}
-	case i-open < maxInline && m.defined(m.text[open+1:i]):
-		end = i + 1
-	}
-	if end == 0 {
-		return i + 1
-	}
-	m.drop(len(strings.TrimSuffix(m.text[:open], "!")), open+1)
-	m.drop(i, end)
-	return end
-}
-
-// destination returns the length of the (url "title") that text starts with,
-// or 0. Words in brackets, as in [1](not always), are not a destination.
-func destination(text string) int {
-	depth := 0
-	for i := range len(text) {
-		switch text[i] {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth > 0 {
-				continue
-			}
-			inner := strings.TrimSpace(text[1:i])
-			if at := strings.IndexAny(inner, " \n"); at >= 0 && inner[0] != '<' && !strings.ContainsRune(`"'`, lastRune(inner)) {
-				return 0
-			}
-			return i + 1
-		}
-	}
-	return 0
-}
-
-// defined reports whether the text has a link definition for label.
-func (m *markup) defined(label string) bool {
-	if m.labels == nil {
-		m.labels = map[string]bool{}
-		for line := range strings.Lines(m.text) {
-			if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " "), "["); ok {
-				if name, _, ok := strings.Cut(rest, "]:"); ok && !strings.HasPrefix(name, "^") {
-					m.labels[strings.ToLower(name)] = true
-				}
-			}
-		}
-	}
-	return len(m.labels) > 0 && m.labels[strings.ToLower(label)]
 }

@@ -62,6 +62,9 @@ func (s *Source) Nearest(quote string, within []lines.Span) (Near, bool) {
 		return Near{}, false
 	}
 	raw := v.rawRegion(best.region)
+	if len(n.links) > 0 {
+		raw = v.withMarkup(raw) // a target may be all that differs
+	}
 	return Near{Lines: s.span(raw), Text: s.raw[raw.from:raw.to], Quoted: quote}, true
 }
 

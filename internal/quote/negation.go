@@ -3,19 +3,51 @@ package quote
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
-// commentMarks open the lines of a wrapped comment.
-const commentMarks = "/#*;"
-
-// IsNegation reports whether a word negates what follows it.
+// IsNegation reports whether a word, or the end of Chinese text, negates what
+// follows it.
 func IsNegation(word string) bool {
 	switch word = strings.ToLower(word); word {
 	case "not", "never", "no", "cannot":
 		return true
 	}
-	return strings.HasSuffix(word, "n't") || strings.HasSuffix(word, "n’t")
+	return strings.HasSuffix(word, "n't") || strings.HasSuffix(word, "n’t") || chineseNegation(word) != ""
+}
+
+// chineseNegation returns the negation that text ends with, unless that is the
+// end of a question, a double negation or a word that negates nothing.
+func chineseNegation(text string) string {
+	if !unicode.Is(unicode.Han, lastRune(text)) {
+		return ""
+	}
+	const (
+		others = "不得不 不能不 无不 無不 莫不 怪不得 恨不得 巴不得 是不是 能不能 要不要 会不会 會不會 有没有 有沒有 " +
+			"有无 有無 虚无 虛無 除非 无非 無非 莫非 是非 南非 北非 东非 東非 西非 中非 淹没 淹沒 沉没 沉沒 埋没 埋沒 吞没 吞沒 出没 出沒"
+		negations = "没有 沒有 无法 無法 未能 不能 不是 不要 不会 不會 不得 不应 不應 不 未 没 沒 无 無 非 勿"
+	)
+	ending := func(words string) string {
+		for word := range strings.SplitSeq(words, " ") {
+			if strings.HasSuffix(text, word) {
+				return word
+			}
+		}
+		return ""
+	}
+	if ending(others) != "" {
+		return ""
+	}
+	return ending(negations)
+}
+
+// joinedNegation returns the Chinese negation that touches the words at a raw
+// offset. No edge of a word guards it: 可用 is in 不可用. With a space between,
+// it is more often a value, as in 默认：无.
+func (s *Source) joinedNegation(at int) string {
+	if !unicode.Is(unicode.Han, firstRune(strings.TrimLeft(s.raw[at:], "*"))) {
+		return ""
+	}
+	return chineseNegation(strings.TrimRight(s.raw[:at], "*"))
 }
 
 // lastWord splits off the word that text ends with, and any emphasis around it.
@@ -35,6 +67,9 @@ func isValue(rest, word string) bool {
 // negationBefore returns the words before raw offset at, if the last of them
 // is a negation in the same sentence.
 func (s *Source) negationBefore(at int) string {
+	if negation := s.joinedNegation(at); negation != "" {
+		return negation
+	}
 	v := s.rendered()
 	end, exact := v.textAt(at)
 	if !exact {
@@ -82,6 +117,9 @@ func (s *Source) negationIn(gap region) string {
 	if dropped := s.words(region{start, gap.to}); hasNegation(dropped) || hasNegation(strings.ReplaceAll(dropped, "- ", "")) {
 		return dropped
 	}
+	if negation := s.joinedNegation(gap.to); len(negation) <= gap.to-gap.from {
+		return negation
+	}
 	return ""
 }
 
@@ -110,69 +148,4 @@ func (s *Source) words(raw region) string {
 	v := s.rendered()
 	r := v.textRegion(raw)
 	return strings.ToValidUTF8(strings.TrimSpace(v.text[r.from:r.to]), "")
-}
-
-// sentenceStart returns the last offset in r at which a sentence starts, or
-// r.from.
-func (s *Source) sentenceStart(r region) int {
-	for at := r.to; at > r.from; {
-		c, size := utf8.DecodeLastRuneInString(s.raw[:at])
-		if strings.ContainsRune("\n.!?。！？", c) && !s.inPageBreak(at) {
-			if c == '\n' && s.lineEndsSentence(at) || c != '\n' && s.markEndsSentence(c, at) {
-				return at
-			}
-		}
-		at -= size
-	}
-	return r.from
-}
-
-func (s *Source) inPageBreak(at int) bool {
-	e, ok := s.rendered().editBefore(at)
-	return ok && e.fold == foldPages && at <= int(e.to)
-}
-
-func (s *Source) markEndsSentence(mark rune, end int) bool {
-	if mark >= utf8.RuneSelf {
-		return true
-	}
-	for _, short := range []string{"e.g.", "i.e.", " vs.", " cf.", " Mr.", " Mrs.", " Ms.", " Dr."} {
-		if strings.HasSuffix(s.raw[:end], short) {
-			return false
-		}
-	}
-	rest := strings.TrimLeft(s.raw[end:], "\"')]”’*_")
-	next := skipSpace(rest, 0)
-	first := firstRune(rest[next:])
-	return next > 0 && (!unicode.IsLower(first) && !unicode.IsDigit(first) || strings.Contains(rest[:next], "\n"))
-}
-
-// lineEndsSentence reports whether the line at offset start opens a new
-// statement, paragraph or item, and does not carry on wrapped text.
-func (s *Source) lineEndsSentence(start int) bool {
-	above := s.raw[strings.LastIndexByte(s.raw[:start-1], '\n')+1 : start-1]
-	below, _, _ := strings.Cut(s.raw[start:], "\n")
-	above, below = strings.TrimSpace(above), strings.TrimSpace(below)
-	if above == "" || below == "" {
-		return true
-	}
-	if s.syntax == Code || s.syntax == Commented {
-		if !strings.ContainsRune(commentMarks, rune(below[0])) || strings.HasSuffix(above, "*/") {
-			return true
-		}
-		// A comment may also run on from /* or from the end of a line of code.
-		opened := strings.Contains(above, "/*") || strings.Contains(above, " "+below[:1])
-		return above[0] != below[0] && (!opened || !unicode.IsLower(firstRune(strings.TrimLeft(below, commentMarks+" "))))
-	}
-	first, _, _ := strings.Cut(below, " ")
-	switch {
-	case above[0] == '#', below[0] == '#', below[0] == '|', first == "-", first == "*", first == "+":
-		return true
-	case s.syntax == HTML:
-		return strings.HasSuffix(above, ">") && below[0] == '<'
-	}
-	// A numbered item, or the time stamp of a log line.
-	digits := strings.TrimPrefix(first, "[")
-	rest := strings.TrimLeft(digits, "0123456789")
-	return rest != digits && (rest == "." || rest == ")" || strings.Count(rest, "-")+strings.Count(rest, ":")+strings.Count(rest, "/") >= 2)
 }

@@ -83,6 +83,8 @@ func FuzzFind(f *testing.F) {
 	f.Add("keep it **dry**\n\n[Page 1]\n\fHead\n\nwell-\nkept &amp; <b>x</b>", "it dry ... well-kept", uint8(Markdown))
 	f.Add("连接 池 e\u0301 ﬂat", "“连接池 é,”", uint8(Text))
 	f.Add("f() {\n\t// no\n}", "f() {\n// ...\n}", uint8(Code))
+	f.Add("~~a~~ <del>b</del> [c][d] <a href=e>f</a>\n\n[d]: g", "[c](g) ... [f](../e)", uint8(Markdown))
+	f.Add("in <=1\u202F000 ms\n>2 不可用", "000 ms ... 可用", uint8(Text))
 	digits := func(s string) string {
 		return strings.Map(func(r rune) rune {
 			if '0' <= r && r <= '9' {
@@ -110,6 +112,10 @@ func FuzzFind(f *testing.F) {
 				t.Fatalf("nearest %+v is not in the source", near)
 			}
 			Diff(near.Quoted, near.Text)
+		}
+		const linked = "\n\nqq [label](a.md) qq"
+		if !strings.Contains(text, "q") && len(New(text+linked, s.syntax).Find("qq [label](b.md) qq", nil).Matches) > 0 {
+			t.Fatalf("a link with another target matches after %q", text)
 		}
 		if strings.TrimSpace(text) != "" && !s.syntax.folds() && len(s.Find(text, nil).Matches) != 1 {
 			t.Fatalf("%q is not found in itself", text)

@@ -50,6 +50,8 @@ type Source struct {
 	once   sync.Once
 	plain  *view
 	folded []*view // from least to most folded; empty for code
+	links  []link
+	struck []strike
 }
 
 // New prepares text, which is UTF-8 with LF line ends. Normalising waits for
@@ -77,8 +79,9 @@ func (s *Source) prepare() {
 		if !slices.Equal(sure, guessed) {
 			s.folded = append(s.folded, foldProse(s.raw, guessed))
 		}
-		if markup := markupCuts(s.raw, s.syntax); len(markup) > 0 {
-			s.folded = append(s.folded, foldProse(s.raw, mergeCuts(guessed, markup)))
+		markup := render(s.raw, s.syntax)
+		if s.links, s.struck = markup.links, markup.struck; len(markup.cuts) > 0 {
+			s.folded = append(s.folded, foldProse(s.raw, mergeCuts(guessed, markup.cuts)))
 		}
 	})
 }
@@ -93,6 +96,8 @@ func (s *Source) rendered() *view {
 
 // A region is a run of bytes, [from, to).
 type region struct{ from, to int }
+
+func (r region) overlaps(other region) bool { return r.from < other.to && other.from < r.to }
 
 func (s *Source) regions(within []lines.Span) []region {
 	if len(within) == 0 {
@@ -129,8 +134,10 @@ func (s *Source) needle(text string) needle {
 		n.folded = append(n.folded, n.plain)
 	}
 	// The quote stands in a Markdown document, whatever its source is.
-	if markup := markupCuts(text, min(s.syntax, Markdown)); len(markup) > 0 {
-		n.folded = append(n.folded, foldProse(text, mergeCuts(pages, markup)))
+	if markup := render(text, min(s.syntax, Markdown)); len(markup.cuts) > 0 {
+		form := foldProse(text, mergeCuts(pages, markup.cuts))
+		form.links = markup.links
+		n.folded = append(n.folded, form)
 	}
 	return n
 }

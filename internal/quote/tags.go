@@ -25,9 +25,13 @@ func (m *markup) tag(i int) int {
 		return i + 1
 	}
 	end, with := i+size, " "
+	if name == "a" {
+		m.anchorTag(region{i, end})
+	}
 	switch name {
 	case "del", "s", "strike":
-		return end // struck-out words must not read as if they stood
+		m.strikeTag(region{i, end})
+		return end
 	case "sup", "sub":
 		return m.script(i, end, name)
 	case "script", "style":

@@ -13,6 +13,7 @@ type view struct {
 	key    string  // text without its joints; what is searched
 	edits  []edit  // in order; the bytes between them are copied
 	joints []joint // in order
+	links  []link  // of a needle, whose syntax the edits cut
 	index  lazyIndex
 }
 
@@ -50,6 +51,18 @@ func (v *view) rawEnd(at int) int {
 }
 
 func (v *view) rawRegion(r region) region { return region{v.rawStart(r.from), v.rawEnd(r.to)} }
+
+// withMarkup widens a region of raw by the markup that was dropped at its ends.
+func (v *view) withMarkup(r region) region {
+	dropped := func(e edit) bool { return e.fold == foldMarkup && e.size == 0 }
+	for e, ok := v.editBefore(r.from); ok && int(e.to) == r.from && dropped(e); e, ok = v.editBefore(r.from) {
+		r.from = int(e.from)
+	}
+	for e, ok := v.editBefore(r.to + 1); ok && int(e.from) == r.to && dropped(e); e, ok = v.editBefore(r.to + 1) {
+		r.to = int(e.to)
+	}
+	return r
+}
 
 // textAt maps an offset in raw to text. exact is false if the offset lies
 // inside something that was replaced.
