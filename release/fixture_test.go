@@ -37,7 +37,6 @@ func TestMain(m *testing.M) {
 	if shared, err = os.MkdirTemp("", "sayswho-release-test-"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(shared)
 	for _, v := range os.Environ() {
 		name, _, _ := strings.Cut(v, "=")
 		if slices.ContainsFunc([]string{"GIT", "XDG_", "SAYSWHO_", "CLAIMS_", "PRE_COMMIT", "SOURCE_DATE_EPOCH"}, func(p string) bool { return strings.HasPrefix(name, p) }) {
@@ -55,6 +54,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	m.Run()
+	os.RemoveAll(shared)
 }
 
 // A place is a folder to run programs in, with some more environment.
