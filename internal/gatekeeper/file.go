@@ -150,3 +150,35 @@ func holdsIn(ctx context.Context, name, text string, c *markdown.Citation, citat
 	}
 	return f.Outcome == cite.Match
 }
+
+type place struct{ line, column int }
+
+// fileFindings has the project judge the citations that are not of tool calls.
+func (k *keeper) fileFindings(ctx context.Context, prose string, citations []markdown.Citation) map[place][]cite.Finding {
+	findings := map[place][]cite.Finding{}
+	for _, c := range citations {
+		if isOfCall(&c) {
+			continue
+		}
+		if k.project != nil {
+			list, err := k.project.CheckMarkdown(ctx, prose)
+			k.fail(err)
+			for _, f := range list {
+				findings[place{f.Line, f.Column}] = append(findings[place{f.Line, f.Column}], f)
+			}
+			break
+		}
+		if !c.Doubtful {
+			fault := cite.Fault{Reason: cite.SourceUnavailable, Message: "there are no files here to check " + c.Path + " against"}
+			findings[place{c.Line, c.Column}] = []cite.Finding{fault.Finding(cite.Citation{Pin: cite.Pin{Path: c.Path}, Where: whereOf(&c), Quote: c.Quote})}
+		}
+	}
+	return findings
+}
+
+func whereOf(c *markdown.Citation) (where cite.Selector) {
+	for _, l := range c.Lines {
+		where.Lines = append(where.Lines, cite.Span(l.Span))
+	}
+	return where
+}

@@ -68,3 +68,38 @@ func TestFilesAsTheAgentSawThem(t *testing.T) {
 	w.expect("I deleted old/gone.go:4.", "LOW_CONFID file_unverified")
 	w.expect("See lib/ghost.go:1 and lib/theirs.go:4.", "REJECT file_mismatch file_mismatch")
 }
+
+func TestFilesInJSONStatements(t *testing.T) {
+	w := newWorld(t, "net/client.go", "package net\n\nconst maxAttempts = 5\n")
+	id := w.record("query_logs", "", `{"logs": [{"message": "the pool is full", "stack": "at a.Pool.take(Pool.java:42)",
+		"source": {"file": "/srv/cart/order.go", "line": 17}, "caller": "cart/db.go:9"}]}`)
+	const wrong = "REJECT verified file_mismatch"
+	for statement, want := range map[string]string{
+		"See net/client.go:3.":                             "PASS verified verified",
+		"It says \"maxAttempts = 5\" (client.go:3).":       "PASS verified verified",
+		"It is thrown at Pool.java:42, from order.go:17.":  "PASS verified verified verified",
+		"It logs \"the pool is full\" (cart/db.go:9).":     "PASS verified verified",
+		"It logs \"the pool is empty\" (net/client.go:3).": wrong,
+		"See net/client.go:30.":                            wrong,
+		"    See ghost.go:3. <!-- sayswho:ignore -->":      wrong,
+		"It says \"maxAttempts\u00a0= x\" (client.go:3).":  wrong,
+		"It is thrown at order.go:18.":                     "LOW_CONFID verified file_unverified",
+	} {
+		w.expect(stating(statement, id, "", "$.logs[0]", "the pool is full"), want)
+	}
+	for _, statement := range []string{"db.example.org:5432 is full", "redis:7 on 10.0.0.1:6379 at 09:30", "cart-2.prod:8080 and http://cart/a.js:80", "node.js:20 is old"} {
+		if e := w.judge(stating(statement, id, "", "$.logs[0]", "the pool is full")); e.Verdict != gate.Pass {
+			t.Errorf("%s: %s", statement, e.Repairs())
+		}
+	}
+
+	evidence := `, "evidence": {"source_invocation_id": "` + id + `", "raw_path": "$.logs[0]", "evidence_excerpt": "the pool is full"}}`
+	e := w.expect(`{"summary": "See phantom.go:1 and client.go:1.", "claims": [{"statement": "See client.go:3.\n`+"```\""+evidence+
+		`, {"statement": "It is\nin client.go:1."`+evidence+`, {"statement": "See ghost.go:1."`+evidence+`]}`,
+		"REJECT verified verified verified verified verified file_mismatch file_mismatch")
+	for i, want := range []int{0, 0, 1, 1, 2, 2, gate.WholeAnswer} {
+		if got := e.Verifier.Gatekeeper.Bindings[i].Claim; got != want {
+			t.Errorf("binding %d is of claim %d, want %d", i, got, want)
+		}
+	}
+}

@@ -47,6 +47,7 @@ func (k *keeper) judge(ctx context.Context, text string, forbidden []string) err
 			`send {"claims": [{"statement": …, "evidence": [{"source_invocation_id": …, "tool_name": …, "raw_path": …, "evidence_excerpt": …}]}]} as valid JSON`))
 		return nil
 	}
+	var own []statement
 	for _, c := range a.claims {
 		b := k.claim(c.statement)
 		if k.forbid(b, c.statement, forbidden); len(c.evidence) == 0 {
@@ -55,9 +56,14 @@ func (k *keeper) judge(ctx context.Context, text string, forbidden []string) err
 		for _, ref := range c.evidence {
 			k.bind(k.reference(ctx, b, ref))
 		}
-		k.named(ctx, b, c.statement)
+		own = append(own, statement{c.withoutExcerpts(), b})
 	}
-	k.named(ctx, whole, strings.Join(a.asides, "\n"))
+	for _, aside := range a.asides {
+		own = append(own, statement{aside, whole})
+	}
+	k.inStatements(ctx, own)
+	// Bindings are in the order of their claims, and those of the whole come last.
+	slices.SortStableFunc(k.bindings, func(a, b gate.Binding) int { return cmp.Compare(uint(a.Claim), uint(b.Claim)) })
 	said := strings.Join(append(a.asides, k.markdown(ctx, a.prose)...), "\n\n")
 	k.said = k.redact(said)
 	if len(k.bindings) == 0 {

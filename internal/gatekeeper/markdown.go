@@ -14,18 +14,27 @@ import (
 
 var ignoreComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<!-- *sayswho[:\s-]*)ignore(-file)?`) })
 
+// unexcused keeps an answer from excusing itself as a document can, by a comment
+// or by declaring a source.
+func unexcused(prose string) string {
+	if strings.Contains(prose, "<!--") {
+		prose = ignoreComment().ReplaceAllString(prose, "${1}ok")
+	}
+	if _, body := markdown.FrontMatter(prose); body > 0 {
+		prose = "***" + prose[3:]
+	}
+	return prose
+}
+
+func isOfCall(c *markdown.Citation) bool { return c.Remote != nil && c.Remote.Invocation != "" }
+
 // markdown judges the citations in prose, and returns what the answer says in
 // its own words. Each paragraph that cites, or leads into quotes, is a claim.
 func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 	if strings.TrimSpace(prose) == "" {
 		return nil
 	}
-	// An answer may not excuse itself as a document can, by a comment or by
-	// declaring a source.
-	prose = ignoreComment().ReplaceAllString(prose, "${1}ok")
-	if _, body := markdown.FrontMatter(prose); body > 0 {
-		prose = "***" + prose[3:]
-	}
+	prose = unexcused(prose)
 	citations := markdown.Extract(prose)
 	page := readPage(prose, citations)
 	findings := k.fileFindings(ctx, prose, citations)
@@ -43,7 +52,7 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 	reader, rows := k.mentionReader(ctx), strings.Split(prose, "\n")
 	for i := range citations {
 		c := &citations[i]
-		if c.Remote != nil && c.Remote.Invocation != "" {
+		if isOfCall(c) {
 			ref := reference{id: c.Remote.Invocation, path: c.Remote.JSONPath, excerpt: strings.TrimSpace(c.Quote), quoted: true}
 			if c.Form == markdown.Block {
 				row := rows[c.Line-1]
@@ -121,45 +130,4 @@ func (k *keeper) quotedBy(ctx context.Context, m mention) (reference, bool) {
 		return m.reference, true
 	}
 	return m.reference, !short || strings.ContainsAny(text, "0123456789=:")
-}
-
-// named rejects the ids in a JSON answer's own words that are not the session's.
-func (k *keeper) named(ctx context.Context, b gate.Binding, text string) {
-	for _, m := range k.mentionReader(ctx).in(text, 0) {
-		if b, ok := k.owned(ctx, b, m.id); !ok && !k.wasShown(ctx, m.id) {
-			k.bind(b)
-		}
-	}
-}
-
-type place struct{ line, column int }
-
-// fileFindings has the project judge the citations that are not of tool calls.
-func (k *keeper) fileFindings(ctx context.Context, prose string, citations []markdown.Citation) map[place][]cite.Finding {
-	findings := map[place][]cite.Finding{}
-	for _, c := range citations {
-		if c.Remote != nil && c.Remote.Invocation != "" {
-			continue
-		}
-		if k.project != nil {
-			list, err := k.project.CheckMarkdown(ctx, prose)
-			k.fail(err)
-			for _, f := range list {
-				findings[place{f.Line, f.Column}] = append(findings[place{f.Line, f.Column}], f)
-			}
-			break
-		}
-		if !c.Doubtful {
-			fault := cite.Fault{Reason: cite.SourceUnavailable, Message: "there are no files here to check " + c.Path + " against"}
-			findings[place{c.Line, c.Column}] = []cite.Finding{fault.Finding(cite.Citation{Pin: cite.Pin{Path: c.Path}, Where: whereOf(&c), Quote: c.Quote})}
-		}
-	}
-	return findings
-}
-
-func whereOf(c *markdown.Citation) (where cite.Selector) {
-	for _, l := range c.Lines {
-		where.Lines = append(where.Lines, cite.Span(l.Span))
-	}
-	return where
 }

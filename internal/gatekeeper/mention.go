@@ -71,6 +71,9 @@ func (r mentionReader) toolIn(row string) string {
 // in finds the ids in text, each with its path. What has neither the shape of an
 // id nor a path may be a name in code.
 func (r mentionReader) in(text string, line int) (found []mention) {
+	if !strings.Contains(text, "inv_") {
+		return nil
+	}
 	counted := 0
 	for _, at := range idPattern().FindAllStringIndex(text, -1) {
 		line, counted = line+strings.Count(text[counted:at[0]], "\n"), at[0]

@@ -57,6 +57,9 @@ func viewOf(c *call, name string) view {
 			return view{} // not every host says that a call failed
 		}
 		v.scanMentions(n.Value, name, written.String(), asked && c.Failed)
+		if line := lineBeside(n); line > 0 && isPath(n.Value, name) && !asked {
+			v.pointed = append(v.pointed, cite.Span{Start: line, End: line})
+		}
 		if file := n.Sibling("filePath"); n.Key == "content" && file != nil && isPath(file.Value, name) {
 			v.read = true
 			v.number(n.Value, max(1, atoi(n.Sibling("startLine").Text())))
@@ -66,6 +69,16 @@ func viewOf(c *call, name string) view {
 	}
 	v.named = v.named || v.read
 	return v
+}
+
+// lineBeside returns the line that a structured log or stack frame gives beside a path, or 0.
+func lineBeside(path *result.Node) int {
+	for _, key := range []string{"line", "lineno", "line_number", "lineNumber"} {
+		if line := path.Sibling(key); line != nil {
+			return atoi(line.Value)
+		}
+	}
+	return 0
 }
 
 // firstLineRead returns the line at which a call began to read a file, or 0 if it
