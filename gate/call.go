@@ -19,8 +19,9 @@ type Call struct {
 	Failed bool
 	// Origin is Manual if empty.
 	Origin Origin
-	// Key, if set, makes recording idempotent: a later call with the same Session
-	// and Key adds nothing, unless it brings the result that the first lacked.
+	// Key, if set, makes recording idempotent: the same call with the same Key
+	// adds nothing to a Session, which takes over the first if that is unowned.
+	// Another call with that Key is recorded like any other.
 	Key string
 }
 
@@ -44,7 +45,7 @@ type Invocation struct {
 	Origin  Origin    `json:"origin"`
 	Failed  bool      `json:"failed"`
 	Time    time.Time `json:"time"`
-	// Repeat is set by Record if the call's Key was there already.
+	// Repeat is set by Record if the call was there already, under its Key.
 	Repeat bool `json:"repeat,omitzero"`
 	// Refs is empty only if no result was captured.
 	Refs []Ref `json:"evidence_refs,omitzero"`

@@ -28,8 +28,8 @@ type Request struct {
 	VerifierTimeout time.Duration
 	// Note is a few bytes of the caller's own, kept with the evaluation.
 	Note string
-	// Key, if set, makes the request idempotent: a later one with the same
-	// Session and Key gets the first evaluation.
+	// Key, if set, makes the request idempotent: the same request with the same
+	// Key gets the first evaluation.
 	Key string
 }
 

@@ -99,7 +99,8 @@ func TestCopyKeepsIDs(t *testing.T) {
 	l := newLoop(t)
 	to := pgtest.Fresh(t, pgtest.Server(t))
 	l.mentions(l.via("", "", "", 2, "copy", to), "there is no store")
-	id := firstID(l.via("", "", `{"logs":["pool full after 30000ms", "a\u0000b"]}`, 0, "record", "--session", "s", "--tool", "t", "--key", "k"))
+	const result = `{"logs":["pool full after 30000ms", "a\u0000b"]}`
+	id := firstID(l.via("", "", result, 0, "record", "--session", "s", "--tool", "t", "--key", "k"))
 	l.via("", "", poolClaims(id, "pool full after 5ms\x00"), 1, "gate", "--session", "s")
 	l.token("", "other", "read")
 	l.mentions(l.via("", "", "", 0, "copy", to), "copied 1 invocation, 1 evaluation and 1 token")
@@ -112,5 +113,5 @@ func TestCopyKeepsIDs(t *testing.T) {
 		}
 	}
 	l.via(to, "", poolClaims(id, "pool full after 30000ms"), 0, "gate", "--session", "s")
-	l.mentions(l.via(to, "", "again", 0, "record", "--session", "s", "--tool", "t", "--key", "k"), id)
+	l.mentions(l.via(to, "", result, 0, "record", "--session", "s", "--tool", "t", "--key", "k"), id)
 }

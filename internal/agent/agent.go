@@ -62,10 +62,6 @@ func record(ctx context.Context, g *gatekeeper.Gate, c gate.Call) (string, error
 	return receipt(stored[0]), nil
 }
 
-// identity is the same for two accounts of one call. A host's id alone is not
-// enough, since some are used again.
-func identity(c call.Call) string { return digest(c.ID, c.Tool, c.Args, c.Result) }
-
 func digest(texts ...string) string {
 	h := sha256.New()
 	for _, text := range texts {

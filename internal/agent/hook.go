@@ -183,9 +183,5 @@ func afterTool(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (string, e
 		}
 	}
 	// The hook may be in both the user's settings and the project's.
-	var key string
-	if e.Call.ID != "" {
-		key = identity(e.Call)
-	}
-	return record(ctx, g, gateCall(e.Call, gate.FromHook, key))
+	return record(ctx, g, gateCall(e.Call, gate.FromHook, e.Call.ID))
 }

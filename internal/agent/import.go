@@ -21,7 +21,7 @@ func Import(ctx context.Context, g *gatekeeper.Gate, t *transcript.Transcript, s
 	for i, c := range t.Calls {
 		c.Session = cmp.Or(session, c.Session)
 		// A key does not depend on the place in the file, which may have grown.
-		key := identity(c)
+		key := digest(c.ID, c.Tool, c.Args, c.Result)
 		if met[c.Session+key]++; met[c.Session+key] > 1 {
 			key = fmt.Sprint(key, "#", met[c.Session+key])
 		}

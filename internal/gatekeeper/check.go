@@ -60,7 +60,7 @@ func (g *Gate) keep(ctx context.Context, req gate.Request, answer string, v gate
 		return nil, err
 	}
 	row := store.Evaluation{
-		Key: storeKey(req.Session, req.Key), Session: req.Session, Time: time.Now(), Note: g.redact(req.Note), Answer: answer,
+		Key: requestKey(req), Session: req.Session, Time: time.Now(), Note: g.redact(req.Note), Answer: answer,
 		Verdict: string(worse(bestFor(v.Gatekeeper.Severity), v.Verdict)), Severity: string(v.Gatekeeper.Severity), Detail: string(detail),
 	}
 	var stored store.Evaluation

@@ -5,15 +5,8 @@ package gatekeeper
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
@@ -85,64 +78,4 @@ func (g *Gate) Prune(ctx context.Context, before time.Time, dryRun bool) (Pruned
 		return Pruned{}, &StoreError{"prune the store", err}
 	}
 	return Pruned(n), nil
-}
-
-const (
-	idLetters = "0123456789abcdefghjkmnpqrstvwxyz"
-	idLength  = 8
-)
-
-// newID has a digit among letters, which tells it from a name such as inv_matrices.
-func newID(prefix string) string {
-	for id := make([]byte, idLength); ; {
-		_, _ = rand.Read(id) // it never fails
-		for i, b := range id {
-			id[i] = idLetters[int(b)%len(idLetters)]
-		}
-		if isID(string(id)) {
-			return prefix + string(id)
-		}
-	}
-}
-
-func isID(s string) bool {
-	return len(s) == idLength && strings.Trim(s, idLetters) == "" && strings.ContainsAny(s, idLetters[:10]) && strings.ContainsAny(s, idLetters[10:])
-}
-
-// withFreshIDs runs add again if an id that it drew was taken.
-func withFreshIDs(add func() error) (err error) {
-	for range 10 {
-		if err = add(); !errors.Is(err, store.ErrDuplicateID) {
-			break
-		}
-	}
-	return err
-}
-
-// storeKey confines a caller's key to its session, and keeps its text out of the store.
-func storeKey(session, key string) string {
-	if key == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(session + "\x00" + key))
-	return hex.EncodeToString(sum[:16])
-}
-
-const maxName = 512
-
-func checkName(what, name string) error {
-	if len(name) > maxName {
-		return fmt.Errorf("the %s is over the limit of %d bytes", what, maxName)
-	}
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("the %s %q is not printable text", what, name)
-	}
-	return nil
-}
-
-func checkSession(session string) error {
-	if session == "" {
-		return errors.New("no session is named")
-	}
-	return checkName("session", session)
 }

@@ -336,6 +336,23 @@ func TestAKeyRecordsOnce(t *testing.T) {
 	if call.Session = "other"; w.add(call) == first {
 		t.Error("another session got the same invocation")
 	}
+	seen := map[string]bool{w.add(call): true}
+	for _, change := range []func(){
+		func() { call.Result = []byte("b") }, func() { call.Arguments = []byte("{}") }, func() { call.Tool = "cat" }, func() { call.Failed = true },
+	} {
+		if change(); seen[w.add(call)] {
+			t.Errorf("%+v was dropped for its key", call)
+		}
+		seen[w.add(call)] = true
+	}
+	judged := func(excerpt string) *gate.Evaluation {
+		e, err := w.Check(t.Context(), gate.Request{Session: "s", Key: "k", Answer: []byte(citing(first, "", "$", excerpt))})
+		w.must(err)
+		return e
+	}
+	if a, b := judged("a"), judged("b"); a.Verdict != gate.Pass || b.Verdict != gate.Reject || judged("a").ID != a.ID {
+		t.Errorf("two answers with one key got %s and %s", a.Verdict, b.Verdict)
+	}
 	if _, err := w.Record(t.Context(), gate.Call{Session: "s", Tool: "ls"}, gate.Call{Session: "s"}); err == nil || !strings.Contains(err.Error(), "call 2") {
 		t.Errorf("a call with no tool: %v", err)
 	}

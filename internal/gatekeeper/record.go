@@ -58,7 +58,7 @@ func (g *Gate) RecordPrompt(ctx context.Context, session, text string, origin ga
 	}
 	text = g.redact(text)
 	_, err := g.add(ctx, []store.Invocation{{
-		Key: storeKey(session, "\x00prompt\x00"+text), Session: session, Kind: store.Prompt,
+		Key: storeKey(string(store.Prompt), []byte(text)), Session: session, Kind: store.Prompt,
 		Origin: string(cmp.Or(origin, gate.Manual)), Time: time.Now(), Format: store.Text, Result: text, Refs: "[]",
 	}})
 	return err
@@ -142,7 +142,7 @@ func (g *Gate) redact(text string) string { return g.config.Redactor.Text(result
 func (g *Gate) prepare(c gate.Call) (store.Invocation, error) {
 	c.Origin = cmp.Or(c.Origin, gate.Manual)
 	row := store.Invocation{
-		Key: storeKey(c.Session, c.Key), Session: c.Session, Kind: store.Tool, Tool: g.redact(c.Tool),
+		Key: callKey(c), Session: c.Session, Kind: store.Tool, Tool: g.redact(c.Tool),
 		Origin: string(c.Origin), Failed: c.Failed, Time: time.Now(), Format: store.None, Refs: "[]",
 	}
 	switch {

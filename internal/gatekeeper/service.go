@@ -32,7 +32,7 @@ func (g *Gate) refer(ctx context.Context, judge store.Judge, req gate.Request, t
 	}
 	row, err := judge.Judge(ctx, store.Answer{
 		Session: req.Session, Text: text, Verdict: string(req.Verdict), Forbid: slices.Concat(g.config.Gate.Forbid, req.Forbid),
-		Note: g.redact(req.Note), Key: storeKey(req.Session, req.Key),
+		Note: g.redact(req.Note), Key: requestKey(req),
 	})
 	if err != nil {
 		return nil, &StoreError{"have the answer judged, so there is no verdict", err}

@@ -90,6 +90,17 @@ func TestATraceIsRecordedOnceInEitherEncoding(t *testing.T) {
 	}
 }
 
+func TestATraceSentAgainWithASessionIsRecordedOnce(t *testing.T) {
+	h, g := start(t)
+	const trace = `{"resourceSpans":[{"scopeSpans":[{"spans":[{"spanId":"cd","name":"execute_tool pool"}]}]}]}`
+	for _, query := range []string{"", "?session=s", "?session=s"} {
+		post(h, "/v1/traces"+query, jsonType, strings.NewReader(trace))
+	}
+	if list, err := g.Invocations(t.Context(), gatekeeper.Filter{}); err != nil || len(list) != 1 || list[0].Session != "s" {
+		t.Errorf("recorded %v, %v", list, err)
+	}
+}
+
 func TestALargeBodyGivesBackItsRoom(t *testing.T) {
 	h, _ := start(t)
 	for _, size := range []int{400_000, 600_000, 400_000} {

@@ -2,8 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha256"
 	"fmt"
 	"reflect"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
-	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // maxCalls is the most calls in one request.
@@ -52,43 +49,10 @@ func (x *exchange) record() error {
 		return err
 	}
 	x.metrics.record(recorded)
-	if err := x.withhold(calls, recorded); err != nil {
-		return err
-	}
 	if body.Calls == nil {
 		return reply(x, recorded[0])
 	}
 	return reply(x, map[string][]gate.Invocation{"invocations": recorded})
-}
-
-// withhold blanks the texts of an earlier result that the caller did not send
-// itself. Otherwise to guess a key would be to read a call.
-func (x *exchange) withhold(calls []gate.Call, recorded []gate.Invocation) error {
-	if allows(x.token, reading) {
-		return nil
-	}
-	for i, v := range recorded {
-		if !v.Repeat {
-			continue
-		}
-		sent, err := x.gate().Over(rehearsal{}).Record(x.ctx, calls[i])
-		if err != nil {
-			return err
-		}
-		if sent[0].Result != v.Result {
-			for j := range v.Refs {
-				v.Refs[j].Text = ""
-			}
-		}
-	}
-	return nil
-}
-
-// A rehearsal is a store that keeps nothing, to learn how a call would be recorded.
-type rehearsal struct{ store.Store }
-
-func (rehearsal) AddInvocations(_ context.Context, list []store.Invocation) ([]store.Invocation, error) {
-	return list, nil
 }
 
 func (x *exchange) recordPrompt() error {
@@ -140,7 +104,7 @@ func (x *exchange) judge() error {
 	if err != nil {
 		return err
 	}
-	req := gate.Request{Session: a.Session, Answer: a.Answer, Forbid: a.Forbid, Verdict: gate.Verdict(a.Verdict), Note: a.Note}
+	req := gate.Request{Session: a.Session, Answer: a.Answer, Forbid: a.Forbid, Verdict: gate.Verdict(a.Verdict), Note: a.Note, Key: x.key(a.Key)}
 	switch a.Answer.Kind() {
 	case '{', '[':
 	case '"':
@@ -151,10 +115,6 @@ func (x *exchange) judge() error {
 		req.Answer = []byte(text)
 	default:
 		return malformed(`the body needs an "answer": a string, or an object with "claims"`)
-	}
-	if key := x.key(a.Key); key != "" {
-		// A key that is used again must not lend one answer the verdict of another.
-		req.Key = fmt.Sprintf("%q %x %q %q", key, sha256.Sum256(req.Answer), req.Verdict, req.Forbid)
 	}
 	e, err := x.gate().Check(x.ctx, req)
 	if err != nil {

@@ -23,15 +23,16 @@ var (
 // concurrent use, also by several processes.
 type Store interface {
 	// AddInvocations stores all of list, in order, or none. It returns the rows
-	// as stored. One whose Key is already there adds nothing and gives the
-	// earlier row, except that it supplies a result which that row lacks.
+	// as stored. One whose Key its session has already adds nothing and gives the
+	// earlier row. Failing that, the session takes over an unowned row with the Key.
 	AddInvocations(ctx context.Context, list []Invocation) ([]Invocation, error)
 	// Invocation returns one row, whatever its session, or ErrNotFound.
 	Invocation(ctx context.Context, id string) (Invocation, error)
 	// Invocations lists rows, oldest first, without Result and Refs.
 	Invocations(ctx context.Context, f Filter) ([]Invocation, error)
 	// Adopt gives an unowned invocation to a session, and returns whichever
-	// session owns it then, or ErrNotFound.
+	// session owns it then, or ErrNotFound. The row loses its Key, which that
+	// session may have already.
 	Adopt(ctx context.Context, id, session string) (owner string, err error)
 
 	// AddEvaluation stores e and returns it as stored. If its Key is already
@@ -54,7 +55,7 @@ type Invocation struct {
 	// Seq is set by the store, and rises in the order of recording.
 	Seq int64
 	ID  string
-	// Key, if not empty, is unique in the project.
+	// Key, if not empty, is unique in the session.
 	Key string
 	// Session is empty while the invocation is unowned.
 	Session string
@@ -93,7 +94,7 @@ const (
 
 // An Evaluation is one run of the gate.
 type Evaluation struct {
-	// Seq, Key and Time are as for an Invocation.
+	// Seq and Time are as for an Invocation. Key is unique in the project.
 	Seq      int64
 	ID       string
 	Key      string

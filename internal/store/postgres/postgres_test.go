@@ -59,6 +59,12 @@ func TestPostgres(t *testing.T) {
 				}
 				state = "DEALLOCATE lookup"
 			}
+			var plan string
+			_, err := s.pool.Exec(t.Context(), state+"; PREPARE lookup AS "+takeOver)
+			err = errors.Join(err, s.pool.QueryRow(t.Context(), "EXPLAIN (FORMAT YAML) EXECUTE lookup('', '7', 's')").Scan(&plan))
+			if err != nil || strings.Count(plan, "invocations_by_key") != 2 {
+				t.Fatalf("%s: %v\n%s", takeOver, err, plan)
+			}
 			_, _ = s.pool.Exec(t.Context(), state) // the next PREPARE fails if this did
 		}
 	})

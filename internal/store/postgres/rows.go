@@ -21,21 +21,25 @@ const (
 	// inProject hides the project from the planner. A connection keeps a plan made
 	// while a table was small, when reading the whole project looked as cheap. The
 	// indexes for lookups have the same expression.
-	inProject  = " WHERE project || '' = $1"
-	byKey      = inProject + " AND external_key = $2"
-	byID       = inProject + " AND id = $2"
-	onTakenKey = " ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL"
+	inProject = " WHERE project || '' = $1"
+	byKey     = inProject + " AND external_key = $2"
+	byID      = inProject + " AND id = $2"
 
 	insertInvocation = `INSERT INTO invocations
 		(id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
 		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`
-	supplyResult = ` DO UPDATE
-		SET failed = excluded.failed, format = excluded.format, result = excluded.result, retrieval_details = excluded.retrieval_details
-		WHERE invocations.format = 'none' AND excluded.format <> 'none'`
+	// In this, "||" keeps the planner on the index of keys.
+	takeOver = "UPDATE invocations SET session_id = $3" + byKey + " AND session_id || '' = ''" +
+		" AND NOT EXISTS (SELECT FROM invocations" + byKey + " AND session_id || '' = $3)"
 	insertEvaluation = `INSERT INTO evaluations
 		(id, project, external_key, session_id, created_at, verdict, severity, codes, note, verifier_evaluation, answer)
 		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11)`
 )
+
+// onTakenKey ends an insert. more are the other columns of the index of keys.
+func onTakenKey(more string) string {
+	return " ON CONFLICT (external_key, (project || '')" + more + ") WHERE external_key IS NOT NULL DO NOTHING RETURNING seq"
+}
 
 func stamped(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
@@ -95,13 +99,16 @@ func (s *Store) AddInvocations(ctx context.Context, list []store.Invocation) ([]
 		for i, v := range list {
 			v.Seq, v.Time = 0, stamped(v.Time)
 			stored[i] = v
-			b.Queue(insertInvocation+onTakenKey+supplyResult+" RETURNING seq", invocationValues(s.project, v)...).
+			if v.Key != "" && v.Session != "" {
+				b.Queue(takeOver, s.project, v.Key, v.Session)
+			}
+			b.Queue(insertInvocation+onTakenKey(", session_id"), invocationValues(s.project, v)...).
 				QueryRow(func(r pgx.Row) error { return ifAny(r.Scan(&stored[i].Seq)) })
 			if v.Key == "" {
 				continue
 			}
 			// A statement of its own, so that it sees a row which the insert waited for.
-			b.Queue(invocationRow+byKey+" AND id <> $3", s.project, v.Key, v.ID).QueryRow(func(r pgx.Row) error {
+			b.Queue(invocationRow+byKey+" AND session_id || '' = $3 AND id <> $4", s.project, v.Key, v.Session, v.ID).QueryRow(func(r pgx.Row) error {
 				earlier, err := scanInvocation(r)
 				if err == nil {
 					stored[i] = earlier
@@ -135,7 +142,7 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 		return "", store.ErrNotFound
 	}
 	err = s.send(ctx, func(b *pgx.Batch) {
-		b.Queue("UPDATE invocations SET session_id = $3"+byID+" AND session_id = ''", s.project, id, session)
+		b.Queue("UPDATE invocations SET session_id = $3, external_key = NULL"+byID+" AND session_id = ''", s.project, id, session)
 		b.Queue("SELECT session_id FROM invocations"+byID, s.project, id).QueryRow(func(r pgx.Row) error { return ifAny(r.Scan(&owner)) })
 	})
 	if err == nil && owner == "" {
@@ -147,7 +154,7 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 // AddEvaluation stores one run of the gate.
 func (s *Store) AddEvaluation(ctx context.Context, e store.Evaluation) (store.Evaluation, error) {
 	e.Time = stamped(e.Time)
-	err := s.pool.QueryRow(ctx, insertEvaluation+onTakenKey+" DO NOTHING RETURNING seq", evaluationValues(s.project, e)...).Scan(&e.Seq)
+	err := s.pool.QueryRow(ctx, insertEvaluation+onTakenKey(""), evaluationValues(s.project, e)...).Scan(&e.Seq)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return scanEvaluation(s.pool.QueryRow(ctx, evaluationRow+byKey, s.project, e.Key))
 	}

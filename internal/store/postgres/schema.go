@@ -32,7 +32,7 @@ CREATE TABLE invocations (
 );
 CREATE INDEX invocations_in_order ON invocations (project, seq);
 CREATE INDEX invocations_by_session ON invocations (session_id, (project || ''), seq);
-CREATE UNIQUE INDEX invocations_by_key ON invocations (external_key, (project || '')) WHERE external_key IS NOT NULL;
+CREATE UNIQUE INDEX invocations_by_key ON invocations (external_key, (project || ''), session_id) WHERE external_key IS NOT NULL;
 CREATE INDEX invocations_by_time ON invocations (created_at);
 
 CREATE TABLE evaluations (

@@ -19,6 +19,7 @@ const (
 	invocationRow  = invocationHead + ", result, retrieval_details FROM invocations"
 	evaluationRow  = "SELECT seq, id, coalesce(external_key, ''), session_id, created_at, verdict, severity, note, verifier_evaluation, answer FROM evaluations"
 	byKey          = " WHERE project = ? AND external_key = ?"
+	repeated       = byKey + " AND session_id IN (?, '') ORDER BY session_id DESC LIMIT 1"
 	byID           = " WHERE +project = ? AND id = ?"
 )
 
@@ -87,18 +88,17 @@ func inserted(result sql.Result, err error) (seq int64, _ error) {
 	return result.LastInsertId()
 }
 
-// repeat returns the row that has the key of v, with v's result if it had none.
+// repeat returns the row that has the key of v, in v's session or else unowned.
+// That session then has it.
 func (s *Store) repeat(ctx context.Context, tx *sql.Tx, v store.Invocation) (store.Invocation, error) {
 	if v.Key == "" {
 		return v, store.ErrNotFound
 	}
-	old, err := scanInvocation(tx.QueryRowContext(ctx, invocationRow+byKey, s.project, v.Key))
-	if err != nil || old.Format != store.None || v.Format == store.None {
-		return old, err
+	old, err := scanInvocation(tx.QueryRowContext(ctx, invocationRow+repeated, s.project, v.Key, v.Session))
+	if err == nil && old.Session != v.Session {
+		old.Session = v.Session
+		_, err = tx.ExecContext(ctx, "UPDATE invocations SET session_id = ? WHERE seq = ?", v.Session, old.Seq)
 	}
-	old.Failed, old.Format, old.Result, old.Refs = v.Failed, v.Format, v.Result, v.Refs
-	_, err = tx.ExecContext(ctx, "UPDATE invocations SET failed = ?, format = ?, result = ?, retrieval_details = ? WHERE seq = ?",
-		v.Failed, v.Format, v.Result, v.Refs, old.Seq)
 	return old, err
 }
 
@@ -120,7 +120,7 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 		}
 		if err == nil && owner == "" {
 			owner = session
-			_, err = tx.ExecContext(ctx, "UPDATE invocations SET session_id = ?"+byID, session, s.project, id)
+			_, err = tx.ExecContext(ctx, "UPDATE invocations SET session_id = ?, external_key = NULL"+byID, session, s.project, id)
 		}
 		return err
 	})

@@ -31,7 +31,7 @@ CREATE TABLE invocations (
 	retrieval_details TEXT NOT NULL
 );
 CREATE INDEX invocations_by_session ON invocations (project, session_id);
-CREATE UNIQUE INDEX invocations_by_key ON invocations (project, external_key) WHERE external_key IS NOT NULL;
+CREATE UNIQUE INDEX invocations_by_key ON invocations (project, external_key, session_id) WHERE external_key IS NOT NULL;
 
 CREATE TABLE evaluations (
 	seq                 INTEGER PRIMARY KEY,
@@ -48,7 +48,7 @@ CREATE TABLE evaluations (
 );
 CREATE INDEX evaluations_by_session ON evaluations (project, session_id);
 CREATE UNIQUE INDEX evaluations_by_key ON evaluations (project, external_key) WHERE external_key IS NOT NULL;
-`, `
+
 CREATE TABLE tokens (
 	id         TEXT NOT NULL UNIQUE,
 	hash       TEXT NOT NULL UNIQUE,

@@ -74,11 +74,15 @@ func TestLookupsUseAnIndex(t *testing.T) {
 	s, err := Open(t.Context(), filepath.Join(t.TempDir(), "store.db"))
 	must(t, err)
 	defer s.Close()
+	var id, parent, cost int
+	var plan string
+	must(t, s.db.QueryRow("EXPLAIN QUERY PLAN "+invocationRow+repeated, "", "x", "s").Scan(&id, &parent, &cost, &plan))
+	if !strings.Contains(plan, "external_key=? AND session_id=?") {
+		t.Errorf("%s: %s", repeated, plan)
+	}
 	inSession, _ := s.where(store.Filter{Session: "s"})
 	for _, table := range []string{invocationRow, evaluationRow} {
 		for where, column := range map[string]string{byID: "(id=?)", byKey: "external_key=?", inSession + " ORDER BY seq DESC": "session_id=?"} {
-			var id, parent, cost int
-			var plan string
 			must(t, s.db.QueryRow("EXPLAIN QUERY PLAN "+table+where, "", "x").Scan(&id, &parent, &cost, &plan))
 			if !strings.Contains(plan, column) {
 				t.Errorf("%s: %s", where, plan)

@@ -138,14 +138,20 @@ func addsAllOrNone(s suite) {
 }
 
 func addsAKeyOnce(s suite) {
-	pending, done, again := call("a", "s"), call("b", "s"), call("c", "s")
-	pending.Key, done.Key, again.Key = "k", "k", "k"
-	pending.Format, pending.Result = store.None, ""
-	s.add(pending)
-	for _, got := range s.add(done, again) {
-		equal(s, "the row", got.ID+": "+got.Result, "a: found b")
+	keyed := func(id, session string) store.Invocation {
+		v := call(id, session)
+		v.Key = "k"
+		return v
 	}
-	equal(s, "calls", s.calls(store.Filter{}), "a")
+	var got []string
+	for _, v := range slices.Concat(s.add(keyed("a", "")), s.add(keyed("b", ""), keyed("c", "s"), keyed("d", "s"), keyed("e", "t"), keyed("f", ""), keyed("g", "s"))) {
+		got = append(got, v.ID+":"+v.Session)
+	}
+	equal(s, "the rows", strings.Join(got, " "), "a: a: a:s a:s e:t f: a:s")
+	owner, err := s.db.Adopt(s.Context(), "f", "s")
+	s.ok(err)
+	equal(s, "the owner", owner, "s")
+	equal(s, "the row after that", s.add(keyed("h", "s"))[0].ID, "a")
 	first, second := run("e", "s"), run("f", "s")
 	first.Key, second.Key, second.Verdict = "k", "k", "REJECT"
 	want := s.evaluate(first)
