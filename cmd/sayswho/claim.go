@@ -13,10 +13,11 @@ func (a *app) claimCommand() *cobra.Command {
 func (a *app) claimAddCommand() *cobra.Command {
 	claim := claimFlags{fields: catalog.Fields{}.WithDefaults()}
 	cmd := &cobra.Command{
-		Use:     "add STATEMENT",
-		Short:   "Add a claim that is yet to be verified",
-		Example: `  sayswho claim add "Uploads over 1 MiB are refused" --kind security --source-file docs/spec.md:12`,
-		Args:    cobra.MaximumNArgs(1),
+		Use:   "add STATEMENT",
+		Short: "Add a claim that is yet to be verified",
+		Example: `  sayswho claim add "Uploads over 1 MiB are refused" --kind security --source-file docs/spec.md:12
+  sayswho claim add "Retries are bounded" --source-file docs/spec.md --source-excerpt "MUST NOT retry more than three times"`,
+		Args: cobra.MaximumNArgs(1),
 	}
 	claim.register(cmd)
 	return a.onLedger(cmd, func(c ledgerCall) error {
@@ -39,6 +40,8 @@ func (a *app) claimUpdateCommand() *cobra.Command {
 		Short: "Change the fields of a claim",
 		Long: `Change the fields that are given. A list replaces the old one, and "" clears a
 list or the source. Rewording a claim makes its verdict stale.`,
+		Example: `  sayswho claim update CLM-0007 "Requests are tried at most three times"
+  sayswho claim update CLM-0007 --integrity-level 3 --tag area:net`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	claim.register(cmd)
@@ -53,9 +56,10 @@ list or the source. Rewording a claim makes its verdict stale.`,
 
 func (a *app) claimRetireCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "retire ID|TERM --reason TEXT",
-		Short: "Withdraw a claim or a term, for good",
-		Args:  cobra.RangeArgs(1, 2),
+		Use:     "retire ID|TERM --reason TEXT",
+		Short:   "Withdraw a claim or a term, for good",
+		Example: `  sayswho claim retire CLM-0007 --reason "The client no longer retries"`,
+		Args:    cobra.RangeArgs(1, 2),
 	}
 	cmd.Flags().String("reason", "", "why it is withdrawn, as `TEXT`")
 	return a.onLedger(cmd, func(c ledgerCall) error {

@@ -21,15 +21,17 @@ one, --locator and --summary describe evidence that cannot be checked.`,
 	}
 	cited.register(add)
 	word(add, &draft.Kind, "kind", "how it was come by")
+	word(add, &draft.Kind, "evidence-kind", "the same, as ground spells it")
+	_ = add.Flags().MarkHidden("evidence-kind")
 	word(add, &draft.Stance, "stance", "which way it points")
 	add.Flags().StringVar(&draft.Locator, "locator", "", "where it is, as free `TEXT` (default the place cited)")
 	add.Flags().StringVar(&draft.Summary, "summary", "", "what it shows, as `TEXT` (default the note, else the excerpt)")
-	return group("evidence", "Add evidence to a claim or a term", a.onLedger(add, func(c ledgerCall) (err error) {
+	return group("evidence", "Add evidence to a claim or a term", a.onEvidence(add, func(c ledgerCall) (err error) {
 		if draft.Citation, err = cited.citation(c); err != nil {
 			return err
 		}
 		if draft.Citation == nil && !c.anyOf("locator") {
-			return usageError("say what the evidence is: --file, --search, --capture, --invocation, --uri, or --locator with --summary")
+			return usageError("say what the evidence is: --file, --search, --capture, --invocation, --observation, --uri, or --locator with --summary")
 		}
 		item, err := c.ledger.AddEvidence(c.Context(), c.args[0], draft)
 		if err != nil {

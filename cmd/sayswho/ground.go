@@ -23,7 +23,7 @@ and nothing is stored. That the words support the claim is your judgement.`,
 	}
 	grounds.register(cmd)
 	claim.register(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onEvidence(cmd, func(c ledgerCall) error {
 		fields, err := claim.read(c, 0, true)
 		if err != nil {
 			return err

@@ -46,9 +46,6 @@ type ledgerCall struct {
 func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
 	var file string
 	cmd.Flags().StringVar(&file, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
-	if cmd.Flags().Lookup("invocation") != nil {
-		a.storeFlag(cmd)
-	}
 	cmd.Flags().SetNormalizeFunc(synonyms)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("catalog") {
@@ -67,6 +64,13 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 		return run(ledgerCall{a, cmd, args, p, p.Ledger(file)})
 	}
 	return cmd
+}
+
+// onEvidence is onLedger for a command that records or rechecks evidence, which
+// may be a tool call in the store.
+func (a *app) onEvidence(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
+	a.storeFlag(cmd)
+	return a.onLedger(cmd, run)
 }
 
 // synonyms lets a flag be spelled like its field in the catalog.
@@ -148,7 +152,7 @@ func (c ledgerCall) argOrFlag(i int, flag string) (string, error) {
 	return c.textOrStdin(text)
 }
 
-// group returns a command that only holds others.
+// group returns a command that only holds others, with the first example of each.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
 		var names []string
@@ -157,6 +161,12 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 		}
 		return usageError(use + " needs a subcommand: " + strings.Join(names, ", "))
 	}}
+	var examples []string
+	for _, c := range commands {
+		first, _, _ := strings.Cut(c.Example, "\n")
+		examples = append(examples, first)
+	}
+	cmd.Example = strings.Join(examples, "\n")
 	cmd.AddCommand(commands...)
 	return cmd
 }

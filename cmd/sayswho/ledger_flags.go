@@ -52,8 +52,8 @@ func (f *placeFlags) register(cmd *cobra.Command, prefix, what string) {
 	f.prefix = prefix
 	flags := cmd.Flags()
 	flags.StringVar(&f.file, prefix+"file", "", "the `PATH` of "+what+", from the root; PATH:A-B and PATH#Name work too")
-	flags.StringVar(&f.lines, prefix+"lines", "", "its lines, as `A-B`")
-	flags.StringVar(&f.anchor, prefix+"anchor", "", "its heading or symbol, by `NAME`")
+	flags.StringVar(&f.lines, prefix+"lines", "", "the lines of that file, as `A-B`")
+	flags.StringVar(&f.anchor, prefix+"anchor", "", "a heading or symbol of that file, by `NAME`")
 	flags.StringVar(&f.excerpt, prefix+"excerpt", "", "the `WORDS` relied on, which must be there (- reads standard input)")
 }
 

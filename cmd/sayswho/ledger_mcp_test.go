@@ -193,11 +193,31 @@ func TestMCPKeepsToTheRepositoryAndItsWorktrees(t *testing.T) {
 func TestMCPAnswersPipedRequests(t *testing.T) {
 	t.Parallel()
 	cmd := newLedgerDir(t).command("sayswho", "mcp")
-	cmd.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
+	cmd.Stdin = strings.NewReader("\uFEFF" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ground","arguments":{"statement":"s","file":"client.go"}}}
 `)
 	if out, err := cmd.Output(); err != nil || bytes.Count(out, []byte("\n")) != 2 || !bytes.Contains(out, []byte("CLM-0001")) {
 		t.Errorf("%v: %s", err, out)
 	}
+}
+
+func TestMCPCitesAsTheCommandLineDoes(t *testing.T) {
+	t.Parallel()
+	c := newToolClient(t)
+	c.ok("ground", `{"statement":"One line","file":".\\client.go","lines":{"start":3}}`, `"locator":"client.go:3"`)
+	c.ok("quote", `{"path":"client.go","lines":{"start":3}}`, "maxAttempts")
+	for _, lines := range []string{`{"end":3}`, `[3,4]`, `"three"`, `{"from":3}`} {
+		c.refused("ground", `{"statement":"s","file":"client.go","lines":`+lines+`}`, `"lines" is given as {"start": 40, "end": 44}`)
+	}
+	const claim = `{"statement":"s","kind":"functional","level":"unit","verification_method":"test"`
+	c.refused("add_claims", `{"claims":[`+claim+`},`+claim+`,"source_anchor":{"path":"client.go","excerpt":"absent"}}]}`, "claim @1: the quote is not in", "hint: ")
+	c.refused("recheck", `{"catalog":"typo.json"}`, "there is no catalog at typo.json")
+
+	c.put("page.yaml", "- button \"Pay\"\n")
+	c.must("sayswho", "observe", "page.yaml", "--origin", "https://shop.example", "-o", "page.json")
+	const pay = `"observation":{"path":"page.json","role":"button","name":"Pay"}`
+	c.ok("ground", `{"statement":"It can be paid",`+pay+`}`, `"page":"https://shop.example"`)
+	c.ok("add_evidence", `{"claim_id":"CLM-1","kind":"test","locator":"l","summary":"s","stance":"neutral","anchor":{`+pay+`}}`, `"role":"button"`)
+	c.refused("ground", `{"statement":"s","observation":{"path":"page.json","role":"button","name":"Refund"}}`, `has no button "Refund"`)
 }

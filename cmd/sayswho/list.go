@@ -9,7 +9,14 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	var f catalog.Filter
-	cmd := &cobra.Command{Use: "list", Short: "List claims or terms, with their verdicts", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List claims or terms, with their verdicts",
+		Example: `  sayswho list
+  sayswho list --verdict refuted --tag area:net
+  sayswho list --terms`,
+		Args: cobra.NoArgs,
+	}
 	flags := cmd.Flags()
 	flags.Var(wordValue[catalog.Judgement]{&f.Verdict}, "verdict", "only this current verdict: supported, refuted, not_enough_info, unverified, disputed")
 	word(cmd, &f.Kind, "kind", "only this kind")

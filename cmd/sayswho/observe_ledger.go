@@ -15,7 +15,7 @@ func (f *observationFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.cited.Path, "observation", "", "cite part of a page in the `FILE` that sayswho observe wrote")
 	flags.StringVar(&f.cited.Role, "role", "", "the `ROLE` of the page's element")
-	flags.StringVar(&f.cited.Name, "name", "", "its accessible `NAME`")
+	flags.StringVar(&f.cited.Name, "name", "", "the accessible `NAME` of the page's element")
 	flags.StringVar(&f.cited.Output, "output", "", "the `KEY` of the page's output, instead of an element")
 	decisionsFlag(cmd)
 }

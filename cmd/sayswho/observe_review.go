@@ -67,7 +67,8 @@ func (a *app) observeReviewCommand() *cobra.Command {
 		Short: "List what cannot become evidence yet",
 		Long: `List the ambiguous elements that have no decision, and the outputs that have no
 binding. Exit status 1 means that there are some; all else can still be cited.`,
-		Args: cobra.ExactArgs(1),
+		Example: `  sayswho observe review checkout.json`,
+		Args:    cobra.ExactArgs(1),
 	}, func(p *project.Project, records []evidence.Record, _ []string) error {
 		blocks, err := p.Review(records)
 		switch {

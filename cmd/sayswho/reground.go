@@ -25,7 +25,7 @@ repeated.`,
 	cited.register(cmd)
 	cmd.Flags().StringVar(&review.Rationale, "rationale", "", "why it still holds, as `TEXT` (default the last rationale)")
 	auditorFlag(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) (err error) {
+	return a.onEvidence(cmd, func(c ledgerCall) (err error) {
 		if review.Citation, err = cited.citation(c); err != nil {
 			return err
 		}

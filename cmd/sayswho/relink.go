@@ -16,6 +16,8 @@ func (a *app) relinkCommand() *cobra.Command {
 		Short: "Rewrite the claim ids in documents after a merge renumbered them",
 		Long: `Rewrite the lines that a branch wrote about its own claims, which a merge then
 renumbered. No other line is touched.`,
+		Example: `  sayswho relink --diff
+  sayswho relink`,
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().BoolVar(&diff, "diff", false, "print what would be written, and write nothing")

@@ -42,8 +42,7 @@ answers. The exit status is 0 whatever the report says.`,
 	flags.StringVarP(&f.output, "output", "o", "-", "write to `FILE`")
 	flags.BoolVar(&f.matrix, "include-matrix", true, "have the traceability matrix, in Markdown and JSON")
 	flags.IntVar(&f.answers, "answers", 100, "have the newest `N` gated answers, in HTML")
-	a.storeFlag(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onEvidence(cmd, func(c ledgerCall) error {
 		if err := f.settle(c); err != nil {
 			return err
 		}

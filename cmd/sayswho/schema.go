@@ -9,7 +9,12 @@ import (
 )
 
 func (a *app) schemaCommand() *cobra.Command {
-	return a.onLedger(&cobra.Command{Use: "schema", Short: "Print the JSON Schema of claims.json", Args: cobra.NoArgs}, func(c ledgerCall) error {
+	return a.onLedger(&cobra.Command{
+		Use:     "schema",
+		Short:   "Print the JSON Schema of claims.json",
+		Example: `  sayswho schema > claims.schema.json`,
+		Args:    cobra.NoArgs,
+	}, func(c ledgerCall) error {
 		_, err := io.WriteString(c.stdout, catalog.Schema())
 		return err
 	})

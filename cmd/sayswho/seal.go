@@ -17,6 +17,8 @@ makes a version 1 catalog writable. A broken seal is never adopted.
 
 With --foreign, take over a catalog that another program sealed. That program
 cannot write to it afterwards.`,
+		Example: `  sayswho seal --adopt
+  sayswho seal --adopt --foreign`,
 		Args: cobra.NoArgs,
 	}
 	cmd.Flags().BoolVar(&adopt, "adopt", false, "vouch for the records that have no seal")

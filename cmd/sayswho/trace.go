@@ -10,7 +10,13 @@ import (
 func (a *app) traceCommand() *cobra.Command {
 	var direction choice
 	var depth int
-	cmd := &cobra.Command{Use: "trace ID|TERM", Short: "List a claim's ancestors and descendants", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "trace ID|TERM",
+		Short: "List a claim's ancestors and descendants",
+		Example: `  sayswho trace CLM-0007
+  sayswho trace CLM-0007 --direction up --max-depth 1`,
+		Args: cobra.ExactArgs(1),
+	}
 	direction.register(cmd, cmd.Flags(), "direction", "which way to follow links", "both", "up", "down")
 	cmd.Flags().IntVar(&depth, "max-depth", 0, "follow at most `N` links (default all)")
 	return a.onLedger(cmd, func(c ledgerCall) error {

@@ -21,13 +21,16 @@ func (a *app) verifyEvidenceCommand() *cobra.Command {
 		Long: `Compare what the ledger cites with the working tree. It fails if a seal is broken,
 or if something that a current verdict rests on has changed, gone or been
 overturned. It never changes a verdict.`,
+		Example: `  sayswho verify-evidence
+  sayswho verify-evidence CLM-0007 --verbose
+  sayswho verify-evidence --observation now.json`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail if any excerpt is unverified")
 	failOn.register(cmd, cmd.Flags(), "fail-on", "the least level that fails", "error", "warning")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every citation")
 	newerFlag(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onEvidence(cmd, func(c ledgerCall) error {
 		claims, err := c.ledger.ReadExisting()
 		if err != nil {
 			return err

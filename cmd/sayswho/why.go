@@ -8,10 +8,11 @@ import (
 )
 
 func (a *app) whyCommand() *cobra.Command {
-	return a.onLedger(&cobra.Command{
-		Use:   "why ID|TERM",
-		Short: "Explain a verdict: its evidence, what it rests on, and the next step",
-		Args:  cobra.ExactArgs(1),
+	return a.onEvidence(&cobra.Command{
+		Use:     "why ID|TERM",
+		Short:   "Explain a verdict: its evidence, what it rests on, and the next step",
+		Example: `  sayswho why CLM-0007`,
+		Args:    cobra.ExactArgs(1),
 	}, func(c ledgerCall) error {
 		return ask(c, func(claims *catalog.Catalog) (*catalog.Explanation, error) {
 			return claims.Why(c.Context(), c.args[0])

@@ -22,6 +22,8 @@ type Witness interface {
 	Recheck(context.Context, cite.Record) (cite.Finding, error)
 	// Capture pins a captured file, given its path or its digest.
 	Capture(ref string) (cite.Pin, error)
+	// Path gives a path that somebody typed the slashes that are stored.
+	Path(typed string) string
 	// Redact removes secrets from text that is to be stored.
 	Redact(text string) string
 	// Head returns the commit that is checked out, if any.
@@ -102,24 +104,27 @@ func isURI(text string) bool {
 }
 
 // tidy returns the parts of a request that are the caller's to give.
-func (c Citation) tidy() (*Citation, error) {
-	var t tidier
+func (c Citation) tidy(w Witness) (*Citation, error) {
+	t := tidier{redact: w.Redact}
+	tidyPath := func(field, text string) string { return w.Path(t.text(field, text)) }
 	t.text("excerpt", c.Excerpt) // its whitespace is the resolver's business
 	out := &Citation{
-		Path: t.text("path", c.Path), Lines: c.Lines, Anchor: t.text("anchor", c.Anchor), Search: c.Search,
-		URI: t.text("uri", c.URI), Capture: t.text("capture", c.Capture), Invocation: t.text("invocation", c.Invocation),
-		RawPath: t.text("raw_path", c.RawPath), Observation: c.Observation.tidy(&t), Excerpt: c.Excerpt, Note: t.text("note", c.Note),
+		Path: tidyPath("path", c.Path), Lines: c.Lines, Anchor: t.text("anchor", c.Anchor), Search: c.Search,
+		URI: t.prose("uri", c.URI), Capture: tidyPath("capture", c.Capture), Invocation: t.text("invocation", c.Invocation),
+		RawPath: t.text("raw_path", c.RawPath), Observation: c.Observation.tidy(&t, w), Excerpt: c.Excerpt, Note: t.prose("note", c.Note),
 	}
 	if out.Path != "" {
 		out.Path = path.Clean(out.Path)
 	}
 	if s := c.Search; s != nil {
-		t.text("pattern", s.Pattern)
-		out.Search = &Search{Pattern: s.Pattern, IgnoreCase: s.IgnoreCase, Scope: t.list("scope", s.Scope, []string{}), Hits: s.Hits}
+		t.public("pattern", s.Pattern, "search for the secret's shape, not its value")
+		out.Search = &Search{Pattern: s.Pattern, IgnoreCase: s.IgnoreCase, Scope: tidyList("scope", s.Scope, []string{}, tidyPath), Hits: s.Hits}
 	}
 	switch {
 	case t.err != nil:
 		return nil, t.err
+	case out.subjects() == 0 && (out.Lines != nil || out.Anchor != "" || out.Excerpt != ""):
+		return nil, refuse("lines, an anchor or an excerpt need the file that they are in")
 	case out.subjects() != 1:
 		return nil, refuse("a citation names one thing: a file, a search, a uri, a capture, an invocation or an observation")
 	case out.Observation != nil && (!out.Observation.complete() || out.Lines != nil || out.Anchor != ""):
@@ -142,11 +147,10 @@ func (c Citation) tidy() (*Citation, error) {
 
 // record has the resolver check a request, and returns what is to be stored.
 func record(ctx context.Context, w Witness, request Citation) (*Citation, error) {
-	c, err := request.tidy()
+	c, err := request.tidy(w)
 	if err != nil {
 		return nil, err
 	}
-	c.Note, c.URI = w.Redact(c.Note), w.Redact(c.URI)
 	if c.Capture != "" && c.Path == "" {
 		pin, err := w.Capture(c.Capture)
 		if err != nil {

@@ -33,13 +33,16 @@ var sizeLimit = textfile.Limit{What: "catalog", Bytes: textfile.Source.Bytes}
 // A Ledger is a catalog file. It holds nothing open, and any number of
 // goroutines and processes may use the same file at once.
 type Ledger struct {
+	// Named means that somebody gave the path, so it is wrong if nothing is there.
+	Named bool
+
 	path, name string
 	look       Look
 }
 
 // New returns the ledger at path, which messages call name. The first write
 // creates the file.
-func New(path, name string, look Look) *Ledger { return &Ledger{path, name, look} }
+func New(path, name string, look Look) *Ledger { return &Ledger{path: path, name: name, look: look} }
 
 // Path returns where the file is.
 func (l *Ledger) Path() string { return l.path }
@@ -47,9 +50,16 @@ func (l *Ledger) Path() string { return l.path }
 // Name returns what messages call the file.
 func (l *Ledger) Name() string { return l.name }
 
-// Read returns the catalog as it is now, which is empty if there is no file. It
-// succeeds when seals are broken: see [Catalog.Err].
+// Read returns the catalog as it is now, which is empty if there is no file and
+// none was named. It succeeds when seals are broken: see [Catalog.Err].
 func (l *Ledger) Read() (*Catalog, error) {
+	if l.Named {
+		return l.ReadExisting()
+	}
+	return l.read()
+}
+
+func (l *Ledger) read() (*Catalog, error) {
 	content, err := l.content()
 	if err != nil {
 		return nil, err
@@ -65,7 +75,7 @@ func (l *Ledger) Read() (*Catalog, error) {
 // ReadExisting is Read, but for it a missing file is an error. A check that
 // passed on a mistyped path would be worthless.
 func (l *Ledger) ReadExisting() (*Catalog, error) {
-	c, err := l.Read()
+	c, err := l.read()
 	if err == nil && c.absent {
 		return nil, l.missing()
 	}
@@ -113,7 +123,7 @@ func (l *Ledger) replace(ctx context.Context, next func() (*Catalog, error)) err
 // change is the way of every ordinary write.
 func change[T any](ctx context.Context, l *Ledger, work func(*edit) (T, error)) (result T, err error) {
 	err = l.replace(ctx, func() (*Catalog, error) {
-		c, err := l.Read()
+		c, err := l.read()
 		if err == nil {
 			err = c.Err()
 		}
@@ -122,8 +132,9 @@ func change[T any](ctx context.Context, l *Ledger, work func(*edit) (T, error)) 
 		}
 		ed := &edit{Catalog: c, now: now()}
 		err = l.look.with(func(w Witness) (err error) {
+			ed.redact = w.Redact
 			ed.record = func(request Citation) (*Citation, error) {
-				if request.Capture == "" && path.Clean(request.Path) == l.name {
+				if request.Capture == "" && path.Clean(w.Path(request.Path)) == l.name {
 					return nil, refuse("%s cannot be its own evidence, since recording that changes it", l.name).hint("derive the claim from another instead")
 				}
 				return record(ctx, w, request)
@@ -162,7 +173,7 @@ func (l *Ledger) changeEntry(ctx context.Context, work func(*edit) (*Entry, erro
 // Init creates an empty catalog, unless there is one.
 func (l *Ledger) Init(ctx context.Context) (created bool, err error) {
 	err = l.replace(ctx, func() (*Catalog, error) {
-		c, err := l.Read()
+		c, err := l.read()
 		if created = err == nil && c.absent; !created {
 			return nil, err
 		}

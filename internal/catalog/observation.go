@@ -30,12 +30,12 @@ func (o *Observation) citation(excerpt string) cite.Citation {
 }
 
 // tidy returns the parts of a request that are the caller's to give.
-func (o *Observation) tidy(t *tidier) *Observation {
+func (o *Observation) tidy(t *tidier, w Witness) *Observation {
 	if o == nil {
 		return nil
 	}
 	return &Observation{
-		Path: path.Clean(t.text("observation", o.Path)), Page: t.text("page", o.Page),
+		Path: path.Clean(w.Path(t.text("observation", o.Path))), Page: t.text("page", o.Page),
 		Role: t.text("role", o.Role), Name: t.text("name", o.Name), Output: t.text("output", o.Output),
 	}
 }

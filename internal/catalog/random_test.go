@@ -54,7 +54,7 @@ func pick[T any](a *author, list []T) T { return rapid.SampledFrom(list).Draw(a.
 // work returns a catalog after some more requests, each made as a write is.
 func (a *author) work(text []byte, most int) []byte {
 	for range rapid.IntRange(1, most).Draw(a.T, "requests") {
-		ed := &edit{Catalog: sound(a, text), now: "2026-01-02T03:04:05Z", record: func(c Citation) (*Citation, error) {
+		ed := &edit{Catalog: sound(a, text), now: "2026-01-02T03:04:05Z", redact: strings.Clone, record: func(c Citation) (*Citation, error) {
 			c.Commit, c.Dirty, c.Fingerprint = "3f2a9c1", true, "sha256:"+strings.Repeat("0", 64)
 			return &c, nil
 		}}

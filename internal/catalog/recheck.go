@@ -178,7 +178,10 @@ func (it *Item) drifted() bool {
 
 // hint names the ledger's way to act on a finding.
 func (it *Item) hint() string {
-	e, status := it.entry, cite.Status(it.Status)
+	e, status, still := it.entry, cite.Status(it.Status), "still holds"
+	if e.standing().Verdict == Refuted {
+		still = "is still refuted"
+	}
 	switch {
 	case e.retired() || it.Finding.Outcome == cite.Unverified:
 		return it.Finding.Hint
@@ -188,15 +191,15 @@ func (it *Item) hint() string {
 		}
 		return ""
 	case it.cites.Observation != nil:
-		return `reread the ` + e.noun() + `; if it still holds, cite the page as it is now with "sayswho reground ` + string(it.Evidence) + ` --observation FILE" and --role and --name, or --output`
+		return `reread the ` + e.noun() + `; if it ` + still + `, cite the page as it is now with "sayswho reground ` + string(it.Evidence) + ` --observation FILE" and --role and --name, or --output`
 	case status == cite.Moved:
 		return `"sayswho reground ` + shellWord(it.Claim) + `" records the new place`
 	case status == cite.Changed:
-		return `reread the ` + e.noun() + `; if it still holds, run "sayswho reground ` + shellWord(it.Claim) + `"`
+		return `reread the ` + e.noun() + `; if it ` + still + `, run "sayswho reground ` + shellWord(it.Claim) + `"`
 	case it.Role == roleSource:
 		return `cite where it is made now with "sayswho claim update ` + it.Claim + ` --source-file P --source-lines A-B", or retire it`
 	case status == cite.Overturned:
-		return `record a new verdict; or if the ` + e.noun() + ` still holds, run "sayswho reground ` + string(it.Evidence) + `"`
+		return `record a new verdict; or if the ` + e.noun() + ` ` + still + `, run "sayswho reground ` + string(it.Evidence) + `"`
 	}
 	return `cite what replaced it with "sayswho reground ` + string(it.Evidence) + ` --file P --lines A-B", or record a new verdict`
 }

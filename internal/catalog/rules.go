@@ -2,15 +2,11 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"github.com/sayswho-dev/sayswho/cite"
 )
 
 // Fields are what the author of a claim says of it. In an update, a nil or zero
@@ -38,6 +34,7 @@ type edit struct {
 	now string
 	// record has the resolver check a citation and fill it in.
 	record  func(Citation) (*Citation, error)
+	redact  func(string) string
 	changed bool
 }
 
@@ -69,8 +66,8 @@ func (ed *edit) addClaims(drafts []Fields) ([]*Entry, error) {
 	for i, f := range drafts {
 		e := &Entry{ID: ed.nextClaim.take(claimSeries), DerivedFrom: []ID{}, Artifacts: []string{}, Tags: []string{}, Terms: []string{}}
 		if err := ed.set(e, f, added); err != nil {
-			if refusal, ok := errors.AsType[*Error](err); ok && len(drafts) > 1 {
-				refusal.Message = fmt.Sprintf("claim @%d: %s", i, refusal.Message)
+			if len(drafts) > 1 {
+				err = fmt.Errorf("claim @%d: %w", i, err)
 			}
 			return nil, err
 		}
@@ -118,16 +115,16 @@ func (ed *edit) revise(before, e *Entry) {
 }
 
 func (ed *edit) set(e *Entry, f Fields, batch []*Entry) error {
-	var t tidier
+	t := tidier{redact: ed.redact}
 	if f.Statement != nil {
-		e.Statement = t.text("statement", *f.Statement)
+		e.Statement = t.prose("statement", *f.Statement)
 	}
 	if f.Source != nil {
-		e.Source = t.text("source", *f.Source)
+		e.Source = t.prose("source", *f.Source)
 	}
 	e.Kind, e.Level, e.Method = cmp.Or(f.Kind, e.Kind), cmp.Or(f.Level, e.Level), cmp.Or(f.Method, e.Method)
-	e.Artifacts, e.Tags = t.list("artifacts", f.Artifacts, e.Artifacts), t.list("tags", f.Tags, e.Tags)
-	terms, parents := t.list("terms", f.Terms, e.Terms), t.list("derived_from", f.DerivedFrom, nil)
+	e.Artifacts, e.Tags = tidyList("artifacts", f.Artifacts, e.Artifacts, t.prose), tidyList("tags", f.Tags, e.Tags, t.prose)
+	terms, parents := tidyList("terms", f.Terms, e.Terms, t.text), tidyList("derived_from", f.DerivedFrom, nil, t.text)
 	if f.IntegrityLevel != nil {
 		e.IntegrityLevel, t.err = *f.IntegrityLevel, cmp.Or(t.err, checkIntegrityLevel(*f.IntegrityLevel))
 	}
@@ -189,8 +186,8 @@ func (ed *edit) derive(e *Entry, refs []string, batch []*Entry) error {
 }
 
 func (ed *edit) retire(ref, reason string) (*Entry, error) {
-	var t tidier
-	reason = t.text("reason", reason)
+	t := tidier{redact: ed.redact}
+	reason = t.prose("reason", reason)
 	e, err := ed.open(ref)
 	if err = cmp.Or(err, t.err, required("reason", reason)); err != nil {
 		return nil, err
@@ -202,8 +199,11 @@ func (ed *edit) retire(ref, reason string) (*Entry, error) {
 
 // define adds a term, or rewords the one of that name.
 func (ed *edit) define(name, definition string) (*Entry, error) {
-	var t tidier
-	name, definition = t.text("name", name), t.text("definition", definition)
+	t := tidier{redact: ed.redact}
+	if ed.byRef[name] == nil {
+		t.public("name", name, "choose another name")
+	}
+	name, definition = t.text("name", name), t.prose("definition", definition)
 	if err := cmp.Or(t.err, checkName(name), required("definition", definition)); err != nil {
 		return nil, err
 	}
@@ -234,10 +234,10 @@ func checkName(name string) error {
 
 // addEvidence takes the kind, locator, summary, stance and citation of draft.
 func (ed *edit) addEvidence(e *Entry, draft Evidence) (*Evidence, error) {
-	var t tidier
+	t := tidier{redact: ed.redact}
 	item := Evidence{
 		UID: newUID(), Kind: draft.Kind, Stance: draft.Stance, RecordedAt: ed.now,
-		Locator: t.text("locator", draft.Locator), Summary: t.text("summary", draft.Summary),
+		Locator: t.prose("locator", draft.Locator), Summary: t.prose("summary", draft.Summary),
 	}
 	if t.err != nil {
 		return nil, t.err
@@ -267,10 +267,10 @@ func (ed *edit) addEvidence(e *Entry, draft Evidence) (*Evidence, error) {
 
 // judge takes the verdict, rationale, auditor and evidence ids of draft.
 func (ed *edit) judge(e *Entry, draft Verdict) error {
-	var t tidier
+	t := tidier{redact: ed.redact}
 	v := Verdict{
 		UID: newUID(), Verdict: draft.Verdict, RecordedAt: ed.now,
-		Rationale: t.text("rationale", draft.Rationale), Auditor: t.text("auditor", draft.Auditor),
+		Rationale: t.prose("rationale", draft.Rationale), Auditor: t.text("auditor", draft.Auditor),
 		StatementDigest: digest(e.Text()), EvidenceDigest: e.evidenceDigest(),
 	}
 	for _, ref := range draft.EvidenceIDs {
@@ -302,32 +302,4 @@ func (ed *edit) ground(e *Entry, g Grounds) error {
 		return err
 	}
 	return ed.judge(e, Verdict{Verdict: Supported, Auditor: g.Auditor, Rationale: cmp.Or(g.Rationale, groundedIn(item.Locator)), EvidenceIDs: []ID{item.ID}})
-}
-
-// A tidier trims the text of a request. Its first error sticks.
-type tidier struct{ err error }
-
-func (t *tidier) text(field, text string) string {
-	switch {
-	case t.err != nil:
-	case !utf8.ValidString(text):
-		t.err = refuse("%s is not UTF-8", field)
-	case len(text) > cite.MaxQuote:
-		t.err = refuse("%s is over the limit of %d KiB", field, cite.MaxQuote>>10)
-	}
-	return strings.TrimSpace(text)
-}
-
-// list trims items and drops repeats. With no items given, it returns old.
-func (t *tidier) list(field string, items, old []string) []string {
-	if items == nil {
-		return old
-	}
-	list := []string{}
-	for _, item := range items {
-		if item = t.text(field, item); item != "" && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -13,20 +13,30 @@ import (
 // lines are given as an object, or as the command line spells them.
 type lines struct {
 	Start int `json:"start" jsonschema:"First line, counted from 1."`
-	End   int `json:"end" jsonschema:"Last line, included."`
+	End   int `json:"end,omitzero" jsonschema:"Last line, included. By default, the first."`
 }
+
+var errLines = errors.New(`is given as {"start": 40, "end": 44}, or as {"start": 40} for one line`)
 
 func (l *lines) UnmarshalJSON(raw []byte) error {
 	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		type object lines
-		return json.Unmarshal(raw, (*object)(l), json.RejectUnknownMembers(true))
-	}
-	parsed, err := catalog.ParseLines(text)
-	if err == nil {
+	if json.Unmarshal(raw, &text) == nil {
+		parsed, err := catalog.ParseLines(text)
+		if err != nil {
+			return errLines
+		}
 		*l = lines{parsed.Start, parsed.End}
+		return nil
 	}
-	return err
+	var given struct {
+		Start *int `json:"start"`
+		End   *int `json:"end"`
+	}
+	if json.Unmarshal(raw, &given, json.RejectUnknownMembers(true)) != nil || given.Start == nil {
+		return errLines
+	}
+	*l = lines{*given.Start, *cmp.Or(given.End, given.Start)}
+	return nil
 }
 
 // span is the part of a file that is meant.
@@ -88,10 +98,18 @@ func (s *search) request() *catalog.Search {
 
 // elsewhere names evidence that is neither a file of the project nor a search.
 type elsewhere struct {
-	Capture    string `json:"capture,omitzero" jsonschema:"A captured file, by its path or its sha256: digest."`
-	URI        string `json:"uri,omitzero" jsonschema:"A URI, which is kept but not checked."`
-	Invocation string `json:"invocation,omitzero" jsonschema:"The id of a recorded tool call."`
-	RawPath    string `json:"raw_path,omitzero" jsonschema:"A JSONPath into that call's result."`
+	Capture     string       `json:"capture,omitzero" jsonschema:"A captured file, by its path or its sha256: digest."`
+	URI         string       `json:"uri,omitzero" jsonschema:"A URI, which is kept but not checked."`
+	Invocation  string       `json:"invocation,omitzero" jsonschema:"The id of a recorded tool call."`
+	RawPath     string       `json:"raw_path,omitzero" jsonschema:"A JSONPath into that call's result."`
+	Observation *observation `json:"observation,omitzero" jsonschema:"Part of a page that a browser showed: an element by role and name, or else an output."`
+}
+
+type observation struct {
+	Path   string `json:"path" jsonschema:"The file that sayswho observe wrote, relative to the project's root."`
+	Role   string `json:"role,omitzero"`
+	Name   string `json:"name,omitzero" jsonschema:"The accessible name, or with the role text, the words."`
+	Output string `json:"output,omitzero" jsonschema:"The key of an output."`
 }
 
 // cited is anything that can be evidence.
@@ -109,7 +127,10 @@ func (a cited) citation(c *call) *catalog.Citation {
 	}
 	out := a.passage.citation()
 	out.Path, out.Search = c.within(a.File), a.Search.request()
-	out.Capture, out.URI, out.Invocation, out.RawPath = a.Capture, a.URI, a.Invocation, a.RawPath
+	out.Capture, out.URI, out.Invocation, out.RawPath = c.within(a.Capture), a.URI, a.Invocation, a.RawPath
+	if o := a.Observation; o != nil {
+		out.Observation = &catalog.Observation{Path: c.within(o.Path), Role: o.Role, Name: o.Name, Output: o.Output}
+	}
 	return out
 }
 

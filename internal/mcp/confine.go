@@ -24,7 +24,7 @@ func (s *server) open(ctx context.Context, given *string) (*project.Project, *ca
 			return nil, nil, err
 		}
 	}
-	p, err := project.Open(root, project.Options{Root: root, Store: os.Getenv("SAYSWHO_STORE")})
+	p, err := project.Open(root, project.Options{Root: root, Store: s.Store})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -24,9 +24,10 @@ import (
 
 // Config says what a server serves.
 type Config struct {
-	// Root is the project's root, and Catalog the default catalog. Both are absolute.
-	Root, Catalog string
-	Version       string
+	// Root is the project's root. Catalog and Store are empty for the defaults,
+	// and every path is absolute.
+	Root, Catalog, Store string
+	Version              string
 }
 
 const instructions = `sayswho keeps a ledger of claims about this repository, and checks citations against its files.
@@ -151,6 +152,9 @@ func decode[A any](raw []byte, schema *jsonschema.Schema) (args A, err error) {
 		name := strings.ReplaceAll(strings.TrimPrefix(string(e.JSONPointer), "/"), "/", ".")
 		if errors.Is(err, json.ErrUnknownName) {
 			return args, fmt.Errorf("there is no parameter %q: this tool takes %s", name, strings.Join(schema.PropertyOrder, ", "))
+		}
+		if errors.Is(err, errLines) {
+			return args, fmt.Errorf("the parameter %q %w", name, errLines)
 		}
 		return args, fmt.Errorf("the parameter %q has the wrong type of value", name)
 	}

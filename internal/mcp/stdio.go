@@ -9,6 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // stdio is a transport that still answers what was asked before its input ended,
@@ -23,7 +25,9 @@ type nopCloser struct{ io.Writer }
 func (nopCloser) Close() error { return nil }
 
 func (t stdio) Connect(ctx context.Context) (sdk.Connection, error) {
-	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(t.in), Writer: nopCloser{t.out}}).Connect(ctx)
+	// PowerShell starts what it pipes with a byte order mark.
+	in := transform.NewReader(t.in, unicode.BOMOverride(transform.Nop))
+	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{t.out}}).Connect(ctx)
 	return &patient{Connection: conn, waiting: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, err
 }
 

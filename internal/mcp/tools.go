@@ -13,7 +13,7 @@ import (
 )
 
 func (s *server) addWriters() {
-	add(s, "ground", writes, "Record a claim, its evidence and your verdict that it is supported, in one step. Cite a file (with lines, an anchor or an excerpt), a search, a capture or a uri. Evidence that is not there is refused, and nothing is stored.",
+	add(s, "ground", writes, "Record a claim, its evidence and your verdict that it is supported, in one step. Cite a file (with lines, an anchor or an excerpt), a search, a capture, a tool call, an observation or a uri. Evidence that is not there is refused, and nothing is stored.",
 		func(c *call, a struct {
 			Statement string `json:"statement" jsonschema:"One thing that can be found true or false."`
 			grounds
@@ -23,7 +23,7 @@ func (s *server) addWriters() {
 		}) (*catalog.Detail, error) {
 			g := a.request(c)
 			if g == nil {
-				return nil, errors.New("say what the claim is grounded in: file, search, capture, invocation or uri")
+				return nil, errors.New("say what the claim is grounded in: file, search, capture, invocation, observation or uri")
 			}
 			return c.ledger.Ground(c.ctx, a.fields(c, &a.Statement, a.classification), *g)
 		})
@@ -83,7 +83,7 @@ func (s *server) addWriters() {
 			Locator string               `json:"locator" jsonschema:"Where the evidence is, as free text."`
 			Summary string               `json:"summary" jsonschema:"What it shows."`
 			Stance  catalog.Stance       `json:"stance"`
-			Anchor  *evidenceAnchor      `json:"anchor,omitzero" jsonschema:"One of file, search, capture, uri and invocation."`
+			Anchor  *evidenceAnchor      `json:"anchor,omitzero" jsonschema:"One of file, search, capture, uri, invocation and observation."`
 			common
 		}) (*catalog.Evidence, error) {
 			citation, err := a.Anchor.citation(c)

@@ -20,14 +20,17 @@ import (
 // root. If path is "", it is $CLAIMS_CATALOG, or else claims.json. Wherever the
 // file is, its evidence is checked against this project.
 func (p *Project) Ledger(path string) *catalog.Ledger {
-	path = cmp.Or(path, os.Getenv("CLAIMS_CATALOG"), "claims.json")
+	named := cmp.Or(path, os.Getenv("CLAIMS_CATALOG"))
+	path = cmp.Or(named, "claims.json")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(p.root, path)
 	}
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(dir, filepath.Base(path))
 	}
-	return catalog.New(path, p.shown(path), p.look(path))
+	l := catalog.New(path, p.shown(path), p.look(path))
+	l.Named = named != ""
+	return l
 }
 
 // Auditor returns the name under which the present user records verdicts:
@@ -63,7 +66,7 @@ func (p *Project) look(file string) catalog.Look {
 	}
 }
 
-// A ledgerWitness is a witness with the two look-ups that a ledger adds.
+// A ledgerWitness is a witness with the look-ups that a ledger adds.
 type ledgerWitness struct {
 	*witness
 	captures string
@@ -75,6 +78,17 @@ func (w ledgerWitness) Head() string {
 	}
 	head, _ := w.files.Revision("HEAD") // there is none before the first commit
 	return string(head.ID)
+}
+
+// Path takes a backslash for Windows' separator, unless a file has it in its name.
+func (w ledgerWitness) Path(typed string) string {
+	if !strings.Contains(typed, `\`) {
+		return typed
+	}
+	if _, err := w.files.Root.Lstat(typed); err == nil {
+		return filepath.ToSlash(typed)
+	}
+	return strings.ReplaceAll(typed, `\`, "/")
 }
 
 func (w ledgerWitness) Capture(ref string) (cite.Pin, error) {

@@ -23,7 +23,7 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	c, err := l.ReadExisting()
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		// Other programs have files called claims.json too.
-		if e.Code == "no_catalog" || e.Code == "not_a_catalog" || !asked {
+		if !asked || !l.Named && (e.Code == "no_catalog" || e.Code == "not_a_catalog") {
 			return checker.Extra{}, nil
 		}
 		return checker.Extra{Problems: []check.Problem{{File: l.Name(), Message: e.Message, Hint: e.Hint}}}, nil

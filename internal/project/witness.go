@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
@@ -33,6 +34,10 @@ func (w *witness) Redact(text string) string { return w.files.Redact(text) }
 // Record resolves c for storing, and notes the commit that is checked out.
 func (w *witness) Record(ctx context.Context, c cite.Citation) (cite.Record, error) {
 	c.Quote = w.Redact(strings.ReplaceAll(c.Quote, "\r\n", "\n"))
+	if redact.Masked(c.Quote) && strings.TrimSpace(redact.Strip(c.Quote)) == "" {
+		// It would match any other secret.
+		return cite.Record{}, &cite.Fault{Reason: cite.EmptyQuote, Message: "the excerpt is only a secret, whose value is never checked", Hint: "give the words around it too"}
+	}
 	rec, err := w.resolver.Record(ctx, c)
 	if err != nil || !c.Pin.Floats() || w.files.Repo == nil {
 		return rec, err
