@@ -13,9 +13,9 @@ func (a *app) relinkCommand() *cobra.Command {
 	var diff, keep bool
 	cmd := &cobra.Command{
 		Use:   "relink",
-		Short: "Rewrite the claim ids in documents after a merge renumbered them",
-		Long: `Rewrite the lines that a branch wrote about its own claims, which a merge then
-renumbered. No other line is touched.`,
+		Short: "Rewrite the ids in documents after a merge renumbered them",
+		Long: `Rewrite the lines that a branch wrote about its own claims and evidence, which a
+merge then renumbered. No other line is touched.`,
 		Example: `  sayswho relink --diff
   sayswho relink`,
 		Args: cobra.NoArgs,

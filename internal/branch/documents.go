@@ -19,23 +19,35 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// A mention is a claim id, and where it stands in its document's text.
+// A mention is an id, and where it stands in its document's text.
 type mention struct {
 	catalog.Mention
 	from, to int
 }
 
-// mentionsIn finds the claim ids in a document. One that is not text has none.
+// mentionsIn finds the ids of claims and evidence in a document. One that is not text has none.
 func mentionsIn(name string, content []byte) []mention {
 	text, _ := textfile.Decode(content)
 	var found []mention
-	for _, m := range markdown.ClaimIDs(text) {
+	for _, m := range markdown.ClaimIDs(evidenceAsClaims(text)) {
 		line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
 		if !m.Ignored {
-			found = append(found, mention{catalog.Mention{File: name, Line: m.Line, ID: catalog.ID(m.ID), Fingerprint: source.Digest([]byte(strings.TrimSpace(line)))}, m.At.From, m.At.To})
+			found = append(found, mention{catalog.Mention{File: name, Line: m.Line, ID: catalog.ID(m.At.In(text)), Fingerprint: source.Digest([]byte(strings.TrimSpace(line)))}, m.At.From, m.At.To})
 		}
 	}
 	return found
+}
+
+// evidenceAsClaims respells the ids of evidence, and moves no byte, so that they
+// count just where a claim's would.
+func evidenceAsClaims(text string) string {
+	respelled := []byte(text)
+	for i := len("EVD"); i < len(text); i++ {
+		if start := i - len("EVD"); text[i] == '-' && strings.EqualFold(text[start:i], "EVD") {
+			copy(respelled[start:], "CLM")
+		}
+	}
+	return string(respelled)
 }
 
 // isOwn reports whether a path under the root is a document of the project's
@@ -118,14 +130,14 @@ func (t *Tree) writtenHere(ctx context.Context, other git.Commit) ([]catalog.Men
 	return mentions, nil
 }
 
-// A Relinking is the rewrite that points documents at the claims they meant.
+// A Relinking is the rewrite that points documents at the records they meant.
 type Relinking struct {
 	// Mentions are those that still stand as they were written.
 	Mentions []catalog.Mention `json:"documents"`
 	Rewrites []check.Rewrite   `json:"rewrites"`
 }
 
-// Misdirected finds the lines that c says a merge left naming the wrong claim.
+// Misdirected finds the lines that c says a merge left naming the wrong record.
 func Misdirected(root string, c *catalog.Catalog) (*Relinking, error) {
 	r, noted := &Relinking{Rewrites: []check.Rewrite{}}, c.Misdirected()
 	slices.SortStableFunc(noted, func(a, b catalog.Mention) int { return strings.Compare(a.File, b.File) })

@@ -39,7 +39,7 @@ type Entry struct {
 	Evidence  []Evidence `json:"evidence"`
 	Verdicts  []Verdict  `json:"verdicts"`
 	Revisions []Revision `json:"revisions,omitempty"`
-	// Misdirected has the lines that cite this claim by an id it has lost.
+	// Misdirected has the lines that cite it, or its evidence, by an id that was lost.
 	Misdirected []Mention      `json:"misdirected,omitempty"`
 	CreatedAt   string         `json:"created_at"`
 	UpdatedAt   string         `json:"updated_at"`

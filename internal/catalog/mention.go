@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// A Mention is a claim's id on a line of a document.
+// A Mention is the id of a claim or of evidence on a line of a document.
 //
-// When a merge gives the claim another id, the mention is stored with the claim
+// When a merge gives the record another id, the mention is stored with its entry
 // until the line is rewritten. So the warning travels with the repository, and
 // survives rebases and squashes that leave history unable to tell.
 type Mention struct {
@@ -19,24 +19,32 @@ type Mention struct {
 	// To is the id that the line should have. It is not stored either.
 	To          ID     `json:"to,omitzero"`
 	Fingerprint string `json:"fingerprint"`
+	// Evidence is the uid of the evidence that is meant, if it is not the claim.
+	Evidence string `json:"evidence_uid,omitzero"`
 }
 
-func (m Mention) claim() ID {
+// cited returns the one spelling of m.ID.
+func (m Mention) cited() ID {
 	id, _ := claimSeries.parse(m.ID)
+	id, _ = evidenceSeries.parse(id)
 	return id
 }
 
 // Is reports whether two mentions are of one id on one line.
 func (m Mention) Is(other Mention) bool {
-	return m.File == other.File && m.Fingerprint == other.Fingerprint && m.claim() == other.claim()
+	return m.File == other.File && m.Fingerprint == other.Fingerprint && m.cited() == other.cited()
 }
 
-// Misdirected returns the mentions that a merge left naming the wrong claim.
+// Misdirected returns the mentions that a merge left naming the wrong record.
 func (c *Catalog) Misdirected() []Mention {
 	var mentions []Mention
-	for _, e := range c.claims {
+	for e := range c.entries() {
 		for _, m := range e.Misdirected {
-			if m.To = e.ID; m.To != m.ID {
+			m.To = e.ID
+			if i := indexOf(e.Evidence, m.Evidence); i >= 0 {
+				m.To = e.Evidence[i].ID
+			}
+			if m.To != m.ID {
 				mentions = append(mentions, m)
 			}
 		}
@@ -47,7 +55,7 @@ func (c *Catalog) Misdirected() []Mention {
 // Relinked records that some misdirected mentions have been dealt with.
 func (l *Ledger) Relinked(ctx context.Context, mentions []Mention) error {
 	_, err := change(ctx, l, func(ed *edit) (struct{}, error) {
-		for _, e := range ed.claims {
+		for e := range ed.entries() {
 			before := len(e.Misdirected)
 			e.Misdirected = slices.DeleteFunc(e.Misdirected, func(m Mention) bool { return slices.ContainsFunc(mentions, m.Is) })
 			ed.changed = ed.changed || len(e.Misdirected) < before

@@ -21,7 +21,7 @@ type Merge struct {
 	Partial bool
 	// Prefer, if set, is Onto or Branch, and wins where they conflict.
 	Prefer *Catalog
-	// Mentions are the claim ids in the lines of documents that the branch wrote.
+	// Mentions are the ids in the lines of documents that the branch wrote.
 	Mentions []Mention
 }
 
@@ -29,7 +29,7 @@ type Merge struct {
 type Renumbering struct {
 	Claims   []Move `json:"claims"`
 	Evidence []Move `json:"evidence"`
-	// Documents are the Mentions that now name the wrong claim.
+	// Documents are the Mentions that now name the wrong record.
 	Documents []Mention `json:"documents"`
 	// Disputed has the claims and terms whose verdicts now disagree.
 	Disputed []string `json:"disputed"`
@@ -146,7 +146,7 @@ func (g *merger) choose() []*Entry {
 		}
 	}
 	for _, m := range g.Mentions {
-		need(g.Branch.byRef[string(m.claim())], false)
+		need(g.Branch.byRef[string(m.cited())], false)
 	}
 	var brought []*Entry
 	for e := range g.Branch.entries() {
@@ -285,15 +285,19 @@ func (g *merger) report() *Renumbering {
 	for _, moves := range [][]Move{r.Claims, r.Evidence} {
 		slices.SortFunc(moves, func(a, b Move) int { return a.From.number() - b.From.number() })
 	}
-	// A line that an earlier merge misdirected never meant the branch's claim.
+	// A line that an earlier merge misdirected never meant the branch's record.
 	earlier := g.Branch.Misdirected()
 	for _, m := range g.Mentions {
-		m.ID = m.claim()
+		m.ID = m.cited()
 		if m.To = g.numbers[m.ID]; m.To == "" || m.To == m.ID || slices.ContainsFunc(earlier, m.Is) {
 			continue
 		}
-		if e := g.out.byRef[string(m.To)]; !slices.ContainsFunc(e.Misdirected, m.Is) {
-			e.Misdirected = append(e.Misdirected, Mention{File: m.File, ID: m.ID, Fingerprint: m.Fingerprint})
+		e, item := g.out.byRef[string(m.To)], new(Evidence)
+		if e == nil {
+			e, item = g.out.owner(m.To)
+		}
+		if !slices.ContainsFunc(e.Misdirected, m.Is) {
+			e.Misdirected = append(e.Misdirected, Mention{File: m.File, ID: m.ID, Fingerprint: m.Fingerprint, Evidence: item.UID})
 		}
 		r.Documents = append(r.Documents, m)
 	}

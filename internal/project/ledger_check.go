@@ -74,7 +74,7 @@ func (p *Project) addMisdirected(extra *checker.Extra, opts check.Options, c *ca
 			extra.Findings = append(extra.Findings, cite.Finding{
 				File: m.File, Line: m.Line, Column: 1, Basis: cite.ByRecord, Cited: cite.Location{Anchor: string(m.ID)},
 				Outcome: cite.Match, Reason: "renumbered_claim", Level: cite.Warning,
-				Message: fmt.Sprintf("the claim that was %s when this was written became %s in a merge", m.ID, m.To),
+				Message: fmt.Sprintf("what was %s when this was written became %s in a merge", m.ID, m.To),
 				Hint:    `"sayswho relink" rewrites it`,
 			})
 		}
