@@ -50,7 +50,7 @@ func (a *app) readObservations(p *project.Project, name string) ([]evidence.Reco
 	if name == "-" {
 		return p.ReadObservations("the input", a.stdin)
 	}
-	raw, err := textfile.ReadPath(a.abs(name), textfile.Source)
+	raw, err := textfile.ReadPath(a.abs(name), review.FileLimit)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}

@@ -230,5 +230,6 @@ func (p *Project) recordPage(pg *page.Page, allowed []string, written time.Time,
 			pg.Outputs = append(pg.Outputs, page.Output{CandidateOutput: evidence.CandidateOutput{Key: key, Type: "string"}})
 		}
 	}
+	pg.DropUnknownFrames()
 	return pg.Record(facts, p.config.Redactor)
 }

@@ -31,7 +31,7 @@ func (p *Project) WithDecisions(path string) *Project {
 
 // ReadObservations reads and validates records, as JSON. name is for messages.
 func (p *Project) ReadObservations(name string, r io.Reader) ([]evidence.Record, error) {
-	raw, err := textfile.Source.ReadAll(r, 0)
+	raw, err := review.FileLimit.ReadAll(r, 0)
 	return p.observations(name, raw, err)
 }
 

@@ -35,7 +35,7 @@ func (p *Project) observationOpener(files *source.Project) cite.Opener {
 		if !filepath.IsLocal(filepath.FromSlash(name)) {
 			return nil, &cite.Fault{Reason: cite.EscapesRoot, Message: name + " leads outside the project, and was not read", Hint: "keep the observation in the project"}
 		}
-		raw, err := textfile.Read(files.Root, name, textfile.Source)
+		raw, err := textfile.Read(files.Root, name, review.FileLimit)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, &cite.Fault{Reason: cite.SourceUnavailable, Message: "there is no observation " + name, Hint: "make one: sayswho observe URL -o FILE"}
 		}
@@ -87,6 +87,9 @@ func (p *Project) elementsOf(result string) cite.Source {
 	at, _ := origin.Of(pg.URL)
 	if at != "" && !p.config.Browser.Allows(at) {
 		return noPage{&cite.Fault{Reason: cite.WrongPin, Message: p.refusal(at, p.config.Browser.Origins).Error()}}
+	}
+	if len(p.config.Browser.Origins) > 0 { // else the agent may cite all that it was shown
+		pg.DropUnknownFrames()
 	}
 	elements, err := p.pageSource(name, []evidence.Record{pg.Redacted(page.Facts{Origin: at}, p.config.Redactor)}, "")
 	if err != nil {

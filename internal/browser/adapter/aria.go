@@ -92,8 +92,19 @@ func splitItem(line string) (key, value string, opens bool, err error) {
 	if !ok && value != "" {
 		return "", "", false, errNoItem
 	}
-	value = strings.TrimSpace(value)
+	value = uncommented(strings.TrimSpace(value))
 	return key, value, ok && value == "", nil
+}
+
+// uncommented drops a comment after a value. Playwright quotes a text that looks
+// like one. "Order #7" is kept, since whoever typed that meant no comment.
+func uncommented(value string) string {
+	from := 0
+	if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
+		from = max(quoteEnd(value), 0)
+	}
+	rest, _, _ := strings.Cut(value[from:], " # ")
+	return strings.TrimSpace(value[:from] + rest)
 }
 
 // quoteEnd returns the length of the quoted text that s starts with, or -1.

@@ -31,6 +31,10 @@ func TestElementsOfAwkwardPages(t *testing.T) {
 			devToolsRoot + "  uid=1_1 button \"5\" screen\" disableable disabled\n  uid=1_3 \"a\n7\" b\"\n  uid=1_4 \"\"\"\n  uid=1_5 link \"9\" c\" newflag\n\n" + pay,
 			`button "5" screen" [disabled]; button "Pay"; link "9" c"; text: "; text: a 7" b`,
 		},
+		"comments": {
+			"- paragraph: Free # checked\n- status: \"a # b\" # checked\n- paragraph: Order #7\n",
+			`paragraph: Free; paragraph: Order #7; status: a # b`,
+		},
 		"frames": {
 			devToolsRoot + "  uid=1_1 Iframe\n    uid=2_0 RootWebArea url=\"https://ads.example/\"\n      uid=2_1 button \"Win\"\n" +
 				"  uid=1_3 Iframe\n    uid=3_0 RootWebArea url=\"https://shop.example/f\"\n      uid=3_1 button \"Pay\"\n",

@@ -75,6 +75,25 @@ func (n *Node) SetState(name, value string) {
 	}
 }
 
+// DropUnknownFrames leaves out what is in frames that do not say where they are
+// from, as in a Playwright snapshot: it may be another origin's.
+func (p *Page) DropUnknownFrames() {
+	if p.Root.emptyUnknownFrames() {
+		p.Warnings = append(p.Warnings, "frames were left out, since the snapshot does not say where they are from: observe the page's URL to have its own")
+	}
+}
+
+func (n *Node) emptyUnknownFrames() (found bool) {
+	if n.Role == "iframe" && len(n.Children) > 0 && !n.Children[0].Document {
+		n.Children = nil
+		return true
+	}
+	for _, child := range n.Children {
+		found = child.emptyUnknownFrames() || found
+	}
+	return found
+}
+
 // An Output is a candidate output with its values, of which a page may have several.
 type Output struct {
 	evidence.CandidateOutput

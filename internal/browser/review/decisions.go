@@ -54,9 +54,34 @@ type Binding struct {
 	Selector   string   `json:"selector,omitempty" yaml:"selector,omitempty"`
 }
 
-func (d Decision) resolves(action string, loc evidence.CandidateLocator) bool {
-	decision := evidence.LocatorDecision{ActionHint: d.ActionHint, Locator: evidence.CandidateLocator(d.Locator)}
-	return decision.Matches(action, loc) && strings.TrimSpace(d.Rationale) != ""
+// An index has the last word on each element, and on each action and key.
+type index struct {
+	ranks    map[evidence.LocatorDecision]int
+	bindings map[[2]string]Binding
+}
+
+func (d Decisions) index() *index {
+	x := &index{map[evidence.LocatorDecision]int{}, map[[2]string]Binding{}}
+	for i, decision := range d.Locators {
+		if strings.TrimSpace(decision.Rationale) != "" {
+			x.ranks[subject(decision.ActionHint, evidence.CandidateLocator(decision.Locator))] = i + 1
+		}
+	}
+	for _, b := range d.Bindings {
+		x.bindings[[2]string{b.ActionHint, b.Key}] = b
+	}
+	return x
+}
+
+// subject is what [evidence.LocatorDecision.Matches] compares.
+func subject(action string, loc evidence.CandidateLocator) evidence.LocatorDecision {
+	loc.AmbiguityNote = ""
+	return evidence.LocatorDecision{ActionHint: action, Locator: loc}
+}
+
+// rank is higher for a later decision, and 0 if none chooses loc.
+func (x *index) rank(action string, loc evidence.CandidateLocator) int {
+	return x.ranks[subject(action, loc)]
 }
 
 // ParseDecisions reads JSON or YAML: a mapping with "decisions" and "bindings",
@@ -80,8 +105,9 @@ func ParseDecisions(text string) (Decisions, error) {
 	if err != nil || root == nil {
 		return d, err
 	}
+	isList := root.Content[0].Kind == yaml.SequenceNode
 	dec := yaml.NewDecoder(strings.NewReader(text))
-	if dec.KnownFields(true); root.Content[0].Kind == yaml.SequenceNode {
+	if dec.KnownFields(true); isList {
 		err = dec.Decode(&d.Locators)
 	} else {
 		err = dec.Decode(&d)

@@ -9,7 +9,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
+
+// FileLimit bounds a file of records.
+var FileLimit = textfile.Limit{What: "file of observations", Bytes: 512 << 20}
 
 // ErrNotRecords is the cause for text that is something else altogether.
 var ErrNotRecords = errors.New("it is not a file of observations, as sayswho observe writes them")

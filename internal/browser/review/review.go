@@ -34,9 +34,9 @@ type Block struct {
 
 // Blocks lists what in records still needs a decision or a binding.
 func Blocks(records []evidence.Record, d Decisions) []Block {
-	blocks := []Block{}
+	blocks, decided := []Block{}, d.index()
 	for i := range records {
-		v := newView(&records[i], d)
+		v := newView(&records[i], decided)
 		add := func(kind, list string, index int, e cite.Element, err error) {
 			if fault, ok := errors.AsType[*cite.Fault](err); ok {
 				blocks = append(blocks, Block{kind, fmt.Sprintf("%s.%d", list, index), fault.Message, fault.Hint, v.address, v.ActionHint, e, v.elements[e]})
@@ -74,7 +74,7 @@ func Decide(records []evidence.Record, want Locator, rationale string) (Decision
 	e := cite.Element{Role: want.Role, Name: want.Name}
 	for i := range slices.Backward(records) {
 		var fits []Locator
-		for _, loc := range newView(&records[i], Decisions{}).find(e) {
+		for _, loc := range newView(&records[i], nil).find(e) {
 			if loc.AmbiguityNote = ""; cmp.Or(want.Text, loc.Text) == loc.Text && cmp.Or(want.Value, loc.Value) == loc.Value {
 				fits = append(fits, Locator(loc))
 			}
@@ -102,7 +102,7 @@ func Bind(records []evidence.Record, d Decisions, b Binding) (Binding, error) {
 		if slices.ContainsFunc(rec.CandidateOutputs, func(o evidence.CandidateOutput) bool { return o.Key == b.Key && o.Source == "" }) {
 			b.ActionHint = rec.ActionHint
 			d.Bindings = []Binding{b}
-			_, err := newView(&records[i], d).output(b.Key, true)
+			_, err := newView(&records[i], d.index()).output(b.Key, true)
 			return b, err
 		}
 	}

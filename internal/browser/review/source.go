@@ -23,7 +23,7 @@ type Source struct {
 // NewSource returns the records of the page at address, or of every page if it
 // is empty. name is what messages call them.
 func NewSource(name string, records []evidence.Record, address string, d Decisions, rules *redact.Redactor) (*Source, error) {
-	s := &Source{name: name, rules: rules}
+	s, decided := &Source{name: name, rules: rules}, d.index()
 	records = slices.Clone(records)
 	evidence.Sort(records)
 	for i := range slices.Backward(records) {
@@ -32,7 +32,7 @@ func NewSource(name string, records []evidence.Record, address string, d Decisio
 		// A snapshot that knows only its origin may be of any page there.
 		fits := address == "" || address == at || address == rec.Origin || at == rec.Origin && strings.HasPrefix(address, at+"/")
 		if fits && !slices.ContainsFunc(s.views, func(v *view) bool { return v.address == at && (v.ObservedAt != rec.ObservedAt) }) {
-			s.views = append(s.views, newView(rec, d))
+			s.views = append(s.views, newView(rec, decided))
 		}
 	}
 	if slices.ContainsFunc(s.views, func(v *view) bool { return v.address == address }) {
@@ -57,12 +57,27 @@ func (s *Source) Select(_ context.Context, where cite.Selector) ([]cite.Passage,
 	case len(passages) == 0:
 		return nil, &cite.Fault{Reason: cite.NotFound, Message: s.name + " has no " + name(e), Hint: s.rules.Text(s.others(e))}
 	}
+	if e.Output != "" && onlyMasks(passages[0].Text) || strings.TrimSpace(e.Name) == redact.Marker {
+		return nil, &cite.Fault{Reason: cite.EmptyQuote, Message: name(e) + " is masked, so nothing shows what it is, or when it changes", Hint: "cite what the page shows around it"}
+	}
 	for _, other := range passages[1:] {
 		if first := passages[0].At.Origin; other.At.Origin != first {
 			return nil, &cite.Fault{Reason: cite.Ambiguous, Message: fmt.Sprintf("%s is on %s and on %s", name(e), first, other.At.Origin), Hint: "cite an observation of one page"}
 		}
 	}
 	return passages[:1], nil
+}
+
+// onlyMasks reports whether each value in the text of an output is a marker. One
+// that is bound to a field has it in brackets.
+func onlyMasks(text string) bool {
+	for line := range strings.SplitSeq(text, "\n") {
+		line, _, _ = strings.Cut(line, " (one of ")
+		if !strings.HasSuffix(line, ": "+redact.Marker) && !strings.HasSuffix(line, " ["+redact.Marker+"]") {
+			return false
+		}
+	}
+	return true
 }
 
 // Candidates returns a passage for everything that e may mean, reviewed or not.

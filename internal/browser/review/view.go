@@ -14,12 +14,12 @@ import (
 // A view is a record indexed by element, together with what was decided.
 type view struct {
 	*evidence.Record
-	decisions Decisions
+	decisions *index
 	address   string
 	elements  map[cite.Element][]evidence.CandidateLocator
 }
 
-func newView(rec *evidence.Record, d Decisions) *view {
+func newView(rec *evidence.Record, d *index) *view {
 	v := &view{rec, d, page.Address(rec), map[cite.Element][]evidence.CandidateLocator{}}
 	for _, loc := range rec.CandidateLocators {
 		v.elements[identity(loc)] = append(v.elements[identity(loc)], loc)
@@ -64,10 +64,9 @@ func (v *view) decided(e cite.Element, candidates []evidence.CandidateLocator) (
 	if len(candidates) == 1 && (candidates[0].AmbiguityNote == "" || len(v.elements[identity(candidates[0])]) > 1) {
 		return candidates[0], nil // alone, or singled out by its text
 	}
-	for _, d := range slices.Backward(v.decisions.Locators) {
-		if i := slices.IndexFunc(candidates, func(loc evidence.CandidateLocator) bool { return d.resolves(v.ActionHint, loc) }); i >= 0 {
-			return candidates[i], nil
-		}
+	rank := func(loc evidence.CandidateLocator) int { return v.decisions.rank(v.ActionHint, loc) }
+	if best := slices.MaxFunc(candidates, func(a, b evidence.CandidateLocator) int { return rank(a) - rank(b) }); rank(best) > 0 {
+		return best, nil
 	}
 	why := fmt.Sprintf("%d elements fit it", len(candidates))
 	if len(candidates) == 1 {
@@ -110,10 +109,8 @@ func (v *view) output(key string, reviewed bool) ([]string, error) {
 	if i >= 0 {
 		return v.bound(outputs[i], reviewed)
 	}
-	for _, b := range slices.Backward(v.decisions.Bindings) {
-		if b.Key == key && b.ActionHint == v.ActionHint {
-			return v.follow(b, reviewed)
-		}
+	if b, ok := v.decisions.bindings[[2]string{v.ActionHint, key}]; ok {
+		return v.follow(b, reviewed)
 	}
 	if !reviewed || !slices.ContainsFunc(outputs, func(o evidence.CandidateOutput) bool { return o.Key == key }) {
 		return nil, nil
