@@ -132,11 +132,11 @@ func TestLedgerSurvivesAFaultAtEveryStep(t *testing.T) {
 			for n := 1; ; n++ {
 				d.put("claims.json", string(old))
 				trace := filepath.Join(filepath.Dir(d.dir), "trace")
-				args := []string{"strace", "-f", "-o", trace, "-e", fmt.Sprintf("inject=%s:%s:when=%d", call, fault, n), "-P", filepath.Join(d.dir, name)}
+				args := []string{"strace", "-f", "-o", trace, "-e", fmt.Sprintf("inject=%s:%s:when=%d", call, fault, n), "-P", filepath.Join(d.dir, name), "-P", name}
 				out, err := d.command(append(args, "sayswho", "claim", "add", "New")...).CombinedOutput()
 				if log, _ := os.ReadFile(trace); !bytes.Contains(log, []byte("INJECTED")) && !bytes.Contains(log, []byte("killed by SIGKILL")) {
-					if err != nil {
-						t.Fatalf("with no fault, after one at %s: %v\n%s", call, err, out)
+					if err != nil || n == 1 {
+						t.Fatalf("with no fault at %s %d of %s: %v\n%s", call, n, name, err, out)
 					}
 					break
 				}

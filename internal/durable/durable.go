@@ -2,7 +2,6 @@
 package durable
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // patience is how long a writer waits for its turn.
@@ -70,60 +71,22 @@ func (f *File) Unlock() {
 	}
 }
 
-// Replace gives the file what write writes. When it returns nil, that is on the
-// disk; after an error or a crash, the file is whole, either old or new.
+// Replace gives the file what write writes, as a [textfile.Write].
 func (f *File) Replace(write func(io.Writer) error) error {
+	dir, err := os.OpenRoot(filepath.Dir(f.path))
+	if err != nil {
+		return cause(err)
+	}
+	defer dir.Close()
 	// One name for every writer, so that each clears up after a killed one.
-	_, name := Companions(f.path)
-	_ = os.Remove(name)
-	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return cause(err)
-	}
-	if err = cmp.Or(f.fill(temp, write), temp.Close()); err == nil {
-		err = rename(name, f.path)
-	}
-	if err != nil {
-		_ = os.Remove(name)
-		return cause(err)
-	}
-	// Not every system can sync a folder, and the file is in place either way.
-	if dir, err := os.Open(filepath.Dir(f.path)); err == nil {
-		_ = dir.Sync()
-		dir.Close()
-	}
-	return nil
-}
-
-func (f *File) fill(temp *os.File, write func(io.Writer) error) error {
-	if old, err := os.Stat(f.path); err == nil {
-		if err := temp.Chmod(old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	out := bufio.NewWriterSize(temp, 256<<10)
-	if err := cmp.Or(write(out), out.Flush()); err != nil {
-		return err
-	}
-	return temp.Sync()
-}
-
-// rename waits out readers on Windows, where an open file cannot be replaced.
-func rename(from, to string) error {
-	err := os.Rename(from, to)
-	for try := 0; runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission) && try < 100; try++ {
-		time.Sleep(20 * time.Millisecond)
-		err = os.Rename(from, to)
-	}
-	return err
+	_, temp := Companions(filepath.Base(f.path))
+	_ = dir.Remove(temp)
+	return textfile.Write{Fill: write, Temp: temp}.To(dir, filepath.Base(f.path))
 }
 
 // cause drops the name of a companion, which the user never gave.
 func cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*os.LinkError](err); ok {
 		return e.Err
 	}
 	return err

@@ -2,8 +2,6 @@ package textfile
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -27,9 +25,6 @@ var (
 
 // ErrTooLarge is the cause for input past a Limit.
 var ErrTooLarge = errors.New("it is over the limit")
-
-// ErrChanged is the cause for not replacing a file that somebody else wrote to.
-var ErrChanged = errors.New("it changed after it was read")
 
 // Check returns an error that names the limit if size is past it.
 func (l Limit) Check(size int64) error {
@@ -108,51 +103,8 @@ func cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		return e.Err
 	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
 	return err
-}
-
-// Replace gives a file new content in one step, if it still holds old. A crash
-// leaves the old content or the new.
-func Replace(root *os.Root, name string, old, content []byte) error {
-	info, err := root.Stat(filepath.FromSlash(name))
-	if err != nil {
-		return cause(err)
-	}
-	return write(root, name, content, func(temp *os.File) error {
-		if err := temp.Chmod(info.Mode().Perm()); err != nil {
-			return err
-		}
-		// Compared last, to leave another writer the least time.
-		now, err := Read(root, name, Limit{"file", int64(len(old))})
-		if errors.Is(err, ErrTooLarge) || err == nil && !bytes.Equal(now, old) {
-			return ErrChanged
-		}
-		return err
-	})
-}
-
-// Create writes a file in one step.
-func Create(root *os.Root, name string, content []byte) error {
-	return write(root, name, content, func(*os.File) error { return nil })
-}
-
-// write renames a synced temporary file into place, if ready allows it.
-func write(root *os.Root, name string, content []byte, ready func(temp *os.File) error) error {
-	name = filepath.FromSlash(name)
-	temp := filepath.Join(filepath.Dir(name), ".sayswho-"+rand.Text()+".tmp")
-	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return cause(err)
-	}
-	defer func() { _ = root.Remove(temp) }() // already gone once it is renamed
-	if _, err = f.Write(content); err == nil {
-		err = f.Sync()
-	}
-	if err == nil {
-		err = ready(f)
-	}
-	if err = cmp.Or(err, f.Close()); err == nil {
-		err = root.Rename(temp, name)
-	}
-	return cause(err)
 }
