@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/web"
 )
@@ -101,9 +102,9 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	case err != nil:
 		return err
 	case f.format.value == "html":
-		return f.writeHTML(c, w)
+		return f.writeHTML(c, claims, w)
 	case f.format.value == "csv":
-		return web.CSV(c.Context(), w, c.ledger)
+		return web.CSV(c.Context(), w, claims)
 	}
 	report, err := claims.Report(c.Context(), f.matrix)
 	if err != nil {
@@ -114,11 +115,13 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	}
 	style := c.style(c.stdout)
 	style.Color = style.Color && f.output == "-"
-	return web.Markdown(w, report, c.ledger.Name(), style)
+	out := render.NewLedger(w, style)
+	out.Report(report, claims.Name())
+	return out.Flush()
 }
 
-func (f *reportFlags) writeHTML(c ledgerCall, w io.Writer) error {
-	report := web.Report{Project: c.project, Ledger: c.ledger, Answers: f.answers, Time: time.Now()}
+func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writer) error {
+	report := web.Report{Project: c.project, Claims: claims, Answers: f.answers, Time: time.Now()}
 	// A report makes no store, and has no answers from one that is not there.
 	_, err := os.Stat(c.project.Store())
 	if f.answers > 0 && (strings.Contains(c.project.Store(), "://") || !errors.Is(err, fs.ErrNotExist)) {

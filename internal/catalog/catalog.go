@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/sayswho-dev/sayswho/internal/memo"
 )
 
 // A Catalog is the ledger as it was read at one moment. It is safe for
@@ -29,8 +27,6 @@ type Catalog struct {
 
 	byRef map[string]*Entry
 	audit audit
-	// shown keeps children for showing many claims of a catalog that is only read.
-	shown memo.Map[struct{}, map[ID][]*Entry]
 }
 
 // A counter has the next number of a series.
@@ -54,6 +50,12 @@ type member struct {
 func emptyCatalog(name string) *Catalog {
 	return &Catalog{name: name, version: schemaVersion, nextClaim: counter{value: 1}, nextItem: counter{value: 1}, byRef: map[string]*Entry{}}
 }
+
+// Name returns what messages call the catalog.
+func (c *Catalog) Name() string { return c.name }
+
+// Absent reports whether there is no file yet.
+func (c *Catalog) Absent() bool { return c.absent }
 
 // entries yields the claims and then the terms.
 func (c *Catalog) entries() iter.Seq[*Entry] {

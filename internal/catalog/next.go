@@ -67,11 +67,11 @@ func (c *Catalog) Next(ctx context.Context, limit int) (*Plan, error) {
 		return nil, refuse("limit cannot be %d", limit)
 	}
 	entries, children := c.active(), c.children()
-	drifts, _, err := c.drifts(ctx, entries)
+	r, err := c.survey(ctx, entries, live)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{}
+	p, drifts := &Plan{}, r.drifts()
 	if in := c.Verify(nil); !in.Verified {
 		p.Integrity = &in
 	}

@@ -83,6 +83,7 @@ func live(e *Entry, item *Evidence) bool {
 func (c *Catalog) survey(ctx context.Context, entries []*Entry, wanted func(*Entry, *Evidence) bool) (r *Recheck, err error) {
 	err = c.look.with(func(w Witness) error {
 		r = &Recheck{Head: w.Head(), Items: []Item{}}
+		r.Items = slices.Grow(r.Items, len(entries))
 		for _, e := range entries {
 			r.gather(e, wanted)
 		}
@@ -211,17 +212,13 @@ func shellWord(ref string) string {
 	return ref
 }
 
-// drifts returns the first drifted citation of each of some entries.
-func (c *Catalog) drifts(ctx context.Context, entries []*Entry) (map[*Entry]*Item, *Recheck, error) {
-	r, err := c.survey(ctx, entries, live)
-	if err != nil {
-		return nil, nil, err
-	}
+// drifts returns the first drifted citation of each entry that has one.
+func (r *Recheck) drifts() map[*Entry]*Item {
 	drifts := map[*Entry]*Item{}
 	for i := range r.Items {
 		if it := &r.Items[i]; it.drifted() && drifts[it.entry] == nil {
 			drifts[it.entry] = it
 		}
 	}
-	return drifts, r, nil
+	return drifts
 }

@@ -21,7 +21,7 @@ type Report struct {
 		ByIntegrityLevel map[string]int `json:"by_integrity_level"`
 	} `json:"totals"`
 	// Gaps has, for each kind of gap that docs/ledger.md lists, the claims that
-	// have it. Terms appear under drifted and disputed.
+	// have it. Terms appear under drifted, disputed and unchecked.
 	Gaps      map[string][]string `json:"gaps"`
 	Integrity Integrity           `json:"integrity"`
 	Matrix    []MatrixRow         `json:"matrix,omitzero"`
@@ -29,8 +29,10 @@ type Report struct {
 
 // A MatrixRow traces one claim to its neighbours and its evidence.
 type MatrixRow struct {
-	ID          ID     `json:"id"`
-	Statement   string `json:"statement"`
+	ID        ID     `json:"id"`
+	Statement string `json:"statement"`
+	// Source is the place that makes the claim, or else what is said of it.
+	Source      string `json:"source"`
 	DerivedFrom []ID   `json:"derived_from"`
 	Children    []ID   `json:"children"`
 	Method      Method `json:"verification_method"`
@@ -45,11 +47,11 @@ type MatrixRow struct {
 // traceability matrix.
 func (c *Catalog) Report(ctx context.Context, matrix bool) (*Report, error) {
 	entries, children := c.active(), c.children()
-	drifts, rechecked, err := c.drifts(ctx, entries)
+	rechecked, err := c.survey(ctx, entries, live)
 	if err != nil {
 		return nil, err
 	}
-	checked := map[*Entry]bool{}
+	drifts, checked := rechecked.drifts(), map[*Entry]bool{}
 	for _, it := range rechecked.Items {
 		checked[it.entry] = checked[it.entry] || it.Finding.Outcome != cite.Unverified && it.entry.relies(it.Evidence)
 	}
@@ -65,7 +67,7 @@ func (c *Catalog) Report(ctx context.Context, matrix bool) (*Report, error) {
 	}
 	for _, e := range entries {
 		for gap, has := range c.gaps(e, children[e.ID], drifts[e] != nil, checked[e]) {
-			if has && (!e.isTerm() || gap == "drifted" || gap == "disputed") {
+			if has && (!e.isTerm() || gap == "drifted" || gap == "disputed" || gap == "unchecked") {
 				r.Gaps[gap] = append(r.Gaps[gap], e.Ref())
 			}
 		}
@@ -111,7 +113,10 @@ func (c *Catalog) gaps(e *Entry, children []*Entry, drifted, checked bool) map[s
 }
 
 func newMatrixRow(e *Entry, children []*Entry, drifted bool) MatrixRow {
-	row := MatrixRow{ID: e.ID, Statement: e.Statement, DerivedFrom: e.DerivedFrom, Children: activeIDs(children), Method: e.Method, Standing: e.standing(), Drifted: drifted}
+	row := MatrixRow{ID: e.ID, Statement: e.Statement, Source: e.Source, DerivedFrom: e.DerivedFrom, Children: activeIDs(children), Method: e.Method, Standing: e.standing(), Drifted: drifted}
+	if c := e.source(); c != nil {
+		row.Source = c.String()
+	}
 	for i := range e.Evidence {
 		item := &e.Evidence[i]
 		if !live(e, item) {

@@ -65,34 +65,56 @@ func (c *Catalog) Show(ctx context.Context, ref string) (*Detail, error) {
 	return d, err
 }
 
+// ShowAll is Show for every claim and then every term, in one look at the project.
+// It also returns the commit that is checked out.
+func (c *Catalog) ShowAll(ctx context.Context) ([]*Detail, string, error) {
+	details, r, err := c.details(ctx, slices.Collect(c.entries()))
+	if err != nil {
+		return nil, "", err
+	}
+	return details, r.Head, nil
+}
+
 // show also returns the first citation that has drifted.
 func (c *Catalog) show(ctx context.Context, ref string) (d *Detail, drift *Item, err error) {
 	e, _, err := c.findAny(ref)
 	if err != nil {
 		return nil, nil, err
 	}
-	r, err := c.survey(ctx, []*Entry{e}, func(*Entry, *Evidence) bool { return true })
+	details, r, err := c.details(ctx, []*Entry{e})
 	if err != nil {
 		return nil, nil, err
 	}
-	children, _ := c.shown.Get(struct{}{}, func() (map[ID][]*Entry, error) { return c.children(), nil })
-	d = newDetail(e, children)
-	for i, it := range r.Items {
-		f := it.Finding
-		check := Check{f.Outcome, f.Reason, f.Level, cmp.Or(f.Drift, &cite.Drift{Status: cite.Unknown}), it.Detail, f.Hint}
-		if it.Role == roleSource {
-			d.SourceCitation.Check = check
-		} else {
-			d.Evidence[slices.IndexFunc(e.Evidence, func(v Evidence) bool { return v.ID == it.Evidence })].Check = check
+	return details[0], r.drifts()[e], nil
+}
+
+// details rechecks all that some entries have ever cited.
+func (c *Catalog) details(ctx context.Context, entries []*Entry) ([]*Detail, *Recheck, error) {
+	r, err := c.survey(ctx, entries, func(*Entry, *Evidence) bool { return true })
+	if err != nil {
+		return nil, nil, err
+	}
+	details, children, in, items := make([]*Detail, len(entries)), c.children(), c.Verify(nil), r.Items
+	for i, e := range entries {
+		details[i] = newDetail(e, children)
+		for ; len(items) > 0 && items[0].entry == e; items = items[1:] {
+			details[i].note(&items[0])
 		}
-		if drift == nil && it.drifted() {
-			drift = &r.Items[i]
+		if !in.Verified {
+			details[i].Integrity = &in
 		}
 	}
-	if in := c.Verify(nil); !in.Verified {
-		d.Integrity = &in
+	return details, r, nil
+}
+
+func (d *Detail) note(it *Item) {
+	f := &it.Finding
+	check := Check{f.Outcome, f.Reason, f.Level, cmp.Or(f.Drift, &cite.Drift{Status: cite.Unknown}), it.Detail, f.Hint}
+	if it.Role == roleSource {
+		d.SourceCitation.Check = check
+	} else {
+		d.Evidence[slices.IndexFunc(d.Entry.Evidence, func(v Evidence) bool { return v.ID == it.Evidence })].Check = check
 	}
-	return d, drift, nil
 }
 
 // An Explanation says why an entry stands as it does.
@@ -122,10 +144,11 @@ func (c *Catalog) Why(ctx context.Context, ref string) (*Explanation, error) {
 	for i := range nodes {
 		entries[i] = nodes[i].entry
 	}
-	drifts, _, err := c.drifts(ctx, entries)
+	r, err := c.survey(ctx, entries, live)
 	if err != nil {
 		return nil, err
 	}
+	drifts := r.drifts()
 	var weak string
 	for i := range nodes {
 		n := &nodes[i]

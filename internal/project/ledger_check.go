@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/branch"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/checker"
+	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
 // catalogCheck returns what the project's catalog adds to a check. The catalog
@@ -30,8 +31,7 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	} else if err != nil {
 		return checker.Extra{}, err
 	}
-	extra := checker.Extra{Claim: c.Cited}
-	p.addMisdirected(&extra, opts, c)
+	extra := p.mentionCheck(opts, c)
 	if !asked {
 		return extra, nil
 	}
@@ -51,6 +51,18 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	return extra, nil
 }
 
+// CheckDocuments checks all of the documents, and the ids that they cite against
+// a catalog that has been read already. It leaves the catalog's evidence alone.
+func (p *Project) CheckDocuments(ctx context.Context, c *catalog.Catalog) (*check.Report, error) {
+	var extra checker.Extra
+	if !c.Absent() {
+		extra = p.mentionCheck(check.Options{}, c)
+	}
+	return with(p, func(files *source.Project) (*check.Report, error) {
+		return checker.Run(ctx, files, p.config, check.Options{}, extra)
+	})
+}
+
 // asked reports whether a check covers a file.
 func (p *Project) asked(opts check.Options, name string) bool {
 	return len(opts.Paths)+len(opts.Drafts) == 0 || slices.ContainsFunc(opts.Paths, func(given string) bool {
@@ -63,11 +75,13 @@ func (p *Project) asked(opts check.Options, name string) bool {
 	})
 }
 
-func (p *Project) addMisdirected(extra *checker.Extra, opts check.Options, c *catalog.Catalog) {
+// mentionCheck covers the ids that documents cite.
+func (p *Project) mentionCheck(opts check.Options, c *catalog.Catalog) checker.Extra {
+	extra := checker.Extra{Claim: c.Cited}
 	r, err := branch.Misdirected(p.root, c)
 	if err != nil {
 		extra.Problems = append(extra.Problems, check.Problem{File: ".", Message: err.Error()})
-		return
+		return extra
 	}
 	for _, m := range r.Mentions {
 		if p.asked(opts, m.File) {
@@ -79,6 +93,7 @@ func (p *Project) addMisdirected(extra *checker.Extra, opts check.Options, c *ca
 			})
 		}
 	}
+	return extra
 }
 
 // newsSince leaves out the items that stood just so where HEAD parted from rev.

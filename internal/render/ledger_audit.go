@@ -51,48 +51,6 @@ func counts[K ~string](by map[K]int) string {
 	return commas(parts)
 }
 
-// Report writes an audit as Markdown, which reads well enough in a terminal.
-func (l Ledger) Report(r *catalog.Report, file string) {
-	t := r.Totals
-	l.Line("# Claims in %s", file)
-	l.heading("## Totals")
-	l.Line("")
-	l.Line("- %s, %d retired, %s", wording.Count(t.ActiveClaims, "active claim"), t.RetiredClaims, wording.Count(t.ActiveTerms, "term"))
-	if t.ActiveClaims > 0 {
-		l.Line("- by verdict: %s", counts(t.ByVerdict))
-		l.Line("- by kind: %s", counts(t.ByKind))
-		l.Line("- by level: %s", counts(t.ByLevel))
-		l.Line("- by integrity level: %s", counts(t.ByIntegrityLevel))
-	}
-	l.heading("## Integrity")
-	l.Line("")
-	l.Integrity(r.Integrity, file, "")
-	l.heading("## Gaps")
-	l.Line("")
-	gaps := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Gaps)), func(gap string) bool { return len(r.Gaps[gap]) == 0 })
-	for _, gap := range gaps {
-		l.Line("- %s: %s", gap, commas(r.Gaps[gap]))
-	}
-	if len(gaps) == 0 {
-		l.Line("None.")
-	}
-	if len(r.Matrix) == 0 {
-		return
-	}
-	l.heading("## Traceability matrix")
-	fmt.Fprint(l.p, "\n| Claim | Statement | Parents | Children | Method | Evidence | Refuting | Verdict |\n|---|---|---|---|---|---|---|---|\n")
-	escape := strings.NewReplacer("|", `\|`, "<", `\<`)
-	for _, m := range r.Matrix {
-		for _, cell := range []string{
-			string(m.ID), m.Statement, commas(m.DerivedFrom), commas(m.Children), string(m.Method),
-			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted),
-		} {
-			fmt.Fprint(l.p, "| "+escape.Replace(oneLine(cell))+" ")
-		}
-		fmt.Fprint(l.p, "|\n")
-	}
-}
-
 // Integrity writes the state of a catalog's seals, and of its history since base.
 func (l Ledger) Integrity(in catalog.Integrity, file, base string) {
 	for _, p := range in.Problems {

@@ -18,7 +18,7 @@ import (
 // report writes the project's HTML report, and returns its address.
 func (f *fixture) report() string {
 	var out bytes.Buffer
-	must(0, Report{Project: f.project, Ledger: f.ledger, Gate: f.gate, Answers: 10, Time: time.Now()}.Write(f.Context(), &out))
+	must(0, Report{Project: f.project, Claims: must(f.ledger.Read()), Gate: f.gate, Answers: 10, Time: time.Now()}.Write(f.Context(), &out))
 	path := filepath.Join(f.TempDir(), "report.html")
 	must(0, os.WriteFile(path, out.Bytes(), 0o666))
 	return "file://" + path

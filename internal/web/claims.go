@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
 
@@ -63,15 +62,15 @@ func (r request) survey() (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newSurvey(r.Context(), p.Ledger(""))
-}
-
-func newSurvey(ctx context.Context, l *catalog.Ledger) (*survey, error) {
-	claims, err := l.Read()
+	claims, err := r.cache.Read(p.Ledger(""))
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{Name: l.Name(), claims: claims, byRef: map[string]*row{}}
+	return newSurvey(r.Context(), claims)
+}
+
+func newSurvey(ctx context.Context, claims *catalog.Catalog) (s *survey, err error) {
+	s = &survey{Name: claims.Name(), claims: claims, byRef: map[string]*row{}}
 	if s.Report, err = claims.Report(ctx, true); err != nil {
 		return nil, err
 	}
@@ -95,31 +94,9 @@ func newSurvey(ctx context.Context, l *catalog.Ledger) (*survey, error) {
 		}
 	}
 	for _, r := range s.rows {
-		if r.Term && r.Verdict == catalog.Supported && !r.Retired {
-			if err := s.checkTerm(ctx, r); err != nil {
-				return nil, err
-			}
-		}
 		r.State = r.state(s.Report.Integrity.Verified)
 	}
 	return s, nil
-}
-
-// checkTerm adds the gap "unchecked", which the ledger's report gives to claims only.
-func (s *survey) checkTerm(ctx context.Context, r *row) error {
-	d, err := s.claims.Show(ctx, r.ID)
-	if err != nil {
-		return err
-	}
-	for _, v := range d.Current() {
-		for _, e := range d.Evidence {
-			if e.Outcome == cite.Match && slices.Contains(v.EvidenceIDs, e.ID) {
-				return nil
-			}
-		}
-	}
-	r.Gaps = append(r.Gaps, "unchecked")
-	return nil
 }
 
 // state never says that an entry holds on the word of a catalog whose seals do not.

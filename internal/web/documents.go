@@ -2,12 +2,10 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -69,21 +67,22 @@ func (r request) shelf() (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newShelf(r.Context(), p)
+	claims, err := r.cache.Read(p.Ledger(""))
+	if err != nil {
+		// A whole check goes on without the catalog, and says what is wrong with it.
+		return newShelf(p.Check(r.Context(), check.Options{}))
+	}
+	return newShelf(p.CheckDocuments(r.Context(), claims))
 }
 
-// newShelf checks every document, so that no path is ever taken from a request.
-func newShelf(ctx context.Context, p *project.Project) (*shelf, error) {
-	report, err := p.Check(ctx, check.Options{})
+// newShelf takes a check of every document, so that no path is ever taken from a request.
+func newShelf(report *check.Report, err error) (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, catalog := &shelf{Problems: report.Problems}, p.Ledger("").Name()
+	s := &shelf{Problems: report.Problems}
 	for i := range report.Findings {
 		f := finding{&report.Findings[i]}
-		if f.File == catalog { // which has pages of its own
-			continue
-		}
 		if n := len(s.Documents); n == 0 || s.Documents[n-1].Path != f.File {
 			s.Documents = append(s.Documents, &document{Path: f.File, Counts: map[string]int{}})
 		}

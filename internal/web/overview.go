@@ -25,7 +25,6 @@ type overview struct {
 	Answers   listing[run]
 }
 
-// gather reads one part at a time, since two of them each load the catalog.
 func (r request) gather() *overview {
 	v := &overview{}
 	var shelfErr, surveyErr, runsErr error

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
@@ -22,7 +21,7 @@ import (
 // nothing.
 type Report struct {
 	Project *project.Project
-	Ledger  *catalog.Ledger
+	Claims  *catalog.Catalog
 	// Gate may be nil. Answers is how many of its newest are shown.
 	Gate    *gatekeeper.Gate
 	Answers int
@@ -58,10 +57,10 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 		Project: filepath.Base(r.Project.Root()), Time: r.Time, Style: template.CSS(style),
 		Policy: "default-src 'none'; base-uri 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'",
 	}
-	if err := v.addClaims(ctx, r.Ledger); err != nil {
+	if err := v.addClaims(ctx, r.Claims); err != nil {
 		return err
 	}
-	if v.Shelf, err = newShelf(ctx, r.Project); err != nil {
+	if v.Shelf, err = newShelf(r.Project.CheckDocuments(ctx, r.Claims)); err != nil {
 		return err
 	}
 	if r.Answers > 0 {
@@ -80,8 +79,8 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 	return execute(w, printed, v, "report")
 }
 
-func (v *reportView) addClaims(ctx context.Context, l *catalog.Ledger) error {
-	s, err := newSurvey(ctx, l)
+func (v *reportView) addClaims(ctx context.Context, claims *catalog.Catalog) error {
+	s, err := newSurvey(ctx, claims)
 	if err != nil {
 		return err
 	}
@@ -91,45 +90,10 @@ func (v *reportView) addClaims(ctx context.Context, l *catalog.Ledger) error {
 			v.Gaps = append(v.Gaps, gap{name, refs})
 		}
 	}
-	// Showing each entry would open the project once for each. So they are read
-	// with no resolver, and given the findings of one recheck.
-	stored, err := catalog.New(l.Path(), l.Name(), func(work func(catalog.Witness) error) error { return work(blind{}) }).Read()
-	if err != nil {
-		return err
-	}
-	recheck, err := s.claims.Recheck(ctx, "")
-	if err != nil {
-		return err
-	}
-	items := map[string][]catalog.Item{}
-	for _, it := range recheck.Items {
-		items[it.Claim] = append(items[it.Claim], it)
-	}
-	v.Head = recheck.Head
-	for _, row := range s.rows {
-		d, err := stored.Show(ctx, row.ID)
-		if err != nil {
-			return err
-		}
-		for _, it := range items[row.ID] {
-			f := it.Finding
-			check := catalog.Check{Outcome: f.Outcome, Reason: f.Reason, Level: f.Level, Drift: f.Drift, Message: it.Detail, Hint: f.Hint}
-			if i := slices.IndexFunc(d.Evidence, func(e catalog.CheckedEvidence) bool { return e.ID == it.Evidence }); i >= 0 {
-				d.Evidence[i].Check = check
-			} else if d.SourceCitation != nil {
-				d.SourceCitation.Check = check
-			}
-		}
+	details, head, err := claims.ShowAll(ctx)
+	for _, d := range details {
 		v.Details = append(v.Details, s.view(d))
 	}
-	return nil
-}
-
-// blind is a witness for reading only, which looks at nothing.
-type blind struct{ catalog.Witness }
-
-func (blind) Head() string { return "" }
-
-func (blind) Recheck(context.Context, cite.Record) (cite.Finding, error) {
-	return cite.Finding{Outcome: cite.Unverified, Message: "it was replaced or retired, so a report does not recheck it"}, nil
+	v.Head = head
+	return err
 }

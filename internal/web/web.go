@@ -2,7 +2,7 @@
 //
 // Pages are rendered on the server from embedded templates. They only read, work
 // without script, and load nothing but one style sheet and one script of their own.
-// Nothing is cached: a page shows the files as they are when it is asked for.
+// No result is cached: a page shows the files as they are when it is asked for.
 package web
 
 import (
@@ -19,8 +19,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
-// A Site is what a request may see. It is cheap, so a server can make one for
-// each request.
+// A Site is what a request may see.
 type Site struct {
 	// Project has the catalog and the documents. Without one, only gated answers
 	// are shown.
@@ -32,7 +31,7 @@ type Site struct {
 
 // Handler returns the pages of a site, to be mounted at "/".
 func Handler(site Site) http.Handler {
-	mux := http.NewServeMux()
+	mux, cache := http.NewServeMux(), new(catalog.Cache)
 	for pattern, view := range map[string]func(request) (page, error){
 		"/{$}":                 request.overview,
 		"/search":              request.search,
@@ -46,7 +45,7 @@ func Handler(site Site) http.Handler {
 		"/":                    func(request) (page, error) { return page{}, notFound("There is no such page.") },
 	} {
 		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
-			request{r, site, r.URL.Query()}.respond(w, view)
+			request{r, site, cache, r.URL.Query()}.respond(w, view)
 		})
 	}
 	for name, kind := range map[string]string{"style.css": "text/css", "keys.js": "text/javascript", "icon.svg": "image/svg+xml"} {
@@ -62,6 +61,7 @@ func Handler(site Site) http.Handler {
 type request struct {
 	*http.Request
 	site  Site
+	cache *catalog.Cache
 	query url.Values
 }
 
