@@ -1,6 +1,7 @@
-// Package cache keeps answers about git history between runs.
+// Package cache keeps answers about a repository between runs.
 //
-// Keys are made of commit ids and other content, so an entry is never stale.
+// Keys are made of commit ids and other content, so an entry is never stale. What
+// is known of a file on disk goes with its [Stamp].
 // The file starts with a checksum, and one that is missing, damaged or written
 // by another build reads as empty. Nothing depends on a write succeeding.
 package cache

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/history"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
@@ -73,16 +74,17 @@ func (it *item) guess() bool { return it.Form != markdown.Block }
 // folder open and reads each into the memory of the last.
 type loader struct {
 	*run
+	silent  silence
 	dirName string
 	dir     *os.Root
 	spare   []byte
 }
 
 func (r *run) loadAll(ctx context.Context, docs []*document) {
-	batch := min(64, 1+len(docs)/32)
+	batch, silent := min(64, 1+len(docs)/32), r.silence(ctx, len(docs))
 	r.each(ctx, "", (len(docs)+batch-1)/batch, func(i int) {
 		r.opts.Progress("reading documents", i*batch, len(docs))
-		l := loader{run: r}
+		l := loader{run: r, silent: silent}
 		defer l.closeDir()
 		for _, doc := range docs[i*batch : min(len(docs), (i+1)*batch)] {
 			l.load(doc)
@@ -98,7 +100,7 @@ func (r *loader) closeDir() {
 }
 
 func (r *loader) load(doc *document) {
-	err := r.read(doc)
+	stamp, err := r.read(doc)
 	if err == nil && !doc.skipped {
 		doc.text, err = textfile.Decode(doc.raw)
 	}
@@ -108,7 +110,10 @@ func (r *loader) load(doc *document) {
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
 	if len(citations) == 0 {
-		if !doc.draft {
+		if err == nil && !markdown.MayMention(doc.text) {
+			r.silent.add(doc.path, stamp)
+		}
+		if !doc.draft && doc.raw != nil {
 			r.spare = doc.raw
 		}
 		doc.raw, doc.text = nil, ""
@@ -147,13 +152,14 @@ func (r *run) checkMentions(doc *document) {
 	}
 }
 
-func (r *loader) read(doc *document) (err error) {
+// read sets doc.raw, and returns the stamp of the file if it has one.
+func (r *loader) read(doc *document) (stamp string, err error) {
 	switch {
 	case doc.draft:
-		return textfile.Document.Check(int64(len(doc.raw)))
+		return "", textfile.Document.Check(int64(len(doc.raw)))
 	case filepath.IsAbs(doc.path):
 		doc.raw, err = textfile.ReadPath(doc.path, textfile.Document)
-		return err
+		return "", err
 	}
 	dir, name := path.Split(doc.path)
 	if r.dir == nil || dir != r.dirName {
@@ -169,13 +175,16 @@ func (r *loader) read(doc *document) (err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && (info.IsDir() || info.Mode()&fs.ModeSymlink != 0):
 		doc.skipped = true
-		return nil
+		return "", nil
 	case err != nil:
-		return errors.Unwrap(err)
+		return "", errors.Unwrap(err)
+	case r.silent.has(doc.path, info):
+		return "", nil
 	}
+	stamp = cache.Stamp(info)
 	doc.raw, err = textfile.ReadInto(r.spare, r.dir, name, textfile.Document)
 	r.spare = nil
-	return err
+	return stamp, err
 }
 
 func hintFor(err error) string {

@@ -7,11 +7,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -46,7 +46,7 @@ func BlobID(text string, like ID) ID {
 		h = sha256.New()
 	}
 	fmt.Fprintf(h, "blob %d\x00", len(text))
-	_, _ = io.WriteString(h, text)
+	h.Write(unsafe.Slice(unsafe.StringData(text), len(text))) // only read, so it needs no copy
 	return ID(hex.EncodeToString(h.Sum(nil)))
 }
 

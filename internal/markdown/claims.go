@@ -18,7 +18,7 @@ type Mention struct {
 // ClaimIDs returns the claim ids that text mentions outside code blocks, quotes
 // with an attribution, and comments.
 func ClaimIDs(text string) []Mention {
-	if !each(text, '-', func(i int) bool { return claimID(text, i).To > 0 }) {
+	if !MayMention(text) {
 		return nil
 	}
 	_, body := FrontMatter(text)
@@ -33,6 +33,11 @@ func ClaimIDs(text string) []Mention {
 		}
 	}
 	return mentions
+}
+
+// MayMention reports whether text has anything like a claim's id.
+func MayMention(text string) bool {
+	return each(text, '-', func(i int) bool { return isDigit(at(text, i+1)) && claimID(text, i).To > 0 })
 }
 
 // claimID returns the id whose hyphen is text[i], or the zero extent.

@@ -72,7 +72,7 @@ func Extract(text string) []Citation {
 	}
 	// Room for the quotes from the start: growing a long list would double it.
 	x := extractor{whole: whole, text: text, base: body, found: make([]Citation, 0, strings.Count(text, "\n> --- "))}
-	x.blocks(x.parse())
+	x.readWhere(mayCite)
 	x.number()
 	x.applyComments()
 	return x.found

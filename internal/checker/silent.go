@@ -1,0 +1,35 @@
+package checker
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/sayswho-dev/sayswho/internal/cache"
+)
+
+// silence remembers the documents that cite nothing and mention no claim. Most
+// are such, and a later run need not read one that has not been touched.
+type silence struct{ cache *cache.Cache }
+
+func (r *run) silence(ctx context.Context, documents int) silence {
+	const worthIt = 50
+	if r.Repo == nil || documents < worthIt {
+		return silence{}
+	}
+	return silence{r.Cache(ctx)}
+}
+
+func (s silence) has(path string, info fs.FileInfo) bool {
+	if s.cache == nil {
+		return false
+	}
+	was, ok := s.cache.Get("silent", path)
+	return ok && was == cache.Stamp(info)
+}
+
+// add notes a document under the stamp that it had before it was read.
+func (s silence) add(path, stamp string) {
+	if s.cache != nil && stamp != "" {
+		s.cache.Put(stamp, "silent", path)
+	}
+}
