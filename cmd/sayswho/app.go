@@ -41,8 +41,7 @@ func (a *app) command() *cobra.Command {
 		Long: `sayswho checks quotes, file:line references, claims and agents' answers against
 their sources, with no model.
 
-Exit status: 0 all held; 1 findings failed, or the request was refused;
-2 could not run, or not all of it.`,
+` + exitStatuses,
 		Example:       "  sayswho check\n  sayswho quote client.go:40-44 >> docs/retry.md",
 		Version:       programVersion(),
 		SilenceErrors: true,
@@ -78,6 +77,7 @@ Exit status: 0 all held; 1 findings failed, or the request was refused;
 		}
 		cmd.AddCommand(job.commands...)
 	}
+	shortenHelp(cmd)
 	return cmd
 }
 

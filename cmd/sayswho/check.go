@@ -151,7 +151,7 @@ func (c *checkFlags) print(p *project.Project, report *check.Report) error {
 	}
 	defer render.Problems(c.stderr, report)
 	style, prefix := c.style(c.stdout), git.Discover(p.Root()).Prefix(p.Root())
-	style.Verbose, style.Strict = c.verbose, c.opts.Strict
+	style.Verbose, style.Strict, style.Since = c.verbose, c.opts.Strict, c.opts.Since != ""
 	switch {
 	case c.opts.DryRun:
 		fmt.Fprintf(c.stderr, "would rewrite %s\n", wording.Count(len(report.Rewrites), "document"))

@@ -103,9 +103,11 @@ func (c *Cache) Put(value string, parts ...string) {
 	k := keyOf(parts)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if was, ok := c.new[k]; !ok || was != value {
-		c.new[k], c.dirty = value, true
+	was, ok := c.new[k]
+	if !ok {
+		was, ok = c.old[k]
 	}
+	c.new[k], c.dirty = value, c.dirty || !ok || was != value
 	delete(c.old, k)
 }
 

@@ -58,6 +58,9 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	r := newRun(p, cfg, opts)
 	r.extra = extra
 	report := &check.Report{}
+	if len(opts.Paths)+len(opts.Drafts) == 0 {
+		defer p.Prefetch(ctx)()
+	}
 	docs := r.discover(ctx, report)
 	r.loadAll(ctx, docs)
 
@@ -118,7 +121,7 @@ func (r *run) collect(report *check.Report, docs []*document) {
 				s.Ignored++
 			}
 			if it.stage == unaffected {
-				s.Unaffected++
+				s.Unaffected += len(it.citations())
 			}
 			if it.unreadable != nil {
 				problem(check.Problem{File: doc.path, Line: it.Line, Message: it.unreadable.Error(), Hint: hintFor(it.unreadable)})

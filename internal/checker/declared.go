@@ -182,7 +182,7 @@ func (r *run) boundary(file string) (*declared, error) {
 	} else if isSet = isSet || err != nil; err == nil {
 		text, _ := textfile.Decode(raw)
 		var declares bool
-		front, declares, err = parseFrontMatter(text, true)
+		front, declares, err = parseFrontMatter(withLineFeeds(text), true)
 		isSet = isSet || err != nil && declares || front.RunID.Kind != 0 || front.Source.Tag == "!!null"
 	}
 	var d *declared

@@ -59,6 +59,8 @@ type item struct {
 	stage  stage
 	// later marks a file that was added after the citation was written.
 	later bool
+	// undated marks one that is judged from a stand-in for the commit that wrote it.
+	undated bool
 
 	// findings has one for a quote or an anchor, and else one for each range.
 	findings   []cite.Finding
@@ -104,9 +106,7 @@ func (r *loader) load(doc *document) {
 	if err == nil && !doc.skipped {
 		doc.text, err = textfile.Decode(doc.raw)
 	}
-	if !strings.Contains(doc.text, "\n") {
-		doc.text = strings.ReplaceAll(doc.text, "\r", "\n") // Markdown ends lines at CR too
-	}
+	doc.text = withLineFeeds(doc.text)
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
 	if len(citations) == 0 {
@@ -138,6 +138,14 @@ func (r *loader) load(doc *document) {
 	if len(citations) > 0 {
 		r.declare(doc)
 	}
+}
+
+// withLineFeeds mends a document whose lines end in CR alone, as Markdown allows.
+func withLineFeeds(text string) string {
+	if strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 func (r *run) checkMentions(doc *document) {

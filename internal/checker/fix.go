@@ -16,8 +16,10 @@ import (
 // step for one that has changed.
 func (r *run) planFix(ctx context.Context, it *item) {
 	places, moved := r.destinations(ctx, it)
-	edits, ok := []textfile.Edit(nil), moved
-	if moved {
+	// Without its history, a reference may have been astray already, and a fix would hide that.
+	blind := it.undated && it.Form == markdown.Reference
+	edits, ok := []textfile.Edit(nil), false
+	if moved && !blind {
 		edits, ok = r.respell(ctx, it, places)
 	}
 	if ok && it.Accepted != "" {
@@ -37,10 +39,20 @@ func (r *run) planFix(ctx context.Context, it *item) {
 			f.Drift.Status, f.Message, f.Hint, it.edits = cite.Current, "", "", nil
 		case f.Drift.Status == cite.Moved && ok:
 			f.Fix, f.Hint = fix, "run: sayswho check --fix"
+		case f.Drift.Status == cite.Moved && blind:
+			f.Hint = "run sayswho check --fix where the whole history is; " + r.historyHint(ctx)
+		case f.Drift.Status == cite.Moved && !moved && slices.ContainsFunc(it.findings, hasChanged):
+			f.Hint = "another range of this list has changed: reread that, then run: " + it.acceptCommand()
 		case f.Drift.Status == cite.Changed && it.Form == markdown.Reference:
-			f.Hint += fmt.Sprintf(", then run: sayswho check --accept %s", shellWord(fmt.Sprintf("%s:%d", it.doc.path, it.Line)))
+			f.Hint += ", then run: " + it.acceptCommand()
 		}
 	}
+}
+
+func hasChanged(f cite.Finding) bool { return f.Drift != nil && f.Drift.Status == cite.Changed }
+
+func (it *item) acceptCommand() string {
+	return "sayswho check --accept " + shellWord(fmt.Sprintf("%s:%d", it.doc.path, it.Line))
 }
 
 // destinations returns where each range of an item is now, if some have moved

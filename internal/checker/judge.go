@@ -33,7 +33,7 @@ func (r *run) judge(ctx context.Context, docs []*document, fallback git.ID) erro
 	r.each(ctx, "finding files", len(items), func(i int) {
 		it := items[i]
 		if it.written.Unknown && fallback != "" {
-			it.written = history.Baseline{Commit: fallback}
+			it.written, it.undated = history.Baseline{Commit: fallback}, true
 		}
 		if it.written.Commit != "" {
 			it.later = !r.find(ctx, it, cite.Pin{Path: it.pin.Path, Commit: string(it.written.Commit)}) && it.stage == placed

@@ -38,8 +38,20 @@ func (r *run) resolveQuote(ctx context.Context, it *item) {
 			f = tried[max(0, slices.IndexFunc(tried, func(f cite.Finding) bool { return f.Outcome == cite.Unverified || f.Nearest != nil }))]
 		}
 	}
-	if it.written.Unknown && f.Outcome == cite.Mismatch {
+	switch {
+	case !it.written.Unknown || f.Outcome != cite.Mismatch:
+	case (f.Reason == cite.OutsideRange || f.Reason == cite.BadRange) && len(f.Candidates) == 1:
+		// The words are there. Only history can tell a move from a wrong number.
+		f.Outcome, f.Reason, f.Hint = cite.Unverified, cite.HistoryUnavailable, r.historyHint(ctx)
+		f.Message += ", and there is no history here to say whether they moved"
+	default:
 		f.Hint += "; it may have held once, but " + r.historyHint(ctx)
+	}
+	if f.Reason == cite.NoSuchFile && it.pin.Floats() {
+		paths := r.List(ctx).Paths
+		if i := slices.IndexFunc(paths, func(p string) bool { return p != it.pin.Path && strings.EqualFold(p, it.pin.Path) }); i >= 0 {
+			f.Hint = "write its name in the same case: " + paths[i]
+		}
 	}
 	it.findings = append(it.findings, f)
 }

@@ -25,12 +25,18 @@ func (p printer) summary(report *check.Report) {
 	for _, r := range report.Rewrites {
 		fmt.Fprintf(p, "rewrote %s in %s\n", wording.Count(r.Citations, "citation"), Safe(r.File))
 	}
+	if len(report.Findings)+len(report.Problems)+s.Documents == 0 {
+		p.WriteString("No documents found: there is no Markdown here that is not ignored by git or excluded in sayswho.toml.\n")
+		return
+	}
 	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {
 		fmt.Fprintf(p, "No citations found in %s. %s", wording.Count(s.Documents, "document"), howToCite)
 		return
 	}
 	p.tally(report.Findings, cite.ByQuote, "quote", "")
 	p.tally(report.Findings, cite.ByRange, "reference", " (lines only)")
+
+	p.nextSteps(report.Findings)
 
 	verdict, tint := "passed", color.FgGreen
 	switch {
@@ -60,6 +66,25 @@ func (p printer) summary(report *check.Report) {
 		}
 	}
 	p.WriteByte('\n')
+}
+
+// nextSteps says where to start, when there are more findings than one would read.
+func (p printer) nextSteps(findings []cite.Finding) {
+	const many = 10
+	fixable, others := 0, 0
+	for i := range findings {
+		if f := &findings[i]; f.Fix != nil {
+			fixable++
+		} else if aged := f.Drift != nil || f.Basis == cite.ByRange; aged && (f.Level == cite.Error || f.Level == cite.Warning) {
+			others++
+		}
+	}
+	if fixable >= many {
+		fmt.Fprintf(p, "next: sayswho check --fix renumbers %d of them\n", fixable)
+	}
+	if others >= many && !p.Since {
+		p.WriteString("next: to fail only on what a change breaks, run: sayswho check --since origin/main\n")
+	}
 }
 
 func (p printer) tally(findings []cite.Finding, basis cite.Basis, noun, caveat string) {

@@ -26,6 +26,8 @@ type Style struct {
 	Verbose bool
 	// Strict shows each unverified quote as the failure that it is.
 	Strict bool
+	// Since says that the report has only what a change broke.
+	Since bool
 }
 
 type printer struct {
