@@ -87,7 +87,7 @@ func (p *Project) Revision(rev string) (git.Commit, error) {
 	if errors.Is(err, git.ErrMissing) {
 		return c, &cite.Fault{
 			Reason: cite.HistoryUnavailable, Message: fmt.Sprintf("there is no revision %q in this clone", rev),
-			Hint: "check its spelling, or fetch it; in CI, check out the whole history (fetch-depth: 0)",
+			Hint: "check its spelling, or get it with git fetch; in CI, check out the whole history",
 		}
 	}
 	return c, err
