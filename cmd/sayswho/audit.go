@@ -3,10 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +32,8 @@ func (a *app) auditCommand() *cobra.Command {
 		Long:  "List every run of the gate, oldest first. An ID shows one run, or one recorded call, in full.",
 		Example: `  sayswho audit --session s1 --json
   sayswho audit --verdict REJECT --since 7d --limit 20
-  sayswho audit --session s1 --invocations`,
+  sayswho audit --session s1 --invocations
+  sayswho audit --session s1 --fail`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
@@ -48,13 +46,14 @@ func (a *app) auditCommand() *cobra.Command {
 	flags.IntVar(&f.filter.Limit, "limit", 0, "only the newest `N`")
 	flags.BoolVar(&f.invocations, "invocations", false, "list the recorded calls instead")
 	flags.StringVar(&f.filter.Tool, "tool", "", "list the recorded calls of the tool `NAME`")
-	flags.BoolVar(&f.fail, "fail", false, "exit 1 if the last answer listed of any session is one that a hook sends back")
+	flags.BoolVar(&f.fail, "fail", false, "exit 1 if a session's last answer was rejected or not checked, or there is none")
 	flags.StringVar(&f.project, "project", server.DefaultProject, "in a server's database, the `NAME` of the project")
 	for _, ofCalls := range []string{"invocations", "tool"} {
 		for _, ofRuns := range []string{"verdict", "code", "fail"} {
 			cmd.MarkFlagsMutuallyExclusive(ofCalls, ofRuns)
 		}
 	}
+	_ = cmd.RegisterFlagCompletionFunc("code", cobra.FixedCompletions(gatekeeper.Codes(), cobra.ShellCompDirectiveNoFileComp))
 	a.storeFlag(cmd)
 	return cmd
 }
@@ -63,10 +62,15 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.filter.Verdict, err = verdictFlag(cmd, f.verdict); err != nil {
 		return err
 	}
+	if cmd.Flags().Changed("code") {
+		if f.filter.Code, err = gatekeeper.ParseCode(f.code); err != nil {
+			return usageError("--code: " + err.Error())
+		}
+	}
 	if f.filter.Limit < 0 {
 		return usageError("--limit cannot be negative")
 	}
-	if f.filter.Since, f.filter.Until, f.filter.Code = f.since.Time, f.until.Time, gate.Code(f.code); len(args) > 0 {
+	if f.filter.Since, f.filter.Until = f.since.Time, f.until.Time; len(args) > 0 {
 		f.filter.ID = args[0]
 	} else {
 		f.filter.Session = sessionOf(f.filter.Session)
@@ -102,7 +106,7 @@ func (f *auditFlags) showCall(ctx context.Context, g *gatekeeper.Gate) error {
 			Result          string `json:"result"`
 		}{v, v.Arguments, v.Result})
 	}
-	return render.Invocation(f.stdout, &v, f.style(f.stdout))
+	return render.WholeInvocation(f.stdout, &v, f.style(f.stdout))
 }
 
 func (f *auditFlags) listCalls(ctx context.Context, g *gatekeeper.Gate) error {
@@ -129,50 +133,14 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 	default:
 		err = render.Audit(f.stdout, list, f.style(f.stdout))
 	}
-	if err != nil || !f.fail {
+	switch {
+	case err != nil || !f.fail:
 		return err
+	case len(list) == 0 && f.filter.Verdict == "" && f.filter.Code == "":
+		render.Complaint(f.stderr, "no answer was checked", "look at the session's name, and see: sayswho doctor")
+		return exitFailed
+	case !agent.Cleared(g, list):
+		return exitFailed
 	}
-	// A good draft, or a subagent that ends late, does not clear the answer before it.
-	judged, settled := map[string]bool{}, map[string]bool{}
-	for _, e := range slices.Backward(list) {
-		final := !settled[e.Session] && agent.Final(e)
-		if (final || !judged[e.Session]) && !g.Accepts(e.Verdict) {
-			return exitFailed
-		}
-		judged[e.Session], settled[e.Session] = true, settled[e.Session] || final
-	}
-	return nil
-}
-
-// A moment is a flag that takes an age, a date or a time.
-type moment struct {
-	time.Time
-	given string
-}
-
-func (m *moment) String() string { return m.given }
-func (m *moment) Type() string   { return "AGE" }
-
-func (m *moment) Set(value string) error {
-	m.given = value
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, value, time.Local); err == nil {
-			m.Time = t
-			return nil
-		}
-	}
-	age, err := time.ParseDuration(value)
-	for suffix, days := range map[string]int{"d": 1, "w": 7} {
-		if count, ok := strings.CutSuffix(value, suffix); ok {
-			if n, bad := strconv.ParseUint(count, 10, 16); bad == nil {
-				m.Time = time.Now().UTC().AddDate(0, 0, -days*int(n))
-				return nil
-			}
-		}
-	}
-	if err != nil || age < 0 {
-		return errors.New("it must be an age such as 12h, 30d or 8w, or a date such as 2026-03-01")
-	}
-	m.Time = time.Now().Add(-age)
 	return nil
 }

@@ -153,8 +153,14 @@ func TestOnlyAnAnswerClearsARejectedOne(t *testing.T) {
 			t.Errorf("after %s, audit --fail exited %d", after, status)
 		}
 	}
+	audit("no answer", 1)
+	l.stop("Done.", false)
+	audit("a good answer", 0)
 	l.event("Stop")
-	audit("an answer that was not checked", 0)
+	audit("an answer that was not checked", 1)
+	if out, _, _ := l.run("", "audit", "--code", "unchecked_answer", "--json"); !strings.Contains(out, "does not have its text") {
+		t.Errorf("the audit has %s", out)
+	}
 	l.stop(quoting("made up", "inv_aaaa1111", "$"), false)
 	l.event("SubagentStop", "agent_id", "a", "last_assistant_message", "Done.")
 	audit("a subagent's report", 1)

@@ -76,6 +76,8 @@ func TestCommandsUseAServer(t *testing.T) {
 	agent.mentions(hook(judge, "Stop", "last_assistant_message", quoting("pool full after 3ms", id, "$")), `"block"`, "retry 1 of")
 	agent.mentions(hook(judge, "Stop", "last_assistant_message", quoting("pool full after 3ms", id, "$")), "retry 2 of")
 	agent.mentions(hook(judge, "Stop", "last_assistant_message", quoting("pool full after 30000ms", id, "$")), "!sayswho")
+	hook(judge, "Stop", "last_assistant_message", nil)
+	agent.mentions(agent.via(at, read, "", 1, "audit", "--session", "h", "--fail"), "unchecked_answer")
 
 	const script = `read line; echo '{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"nine tests passed"}]}}'`
 	id = firstID(agent.via(at, record, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"test"}}`+"\n", 0, "proxy", "--", "sh", "-c", script))

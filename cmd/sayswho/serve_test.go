@@ -155,6 +155,7 @@ func TestServeRecordsGatesAndAudits(t *testing.T) {
 	r.expect(r.send("GET /v1/audit?session=s&limit=1", "", ""), 200, lie.ID, "!"+pass.ID, `"earlier":2`)
 	r.expect(r.send("GET /v1/audit?before=2", "", ""), 200, pass.ID, "!"+lie.ID, "!earlier")
 	r.expect(r.send("GET /v1/audit?code=excerpt_mismatch", "", ""), 200, lie.ID, "!"+pass.ID)
+	r.expect(r.send("GET /v1/audit?code=nope", "", ""), 400, "must be one of verified")
 	r.expect(r.send("GET /healthz", "", ""), 200)
 	r.expect(r.send("GET /metrics", "", ""), 200, "sayswho_invocations_recorded_total 3\n", `sayswho_http_requests_total{route="/v1/gate",status="200"} 3`)
 	if page := r.expect(r.send("GET /", "", ""), 200, "<html"); !strings.HasPrefix(page.header.Get("Content-Security-Policy"), "default-src 'none'") {

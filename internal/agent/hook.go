@@ -43,34 +43,57 @@ type Hook struct {
 // Answer reads a payload, and returns the event's name and the reply. It has no
 // error: what went wrong is the reply's warning.
 func (h Hook) Answer(ctx context.Context, in io.Reader) (string, hook.Reply) {
-	ctx, cancel := context.WithTimeoutCause(ctx, hookLimit, fmt.Errorf("it took more than %v", hookLimit))
+	limited, cancel := context.WithTimeoutCause(ctx, hookLimit, fmt.Errorf("it took more than %v", hookLimit))
 	defer cancel()
-	type outcome struct {
-		event hook.Event
-		reply hook.Reply
-		err   error
+	e, err := bounded(limited, func() (hook.Event, error) { return readEvent(in) })
+	e.Session = cmp.Or(h.Session, e.Session)
+	var reply hook.Reply
+	if err == nil {
+		reply, err = bounded(limited, func() (hook.Reply, error) { return h.handle(limited, e) })
 	}
-	done := make(chan outcome, 1)
+	if err == nil {
+		return e.Name, reply
+	}
+	// A store that has kept the agent waiting is not tried again.
+	if e.Kind == hook.Stop && e.Agent == "" && e.Session != "" && !errors.Is(err, context.DeadlineExceeded) {
+		h.noteUnchecked(ctx, e, err)
+	}
+	return e.Name, failure(e, explained(err))
+}
+
+// bounded gives up on work that panics, or outlasts ctx.
+func bounded[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
+	var value T
+	done := make(chan error, 1)
 	go func() {
-		var o outcome
-		o.err = guarded(func() (err error) {
-			if o.event, err = readEvent(in); err == nil {
-				o.reply, err = h.handle(ctx, o.event)
-			}
+		done <- guarded(func() (err error) {
+			value, err = work()
 			return err
 		})
-		done <- o
 	}()
-	var o outcome
 	select {
-	case o = <-done:
+	case err := <-done:
+		if err == nil || ctx.Err() == nil {
+			return value, err
+		}
 	case <-ctx.Done():
-		o.err = context.Cause(ctx)
 	}
-	if o.err != nil {
-		o.reply = failure(o.event, explained(o.err))
-	}
-	return o.event.Name, o.reply
+	return none, context.Cause(ctx)
+}
+
+// noteUnchecked tells the audit of an answer that got no verdict, if it can. The
+// user is warned of the cause either way.
+func (h Hook) noteUnchecked(ctx context.Context, e hook.Event, cause error) {
+	ctx, cancel := patient(ctx, 0)
+	defer cancel()
+	_ = guarded(func() error {
+		g, err := h.Open(ctx, e.Dir)
+		if err == nil {
+			defer g.Close()
+			_, err = g.Unchecked(ctx, e.Session, cause.Error())
+		}
+		return err
+	})
 }
 
 func failure(e hook.Event, err error) hook.Reply {
@@ -117,7 +140,6 @@ func decode(raw []byte) []byte {
 }
 
 func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
-	e.Session = cmp.Or(h.Session, e.Session)
 	switch {
 	case e.Kind == hook.Start:
 		// The MCP server has no other way to learn the session.

@@ -40,11 +40,19 @@ func attemptOf(e *gate.Evaluation) (a attempt, ok bool) {
 	return a, err == nil
 }
 
-// Final reports whether an evaluation is of an answer to the user, not of a draft
-// or of a subagent's report.
-func Final(e *gate.Evaluation) bool {
-	a, _ := attemptOf(e)
-	return e.Note != "draft" && a.agent == ""
+// Cleared reports whether the last answer of each session in a list may stand. A
+// good draft, or a subagent that ends late, does not clear the answer before it.
+func Cleared(g *gatekeeper.Gate, list []*gate.Evaluation) bool {
+	judged, settled := map[string]bool{}, map[string]bool{}
+	for _, e := range slices.Backward(list) {
+		a, _ := attemptOf(e)
+		final := !settled[e.Session] && e.Note != "draft" && a.agent == ""
+		if (final || !judged[e.Session]) && !g.Clears(e) {
+			return false
+		}
+		judged[e.Session], settled[e.Session] = true, settled[e.Session] || final
+	}
+	return true
 }
 
 // lastAttempt returns an agent's latest attempt, and whether it was refused.

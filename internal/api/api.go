@@ -80,11 +80,13 @@ type Adopted struct {
 type Answer struct {
 	Session string `json:"session"`
 	// Answer is a string that holds Markdown or JSON, or is that JSON itself.
-	Answer  jsontext.Value `json:"answer"`
-	Verdict string         `json:"verdict,omitzero"`
-	Forbid  []string       `json:"forbid,omitzero"`
-	Note    string         `json:"note,omitzero"`
-	Key     string         `json:"key,omitzero"`
+	Answer jsontext.Value `json:"answer,omitzero"`
+	// Unchecked, in place of Answer, is why there is one that cannot be judged.
+	Unchecked string   `json:"unchecked,omitzero"`
+	Verdict   string   `json:"verdict,omitzero"`
+	Forbid    []string `json:"forbid,omitzero"`
+	Note      string   `json:"note,omitzero"`
+	Key       string   `json:"key,omitzero"`
 }
 
 // An Evaluation is one run of the gate.

@@ -50,7 +50,21 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 	if req.Verifier != nil {
 		k.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
 	}
-	return g.keep(ctx, req, g.redact(text), v)
+	return g.keep(ctx, req, g.redactAnswer(text), v)
+}
+
+// redactAnswer takes JSON value by value, as a result is taken, so that it still
+// parses and no escape hides a secret. An answer with none keeps its layout.
+func (g *Gate) redactAnswer(text string) string {
+	root, err := result.Parse(text)
+	if err != nil {
+		return g.redact(text)
+	}
+	before := root.JSON()
+	if clean := result.Scrub(root, g.config.Redactor).JSON(); clean != before {
+		return clean
+	}
+	return text
 }
 
 // keep stores an evaluation, and returns it as the audit will.
@@ -81,44 +95,4 @@ func evaluationOf(row store.Evaluation) (*gate.Evaluation, error) {
 		return nil, &StoreError{"read " + row.ID, err}
 	}
 	return e, nil
-}
-
-// A Filter picks evaluations or invocations. Each field that is set must fit.
-type Filter struct {
-	ID      string
-	Session string
-	// Verdict, and the Code of any binding or warning, are for evaluations only.
-	// Tool is for invocations.
-	Verdict gate.Verdict
-	Code    gate.Code
-	Tool    string
-	// Since is included, and Until is not.
-	Since, Until time.Time
-	// Limit keeps the newest so many.
-	Limit int
-	// Brief says that only the verdicts and notes of a Session are needed, which a
-	// server tells to a token that may gate but not read.
-	Brief bool
-}
-
-func (f Filter) rows() store.Filter {
-	return store.Filter{
-		ID: f.ID, Session: f.Session, Kind: store.Tool, Tool: f.Tool, Verdict: string(f.Verdict), Code: string(f.Code),
-		Since: f.Since, Until: f.Until, Limit: f.Limit, Brief: f.Brief,
-	}
-}
-
-// Audit lists past evaluations, oldest first.
-func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) {
-	rows, err := g.store.Evaluations(ctx, f.rows())
-	if err != nil {
-		return nil, &StoreError{"read the audit", err}
-	}
-	list := make([]*gate.Evaluation, len(rows))
-	for i, row := range rows {
-		if list[i], err = evaluationOf(row); err != nil {
-			return nil, err
-		}
-	}
-	return list, nil
 }

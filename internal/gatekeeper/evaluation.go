@@ -26,12 +26,43 @@ func worse(a, b gate.Verdict) gate.Verdict {
 // bestFor returns the best verdict that a severity allows.
 func bestFor(s gate.Severity) gate.Verdict { return gate.Verdict(strings.ToUpper(string(s))) }
 
+// uncheckedAnswer is the code of an answer that a hook let through with no verdict.
+const uncheckedAnswer gate.Code = "unchecked_answer"
+
+// The codes, by what they make of an answer.
+var (
+	doubts = []gate.Code{
+		gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
+		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, uncheckedAnswer,
+	}
+	rejections = []gate.Code{
+		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,
+		gate.ForbiddenClaim, gate.MalformedAnswer,
+	}
+	warnings = []gate.Code{gate.Backfilled, gate.UnsupportedFigure, gate.UnrecordedQuote, gate.FailedCall, gate.SupersededCall, gate.RedactedExcerpt}
+)
+
+// Codes lists the codes of bindings and warnings.
+func Codes() (names []string) {
+	for _, c := range slices.Concat([]gate.Code{gate.Verified}, doubts, rejections, warnings) {
+		names = append(names, string(c))
+	}
+	return names
+}
+
+// ParseCode reads the code of a binding or warning, in any case.
+func ParseCode(name string) (gate.Code, error) {
+	if c := strings.ToLower(name); slices.Contains(Codes(), c) {
+		return gate.Code(c), nil
+	}
+	return "", fmt.Errorf("%q is not a code: the codes are %s", wording.Clip(name, 60), strings.Join(Codes(), ", "))
+}
+
 func severityOf(c gate.Code) gate.Severity {
-	switch c {
-	case gate.Verified:
+	switch {
+	case c == gate.Verified:
 		return gate.SeverityPass
-	case gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
-		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed:
+	case slices.Contains(doubts, c):
 		return gate.SeverityLowConfid
 	}
 	return gate.SeverityReject

@@ -6,7 +6,6 @@ package gatekeeper
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
@@ -62,20 +61,4 @@ func (g *Gate) Close() error { return g.store.Close() }
 // and LOW_CONFID unless its settings say require_pass.
 func (g *Gate) Accepts(v gate.Verdict) bool {
 	return v == gate.Pass || v == gate.LowConfid && !g.config.Gate.RequirePass
-}
-
-// Pruned counts what [Gate.Prune] took.
-type Pruned struct {
-	Invocations int64 `json:"invocations"`
-	Evaluations int64 `json:"evaluations"`
-}
-
-// Prune deletes the invocations and evaluations from before a time. A dry run
-// only counts them.
-func (g *Gate) Prune(ctx context.Context, before time.Time, dryRun bool) (Pruned, error) {
-	n, err := g.store.Prune(ctx, before, dryRun)
-	if err != nil {
-		return Pruned{}, &StoreError{"prune the store", err}
-	}
-	return Pruned(n), nil
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/store"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -86,19 +85,6 @@ func (g *Gate) Invocation(ctx context.Context, id string) (gate.Invocation, erro
 	return invocationOf(row)
 }
 
-// Invocations lists recorded calls, oldest first, without their results and refs.
-func (g *Gate) Invocations(ctx context.Context, f Filter) ([]gate.Invocation, error) {
-	rows, err := g.store.Invocations(ctx, f.rows())
-	if err != nil {
-		return nil, &StoreError{"list the calls", err}
-	}
-	list := make([]gate.Invocation, len(rows))
-	for i, row := range rows {
-		list[i] = headOf(row)
-	}
-	return list, nil
-}
-
 func (g *Gate) row(ctx context.Context, id string) (store.Invocation, error) {
 	row, err := g.store.Invocation(ctx, id)
 	switch {
@@ -130,8 +116,8 @@ func (g *Gate) add(ctx context.Context, rows []store.Invocation) (stored []store
 }
 
 func checkSize(what string, size int) error {
-	if err := (textfile.Limit{What: what, Bytes: MaxResult}).Check(int64(size)); err != nil {
-		return fmt.Errorf("cannot take the %s: %w", what, err)
+	if size > MaxResult {
+		return fmt.Errorf("the %s is over the limit of %d MiB", what, MaxResult>>20)
 	}
 	return nil
 }

@@ -67,8 +67,8 @@ func (k *keeper) among(ctx context.Context, b gate.Binding, ref reference, ids [
 	rank := func(b gate.Binding) int {
 		return slices.Index([]gate.Code{gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.MissingEvidenceRefs}, b.Code)
 	}
-	warnings := len(k.warnings)
-	defer func() { k.warnings = k.warnings[:warnings] }() // they are about calls that may not be meant
+	warned := len(k.warnings)
+	defer func() { k.warnings = k.warnings[:warned] }() // they are about calls that may not be meant
 	for _, id := range slices.Backward(ids) {
 		tried := k.against(ctx, b, ref, k.call(ctx, id))
 		if rank(tried) < 0 {

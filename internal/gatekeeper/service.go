@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -23,17 +22,13 @@ func (g *Gate) refer(ctx context.Context, judge store.Judge, req gate.Request, t
 	if req.Verifier != nil {
 		return nil, errors.New("a verifier cannot be used with a server as the store: run it first, and pass its verdict")
 	}
-	if clean := g.redact(text); clean != text {
-		// JSON is redacted value by value, as a result is, so that it still parses.
-		if root, err := result.Parse(text); err == nil {
-			clean = result.Scrub(root, g.config.Redactor).JSON()
-		}
-		text = clean
-	}
-	row, err := judge.Judge(ctx, store.Answer{
-		Session: req.Session, Text: text, Verdict: string(req.Verdict), Forbid: slices.Concat(g.config.Gate.Forbid, req.Forbid),
+	return ruling(judge.Judge(ctx, store.Answer{
+		Session: req.Session, Text: g.redactAnswer(text), Verdict: string(req.Verdict), Forbid: slices.Concat(g.config.Gate.Forbid, req.Forbid),
 		Note: g.redact(req.Note), Key: requestKey(req),
-	})
+	}))
+}
+
+func ruling(row store.Evaluation, err error) (*gate.Evaluation, error) {
 	if err != nil {
 		return nil, &StoreError{"have the answer judged, so there is no verdict", err}
 	}

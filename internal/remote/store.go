@@ -100,9 +100,11 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 
 // Judge has the server check an answer.
 func (s *Store) Judge(ctx context.Context, a store.Answer) (store.Evaluation, error) {
-	e, err := post[api.Evaluation](ctx, s, "/v1/gate", api.Answer{
-		Session: a.Session, Answer: quoted(a.Text), Verdict: a.Verdict, Forbid: a.Forbid, Note: a.Note, Key: cmp.Or(a.Key, rand.Text()),
-	})
+	body := api.Answer{Session: a.Session, Unchecked: a.Unchecked, Verdict: a.Verdict, Forbid: a.Forbid, Note: a.Note, Key: cmp.Or(a.Key, rand.Text())}
+	if a.Unchecked == "" {
+		body.Answer = quoted(a.Text)
+	}
+	e, err := post[api.Evaluation](ctx, s, "/v1/gate", body)
 	if err == nil && (!strings.HasPrefix(e.ID, "eval_") || e.Verifier == nil) {
 		err = s.foreign()
 	}

@@ -91,15 +91,36 @@ func Invocation(w io.Writer, v *gate.Invocation, style Style) error {
 	return p.Flush()
 }
 
+// WholeInvocation writes a call with its arguments and all of its result.
+func WholeInvocation(w io.Writer, v *gate.Invocation, style Style) error {
+	p := printer{bufio.NewWriter(w), style}
+	fmt.Fprintf(p, "%s  %s  %s  %s  %s\n", v.Time.Format(time.RFC3339), p.paint(v.ID, color.Bold), cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), howRecorded(v))
+	if v.Arguments != "" {
+		fmt.Fprintln(p, "arguments:", Safe(v.Arguments))
+	}
+	if len(v.Refs) == 0 {
+		fmt.Fprintln(p, "no result was captured")
+		return p.Flush()
+	}
+	fmt.Fprintln(p, "result:")
+	for line := range strings.Lines(v.Result) {
+		fmt.Fprintln(p, " ", Safe(strings.TrimSuffix(line, "\n")))
+	}
+	return p.Flush()
+}
+
+func howRecorded(v *gate.Invocation) string {
+	if v.Failed {
+		return string(v.Origin) + ", failed"
+	}
+	return string(v.Origin)
+}
+
 // Invocations writes a line for each call.
 func Invocations(w io.Writer, list []gate.Invocation) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, v := range list {
-		how := string(v.Origin)
-		if v.Failed {
-			how += ", failed"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), how, cmp.Or(glimpse(v.Arguments, 60), "-"))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), howRecorded(&v), cmp.Or(glimpse(v.Arguments, 60), "-"))
 	}
 	fmt.Fprintln(table, wording.Count(len(list), "invocation"))
 	return table.Flush()

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -21,7 +22,7 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 	if err != nil {
 		return f, malformed("the query does not parse: %.200s", err.Error())
 	}
-	f = store.Filter{ID: query.Get("id"), Session: query.Get("session"), Kind: store.Tool, Tool: query.Get("tool"), Code: query.Get("code"), Limit: api.MaxPage}
+	f = store.Filter{ID: query.Get("id"), Session: query.Get("session"), Kind: store.Tool, Tool: query.Get("tool"), Limit: api.MaxPage}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := query.Get(name)
 		if !slices.Contains(append(own, "id", "session", "since", "until", "before", "limit"), name) {
@@ -37,6 +38,10 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 			var v gate.Verdict
 			v, err = gatekeeper.ParseVerdict(value)
 			f.Verdict, want = string(v), "PASS, LOW_CONFID or REJECT"
+		case "code":
+			var code gate.Code
+			code, err = gatekeeper.ParseCode(value)
+			f.Code, want = string(code), "one of "+strings.Join(gatekeeper.Codes(), ", ")
 		case "before", "limit":
 			n, _ := strconv.ParseInt(value, 10, 64) // what is no number is 0
 			if want = "a number from 1 up"; n < 1 {

@@ -104,22 +104,29 @@ func (x *exchange) judge() error {
 	if err != nil {
 		return err
 	}
-	req := gate.Request{Session: a.Session, Answer: a.Answer, Forbid: a.Forbid, Verdict: gate.Verdict(a.Verdict), Note: a.Note, Key: x.key(a.Key)}
-	switch a.Answer.Kind() {
-	case '{', '[':
-	case '"':
-		var text string
-		if err := json.Unmarshal(a.Answer, &text, api.Lenient()); err != nil {
-			return err
-		}
-		req.Answer = []byte(text)
-	default:
-		return malformed(`the body needs an "answer": a string, or an object with "claims"`)
-	}
-	e, err := x.gate().Check(x.ctx, req)
+	e, err := x.evaluate(a)
 	if err != nil {
 		return err
 	}
 	x.metrics.verdict(e.Verdict)
 	return reply(x, e)
+}
+
+func (x *exchange) evaluate(a api.Answer) (*gate.Evaluation, error) {
+	req := gate.Request{Session: a.Session, Answer: a.Answer, Forbid: a.Forbid, Verdict: gate.Verdict(a.Verdict), Note: a.Note, Key: x.key(a.Key)}
+	switch kind := a.Answer.Kind(); {
+	case a.Unchecked != "" && a.Answer == nil:
+		return x.gate().Unchecked(x.ctx, a.Session, a.Unchecked)
+	case a.Unchecked != "":
+		return nil, malformed(`the body has an "answer", so it cannot be "unchecked"`)
+	case kind == '"':
+		var text string
+		if err := json.Unmarshal(a.Answer, &text, api.Lenient()); err != nil {
+			return nil, err
+		}
+		req.Answer = []byte(text)
+	case kind != '{' && kind != '[':
+		return nil, malformed(`the body needs an "answer": a string, or an object with "claims"`)
+	}
+	return x.gate().Check(x.ctx, req)
 }

@@ -44,4 +44,6 @@ type Answer struct {
 	Verdict   string
 	Forbid    []string
 	Note, Key string
+	// Unchecked, in place of Text, is why there is an answer that cannot be judged.
+	Unchecked string
 }
