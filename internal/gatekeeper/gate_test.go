@@ -399,3 +399,32 @@ func TestElementsOfABrowserResult(t *testing.T) {
 	w.expect(element(page, "Pay later"), mismatches)
 	w.expect(element(w.record("query_logs", "", logs), "Pay now"), mismatches)
 }
+
+func TestAPathMayLeaveOutItsDollar(t *testing.T) {
+	w := newWorld(t)
+	id, list := w.record("query_logs", "", logs), w.record("ls", "", `["first of two", "second of two"]`)
+	for _, path := range []string{"logs[0]", ".logs[0].message", "['logs'][0]"} {
+		w.expect(citing(id, "", path, "timed out after 30000ms"), passes)
+		w.expect(citing(id, "", path, "timed out after 3000ms"), mismatches)
+		w.expect("> timed out after 30000ms\n> --- `"+id+"` `"+path+"`", passes)
+	}
+	w.expect(citing(list, "", "[1]", "second of two"), passes)
+	w.expect(citing(id, "", "logs[7]", "timed out after 30000ms"), "REJECT unknown_raw_path")
+	w.expect("> timed out after 30000ms\n> --- `"+id+"` `logs[1]`", mismatches)
+	w.expect("> timed out after 30000ms\n> --- `"+id+"` `query_logs`", "LOW_CONFID missing_raw_path")
+}
+
+func TestAQuoteAcrossTwoStreams(t *testing.T) {
+	w := newWorld(t)
+	id := w.record("run", "", `{"exit_code":0,"stdout":"building cart\nlinking cart\n","stderr":"warning: 3 unused\nwarning: slow disk\n"}`)
+	w.record("run", "", "a call with no arguments supersedes none")
+	for excerpt, want := range map[string]string{
+		"linking cart\nwarning: 3 unused":                passes,
+		"building cart\nwarning: 3 unused\nlinking cart": "LOW_CONFID near_excerpt",
+		"linking cart\nwarning: 4 unused":                mismatches,
+		"linking cart\nwarning: 3 unused\nbuilding cart": mismatches,
+	} {
+		w.expect(citing(id, "", "$", excerpt), want)
+	}
+	w.expect(citing(id, "", "$.stdout", "linking cart\nwarning: 3 unused"), mismatches)
+}

@@ -1,6 +1,7 @@
 package gatekeeper
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -60,6 +61,7 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 					ref.path = named[0].path
 				}
 				ref.tool = reader.toolIn(row)
+				ref.path = cmp.Or(ref.path, k.barePath(ctx, row, ref.id))
 			}
 			k.bind(k.reference(ctx, start(c.Line), ref))
 			continue
@@ -71,6 +73,19 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 	k.mentions(ctx, reader.read(page), start)
 	k.warnOfQuotations(ctx, page.quotations())
 	return page.ownWords()
+}
+
+// barePath returns the code span after an id if it is a path without its "$".
+// One that the result does not have may be anything.
+func (k *keeper) barePath(ctx context.Context, row, id string) string {
+	_, rest, _ := strings.Cut(row, id+"` `")
+	path, _, _ := strings.Cut(rest, "`")
+	if c := k.call(ctx, id); c != nil && c.root != nil && c.Session == k.name && path != "" && path[0] != '$' {
+		if nodes, _ := c.root.Select(path); nodes != nil {
+			return path
+		}
+	}
+	return ""
 }
 
 func (k *keeper) mentionReader(ctx context.Context) mentionReader {

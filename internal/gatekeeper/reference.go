@@ -110,6 +110,9 @@ func (k *keeper) against(ctx context.Context, b gate.Binding, ref reference, c *
 		return as(b, gate.UnknownRawPath, f.Message, f.Hint)
 	case f.Reason == cite.Ambiguous:
 		return as(b, gate.ImprecisePath, f.Message, f.Hint)
+	case f.Reason == cite.NotFound && cmp.Or(ref.path, "$") == "$" && k.finder.Interleaves(c.root, b.Excerpt):
+		b.Nearest = ""
+		return as(b, gate.NearExcerpt, "the excerpt mixes lines of stdout and stderr, whose order "+c.ID+" does not record", "quote each stream's lines apart")
 	case f.Outcome != cite.Match && !slices.Contains(f.Folds, cite.FoldCase):
 		return as(b, gate.ExcerptMismatch, f.Message, cmp.Or(f.Hint, "cite what the result shows, or drop the claim"))
 	}

@@ -20,6 +20,9 @@ func (k *keeper) warnOfCall(ctx context.Context, b gate.Binding, c *call) {
 	if c.Failed {
 		k.warn(b.Claim, gate.FailedCall, "the excerpt comes from %s, a call that failed", c.ID)
 	}
+	if c.Arguments == "" {
+		return // nothing says that another call of the tool is the same
+	}
 	command := commandOf(&c.Invocation)
 	for _, row := range slices.Backward(k.rows(ctx)) {
 		if row.Seq <= c.Seq {

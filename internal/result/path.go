@@ -67,11 +67,18 @@ func (n *Node) Ref() (ref *Node) {
 // SpansRefs reports whether n has several of its result's refs in it.
 func (n *Node) SpansRefs() bool { return n.Ref() == nil && len(n.Refs()) > 1 }
 
-// Select returns the nodes that an RFC 9535 path names. The error is for a path
-// that is not well formed.
+// Select returns the nodes that an RFC 9535 path names, which may leave out its
+// "$" or "$.". The error is for a path that is not well formed.
 func (n *Node) Select(path string) ([]*Node, error) {
 	if len(path) > maxPath {
 		return nil, fmt.Errorf("it is over the limit of %d bytes for a path", maxPath)
+	}
+	switch {
+	case strings.HasPrefix(path, "$"):
+	case strings.HasPrefix(path, "."), strings.HasPrefix(path, "["):
+		path = "$" + path
+	default:
+		path = "$." + path
 	}
 	parsed, err := jsonpath.Parse(path)
 	if err != nil {
