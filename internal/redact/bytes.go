@@ -109,7 +109,7 @@ func escapedByte(s string, i int) (c byte, n int) {
 	case at(s, i+1) == '/':
 		return '/', 2
 	case strings.HasPrefix(s[i+1:], "u00") && isDigit(at(s, i+4)) && isHex(at(s, i+5)):
-		return (s[i+4]-'0')<<4 | (s[i+5]&0xf + s[i+5]>>6*9), 6
+		return hexValue(s[i+4])<<4 | hexValue(s[i+5]), 6
 	}
 	return 0, 0
 }

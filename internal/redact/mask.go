@@ -39,9 +39,13 @@ func markerAround(s string, i int) int {
 	return -1
 }
 
+func sortSpans(spans []span) {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+}
+
 // mask replaces each line of each span with a marker. It sorts spans.
 func mask(s string, spans []span) string {
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	sortSpans(spans)
 	var b strings.Builder
 	b.Grow(len(s) + len(Marker))
 	done := 0

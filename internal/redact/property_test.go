@@ -96,7 +96,7 @@ func BenchmarkText(b *testing.B) {
 	for _, unit := range []string{
 		"token=", `password="`, `password=\"'`, "password=$", "password:a,", "cookie:a=", "cookie:a=$;", "cookie:a=%s;cookie=",
 		"authorization:", "Bearer ", "ab://", "ab://a:", "sk-", "eyJ-", "-u a:", "1:A", "<secret>", "secret>", "secret ", "password: |\n",
-		"ab@tcp(", armour("BEGIN", ""), armour("END", "") + "\n", "PRIVATE KEY ", `\`,
+		"ab@tcp(", armour("BEGIN", ""), armour("END", "") + "\n", "PRIVATE KEY ", `\`, "a%3D", "a%253D ", "kind: Secret\n", `{"kind":"Secret","data":`, `\"kind\":\"Secret`,
 	} {
 		run("hostile "+unit, strings.Repeat(unit, 1<<20/len(unit)))
 	}
@@ -107,6 +107,7 @@ func TestFragmentSoup(t *testing.T) {
 	fragments := []string{
 		"password", "token", "cookie", "Authorization", "--secret", "value", "Bearer ", "Digest ", "-u ", "ab://", "@tcp(",
 		"=", ":", ": ", " = ", `"`, `"`, "'", "`", `\`, `\"`, `\n`, `\u0026`, "\n", "\r", " ", ",", ";", "&", "?", "@", "/", "|",
+		"%3D", "%22", "%25", "%", `"kind":"Secret"`, `"data":{`, "{", "}", "kind: Secret\n", "data:\n a: ",
 		"[", "]", "<", ">", "a=", "n", "1234", "hunter2", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7", Marker,
 		armour("BEGIN", ""), armour("END", ""),
 	}

@@ -1,6 +1,6 @@
 // Package redact replaces the secrets in a text with the marker [REDACTED].
 //
-// It finds secrets in three ways:
+// It finds secrets in four ways, in percent-encoded text too:
 //
 //   - By shape: vendor tokens with a known prefix, JWTs, the body of a PEM,
 //     OpenSSH or PGP private key, Bearer and Basic credentials, the password
@@ -8,13 +8,15 @@
 //   - By name: the value of an authorisation or cookie header, and of a field,
 //     variable, flag or query parameter whose name ends in a word such as
 //     password, secret, token or api_key.
+//   - By place: a password that a command takes, and the data of a Kubernetes
+//     Secret in YAML or JSON.
 //   - By the user's own regular expressions.
 //
 // Only the value is replaced and no line break is added or removed, so JSON
 // stays well formed (a masked number becomes a string) and line numbers stay
 // true. Redacting twice changes nothing. The built-in rules look at one line at
-// a time, except for private keys, YAML block scalars and name/value pairs;
-// whole lines cut from any other text redact as they do in place. The rules take
+// a time, except for private keys, Secrets, YAML block scalars and name/value
+// pairs; whole lines cut from any other text redact as they do in place. The rules take
 // linear time and need no set-up.
 //
 // Source code is redacted too, so a value found by name is kept if it reads as
@@ -23,7 +25,7 @@
 // otherwise.
 //
 // Not caught: a secret with no known shape and no telling name, as in prose or
-// a positional argument; one that is encoded or split across lines; the middle
+// a positional argument; one in base64 or split across lines; the middle
 // of a private key without its first or last line; and an unquoted password
 // that could be a variable, a type or prose, as in "password = swordfish". Of an
 // unquoted value only the first word is masked. Personal data is not looked for.
@@ -68,8 +70,7 @@ func New(patterns []string) (*Redactor, error) {
 	return r, nil
 }
 
-// Text returns s with its secrets masked. If it has none, Text returns s itself
-// and allocates nothing.
+// Text returns s with its secrets masked. If it has none, Text returns s itself.
 func (r *Redactor) Text(s string) string {
 	// A marker changes how its neighbours read, so repeat until nothing changes.
 	// That makes Text idempotent whatever the patterns are.
@@ -124,6 +125,7 @@ func (r *Redactor) find(s string) []span {
 	sc := scanner{s: s}
 	sc.words()
 	sc.privateKeys()
+	sc.kubernetes()
 	if r == nil {
 		return sc.spans
 	}

@@ -15,6 +15,9 @@ type scanner struct {
 
 	counted int  // how far inString has read
 	open    bool // whether a double quote is open there
+
+	decoded int // how far percentEncoded has read
+	depth   int // how often s has been percent-decoded
 }
 
 // words offers each word of the text to the rules that can start with one.
@@ -22,6 +25,9 @@ func (sc *scanner) words() {
 	s := sc.s
 	for i := 0; i < len(s); {
 		if c := s[i]; !wordBytes[c] {
+			if c == '%' {
+				sc.percentEncoded(i)
+			}
 			if c == '\\' || c == '%' || c == 0x1b {
 				i = escapeEnd(s, i)
 			} else {

@@ -170,9 +170,6 @@ func (n *Node) label() string {
 			return name
 		}
 	}
-	if (around.Key == "data" || around.Key == "stringData") && around.parent.Member("kind").Text() == "Secret" {
-		return "secret" // of Kubernetes
-	}
 	name := n.Key
 	if around.Kind == Array || n.Key == "value" && around.Key != "" {
 		name = around.Key
