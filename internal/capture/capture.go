@@ -13,14 +13,12 @@ package capture
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"mime"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Format is what a source was before it became text.
@@ -42,16 +40,9 @@ type Result struct {
 	URL    string // after redirects, without credentials or fragment; empty for files
 }
 
-const maxBytes = 512 << 20
-
-var errTooLarge = errors.New("larger than the 512 MiB limit for a source")
-
 // File captures the regular file at path.
 func File(ctx context.Context, path string) (Result, error) {
-	data, err := readFile(path)
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
+	data, err := textfile.ReadPath(path, textfile.Source)
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -61,35 +52,6 @@ func File(ctx context.Context, path string) (Result, error) {
 	}
 	r.Name = safeName(stem(filepath.Base(path)))
 	return r, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	// Stat before opening: opening a FIFO would wait for a writer.
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("is a directory, not a file")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("is a pipe, socket or device, not a regular file")
-	case info.Size() > maxBytes:
-		return nil, errTooLarge
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return readAtMost(f, maxBytes)
-}
-
-func readAtMost(r io.Reader, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if int64(len(data)) > limit {
-		return nil, errTooLarge
-	}
-	return data, err
 }
 
 // An input is a source's bytes and what its origin says about them.

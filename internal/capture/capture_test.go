@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func writeFile(t *testing.T, name, content string) string {
@@ -78,7 +80,7 @@ func TestFileRefuses(t *testing.T) {
 	}
 
 	large := writeFile(t, "large.txt", "")
-	if err := os.Truncate(large, maxBytes+1); err != nil {
+	if err := os.Truncate(large, textfile.Source.Bytes+1); err != nil {
 		t.Fatal(err)
 	}
 	_, err = File(t.Context(), large)

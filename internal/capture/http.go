@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 const (
@@ -31,7 +33,7 @@ func URL(ctx context.Context, address string) (Result, error) {
 	case u.Hostname() == "":
 		return Result{}, errors.New("the URL has no host")
 	}
-	in, final, err := download(ctx, u, maxBytes)
+	in, final, err := download(ctx, u, textfile.Source)
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", publicURL(u), err)
 	}
@@ -44,7 +46,7 @@ func URL(ctx context.Context, address string) (Result, error) {
 }
 
 // download returns the body at u and the address that served it.
-func download(ctx context.Context, u *url.URL, limit int64) (input, *url.URL, error) {
+func download(ctx context.Context, u *url.URL, limit textfile.Limit) (input, *url.URL, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, totalTimeout, fmt.Errorf("not finished within the time limit of %v", totalTimeout))
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
@@ -66,15 +68,15 @@ func download(ctx context.Context, u *url.URL, limit int64) (input, *url.URL, er
 	case resp.StatusCode/100 != 2:
 		status := fmt.Sprintf("%d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 		return input{}, nil, fmt.Errorf("the server answered %s", strings.TrimSpace(status))
-	case resp.ContentLength > limit:
-		return input{}, nil, errTooLarge
+	case resp.ContentLength > limit.Bytes:
+		return input{}, nil, limit.Check(resp.ContentLength)
 	case encoding == "br" || encoding == "zstd" || encoding == "deflate":
 		return input{}, nil, fmt.Errorf("the server sent the unsupported content encoding %q", encoding)
 	}
 	in := input{ext: path.Ext(resp.Request.URL.Path)}
 	in.setContentType(resp.Header.Get("Content-Type"))
-	in.data, err = readAtMost(resp.Body, limit)
-	if err != nil && !errors.Is(err, errTooLarge) {
+	in.data, err = limit.ReadAll(resp.Body, 0)
+	if err != nil && !errors.Is(err, textfile.ErrTooLarge) {
 		err = fmt.Errorf("reading the response: %w", err)
 	}
 	return in, resp.Request.URL, err

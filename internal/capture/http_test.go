@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func serve(t *testing.T, handler http.HandlerFunc) string {
@@ -72,7 +74,7 @@ func TestURLRefuses(t *testing.T) {
 			w.Header().Set("Location", "http://alice:hunter2@"+r.Host+"/%zz")
 			w.WriteHeader(http.StatusFound)
 		case "/large":
-			w.Header().Set("Content-Length", strconv.Itoa(maxBytes+1))
+			w.Header().Set("Content-Length", strconv.FormatInt(textfile.Source.Bytes+1, 10))
 		case "/short":
 			w.Header().Set("Content-Length", "100")
 			_, _ = io.WriteString(w, "cut")
@@ -113,10 +115,10 @@ func TestLimitAppliesAfterDecompression(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := download(t.Context(), u, 1<<20-1); !errors.Is(err, errTooLarge) {
+	if _, _, err := download(t.Context(), u, textfile.Limit{Bytes: 1<<20 - 1}); !errors.Is(err, textfile.ErrTooLarge) {
 		t.Errorf("over the limit: got %v", err)
 	}
-	if _, _, err := download(t.Context(), u, 1<<20); err != nil {
+	if _, _, err := download(t.Context(), u, textfile.Limit{Bytes: 1 << 20}); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 var (
@@ -60,7 +62,7 @@ func runPDFToText(ctx context.Context, program, dir string, options ...string) (
 	if err := cmd.Start(); err != nil {
 		return "", fmt.Errorf("starting pdftotext: %w", err)
 	}
-	out, err := readAtMost(stdout, maxBytes)
+	out, err := textfile.Source.ReadAll(stdout, 0)
 	if err != nil {
 		cancel()
 		_ = cmd.Wait()
@@ -88,8 +90,8 @@ func restoreHyphens(text, raw string) []byte {
 	longest, previous := 0, ""
 	for line := range strings.Lines(raw) {
 		line = strings.Trim(line, "\f\n")
-		if head, ok := strings.CutSuffix(previous, "-"); ok && head != "" && line != "" {
-			word, _, _ := strings.Cut(line, " ")
+		word, _, _ := strings.Cut(line, " ")
+		if head, ok := strings.CutSuffix(previous, "-"); ok && head != "" && word != "" {
 			cuts[head+word] = len(head)
 			longest = max(longest, len(head+word))
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // tinyPDF builds a PDF with the given pages of text.
@@ -65,4 +66,29 @@ func TestRestoreHyphensOnlyWhereDropped(t *testing.T) {
 	if want := "recover it\nwe re-\ncover\nrecovery\n"; string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+// Hyphens are only added, and all come back where pdftotext joined two lines.
+func FuzzRestoreHyphens(f *testing.F) {
+	f.Add("a wellkept 1020 b\n\fc\n", "a well-\nkept 10-\n20 b\n\fc\n")
+	f.Add("a-\n", "a--\n b\n")
+	f.Add("abc\n", "a-\nb-\nc\n")
+	f.Add("é-é\n", "é--\né\n-\n")
+	bare := strings.NewReplacer("-", "", "\n", "").Replace
+	f.Fuzz(func(t *testing.T, text, raw string) {
+		got := string(restoreHyphens(text, raw))
+		if added := strings.Count(got, "-\n") - strings.Count(text, "-\n"); bare(got) != bare(text) || len(got) != len(text)+2*added {
+			t.Fatalf("%q became %q", text, got)
+		}
+		if utf8.ValidString(text) && utf8.ValidString(raw) && !utf8.ValidString(got) {
+			t.Fatalf("a character of %q is cut in %q", text, got)
+		}
+		words := strings.FieldsFunc(raw, func(r rune) bool { return r < 'a' || r > 'z' })
+		if len(words) > 1 {
+			want := "1 " + words[0] + "-\n" + strings.Join(words[1:], " ") + "\n"
+			if got := restoreHyphens(strings.Replace(want, "-\n", "", 1), want); string(got) != want {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+		}
+	})
 }

@@ -4,11 +4,9 @@ package textfile
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -49,8 +47,14 @@ func Decode(raw []byte) (string, error) {
 	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
+	// This is what >> leaves in Windows PowerShell. Its words would go unseen.
+	if at := strings.IndexByte(text, 0); at >= 0 && strings.Contains(text[at:], "\r\x00\n\x00") {
+		return text, fmt.Errorf("%w (UTF-16 was appended to it on line %d)", ErrEncoding, lineAt(text, at))
+	}
 	return text, Valid(text)
 }
+
+func lineAt(text string, at int) int { return 1 + strings.Count(text[:at], "\n") }
 
 // Valid returns an ErrEncoding that places the first byte that is not UTF-8.
 func Valid(text string) error {
@@ -61,7 +65,7 @@ func Valid(text string) error {
 	for r, size := utf8.DecodeRuneInString(text); r != utf8.RuneError || size != 1; r, size = utf8.DecodeRuneInString(text[at:]) {
 		at += size
 	}
-	return fmt.Errorf("%w (byte 0x%02X on line %d)", ErrEncoding, text[at], 1+strings.Count(text[:at], "\n"))
+	return fmt.Errorf("%w (byte 0x%02X on line %d)", ErrEncoding, text[at], lineAt(text, at))
 }
 
 // toUTF8 changes only the encoding: the BOM and line ends stay.
@@ -85,65 +89,8 @@ func toUTF8(raw []byte) (string, error) {
 		text = unsafe.String(unsafe.SliceData(out), len(out))
 	}
 	// As in git, only a NUL near the start makes a file binary.
-	if strings.IndexByte(text[:min(len(text), 8000)], 0) >= 0 {
-		return "", fmt.Errorf("%w (it has NUL bytes; UTF-16 needs a byte order mark)", ErrBinary)
+	if at := strings.IndexByte(text[:min(len(text), 8000)], 0); at >= 0 {
+		return "", fmt.Errorf("%w (it has a NUL byte on line %d; UTF-16 needs a byte order mark)", ErrBinary, lineAt(text, at))
 	}
 	return text, nil
-}
-
-// An Edit replaces bytes [From, To) of a decoded text with text that has no
-// line break.
-type Edit struct {
-	From, To int
-	With     string
-}
-
-// Sorted returns edits in order, each once.
-func Sorted(edits []Edit) []Edit {
-	return slices.Compact(slices.SortedFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Or(a.From-b.From, a.To-b.To) }))
-}
-
-// Apply makes edits, which are in order and do not overlap, to text.
-func Apply(text string, edits []Edit) string {
-	var b strings.Builder
-	at := 0
-	for _, e := range edits {
-		b.WriteString(text[at:e.From])
-		b.WriteString(e.With)
-		at = e.To
-	}
-	b.WriteString(text[at:])
-	return b.String()
-}
-
-// Patch makes edits of the decoded text in raw itself, so that the encoding,
-// the BOM and each line's ending stay as they were.
-func Patch(raw []byte, edits []Edit) ([]byte, error) {
-	text, err := toUTF8(raw)
-	if err != nil {
-		return nil, err
-	}
-	at, decoded := len(text)-len(strings.TrimPrefix(text, bom)), 0
-	seek := func(offset int) int {
-		for ; decoded < offset; at, decoded = at+1, decoded+1 {
-			if strings.HasPrefix(text[at:], "\r\n") {
-				at++
-			}
-		}
-		return at
-	}
-	moved := make([]Edit, len(edits))
-	for i, e := range edits {
-		moved[i] = Edit{seek(e.From), seek(e.To), e.With}
-	}
-	text = Apply(text, moved)
-	order := byteOrder(raw)
-	if order == nil {
-		return []byte(text), nil
-	}
-	out := make([]byte, 0, len(raw))
-	for _, unit := range utf16.Encode([]rune(text)) {
-		out = order.AppendUint16(out, unit)
-	}
-	return out, nil
 }

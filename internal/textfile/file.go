@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -39,13 +40,25 @@ func (l Limit) ReadAll(r io.Reader, sizeHint int64) ([]byte, error) {
 	return l.readInto(make([]byte, 0, sizeHint+bytes.MinRead), r)
 }
 
+// readInto fills buf and then further chunks, which are joined only at the end:
+// an endless input takes no more memory than the limit.
 func (l Limit) readInto(buf []byte, r io.Reader) ([]byte, error) {
-	all := bytes.NewBuffer(buf[:0])
-	n, err := all.ReadFrom(io.LimitReader(r, l.Bytes+1))
-	if err != nil {
-		return nil, cause(err)
+	const largestChunk = 4 << 20
+	var chunks [][]byte
+	for total, buf := 0, buf[:0]; ; {
+		n, err := r.Read(buf[len(buf):cap(buf)])
+		buf, total = buf[:len(buf)+n], total+n
+		switch err = cmp.Or(l.Check(int64(total)), err); {
+		case err == io.EOF && chunks == nil:
+			return buf, nil
+		case err == io.EOF:
+			return bytes.Join(append(chunks, buf), nil), nil
+		case err != nil:
+			return nil, cause(err)
+		case len(buf) == cap(buf):
+			chunks, buf = append(chunks, buf), make([]byte, 0, min(total, largestChunk))
+		}
 	}
-	return all.Bytes(), l.Check(n)
 }
 
 // Read returns the bytes of a regular file under root. Its errors give only
