@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
@@ -71,34 +71,64 @@ func (e *Error) Error() string {
 // Load reads the settings of the project at root. Without a file, they are the
 // defaults.
 func Load(root string) (Config, error) {
-	c := Config{FailOn: cite.Error, Captures: "captures", Sources: map[string]string{}}
 	raw, err := textfile.ReadPath(filepath.Join(root, Name), textfile.Document)
-	if errors.Is(err, fs.ErrNotExist) {
-		return c, nil
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return defaults(), nil
+	case err != nil:
+		return defaults(), placed(err)
 	}
-	var text string
-	if err == nil {
-		text, err = textfile.Decode(raw)
-	}
+	return parse(root, raw)
+}
+
+func defaults() Config {
+	return Config{FailOn: cite.Error, Captures: "captures", Sources: map[string]string{}}
+}
+
+func parse(root string, raw []byte) (Config, error) {
+	c := defaults()
+	text, err := textfile.Decode(raw)
 	if err == nil {
 		err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c)
 	}
 	if err != nil {
 		return c, placed(err)
 	}
+	if cause := c.strayEscape(); cause != "" {
+		return c, &Error{Cause: cause}
+	}
 	written := c.Sources
 	c.Sources = map[string]string{}
 	for _, identity := range slices.Sorted(maps.Keys(written)) {
-		c.Sources[spelling.Identity(identity)] = Locate(root, written[identity])
+		c.Sources[spelling.Identity(identity)] = Locate(root, slashed(written[identity]))
 	}
 	for i, pattern := range c.Exclude {
-		c.Exclude[i] = strings.TrimPrefix(strings.ReplaceAll(pattern, `\`, "/"), "./")
+		c.Exclude[i] = strings.TrimPrefix(slashed(pattern), "./")
 	}
-	c.Captures = path.Clean(strings.ReplaceAll(c.Captures, `\`, "/"))
+	c.Captures = path.Clean(slashed(c.Captures))
 	if cause := c.fault(); cause != "" {
 		return c, &Error{Cause: cause}
 	}
 	return c, nil
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+const backslashHint = `a backslash in "double quotes" starts an escape, so put a path or pattern that has one in 'single quotes'`
+
+// strayEscape finds a backslash that made a valid escape by chance, as in
+// "C:\temp" and "\bkey". The value would match nothing, and say nothing.
+func (c *Config) strayEscape() string {
+	paths := slices.Concat(c.Exclude, slices.Sorted(maps.Values(c.Sources)), []string{c.Captures, c.Browser.Program, c.Browser.Decisions})
+	for _, name := range paths {
+		if strings.ContainsFunc(name, unicode.IsControl) {
+			return fmt.Sprintf("%q has a control character; %s", name, backslashHint)
+		}
+	}
+	if i := slices.IndexFunc(c.Redact, func(pattern string) bool { return strings.Contains(pattern, "\b") }); i >= 0 {
+		return fmt.Sprintf("pattern %d in redact has a backspace; %s", i+1, backslashHint)
+	}
+	return ""
 }
 
 func placed(err error) error {
@@ -111,8 +141,13 @@ func placed(err error) error {
 		cause := strings.Replace(strings.TrimPrefix(bad.Error(), "toml: "), "U+00C2 'Â'", "a no-break space, or another character that is not ASCII", 1)
 		if strings.HasPrefix(cause, "cannot decode") || strings.HasPrefix(cause, "cannot store") {
 			cause = "this value has the wrong type (a list needs [brackets], and a key with dots needs quotes)"
+		} else if strings.Contains(cause, "escape") {
+			cause += "; " + backslashHint
 		}
 		return &Error{line, cause}
+	}
+	if errors.Is(err, textfile.ErrEncoding) {
+		return &Error{Cause: err.Error() + "; save it as UTF-8"}
 	}
 	return &Error{Cause: strings.TrimPrefix(err.Error(), "toml: ")}
 }
@@ -142,47 +177,4 @@ func (c *Config) fault() string {
 		}
 	}
 	return cmp.Or(c.Gate.fault(), c.Browser.fault())
-}
-
-// Locate makes absolute a path that is relative to dir or starts with "~/".
-func Locate(dir, name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
-// Excludes reports whether a document is excluded. As in .gitignore, a pattern
-// without a slash fits at any depth, and one that fits a folder fits all in it.
-func (c *Config) Excludes(name string) bool {
-	for _, pattern := range c.Exclude {
-		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(pattern, "/")
-		if doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name) {
-			return true
-		}
-	}
-	return false
-}
-
-// CaptureName returns the path under which a capture is stored. Its name ends
-// in the start of its digest, so new bytes never replace old ones.
-func (c *Config) CaptureName(stem, digest, ext string) string {
-	return path.Join(c.Captures, stem+"-"+strings.TrimPrefix(digest, "sha256:")[:captureTag]+ext)
-}
-
-const captureTag = 12
-
-// IsCapture reports whether a path is one that CaptureName gives.
-func (c *Config) IsCapture(name string) bool {
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	tag := stem[strings.LastIndexByte(stem, '-')+1:]
-	return path.Dir(name) == c.Captures && len(tag) == captureTag && strings.Trim(tag, "0123456789abcdef") == ""
 }
