@@ -43,6 +43,24 @@ func newDoc(path, text string) *doc {
 	return d
 }
 
+// newExcerpt returns a doc for lines that were cut out of their file.
+func newExcerpt(path, text string) *doc {
+	d := newDoc(path, text)
+	if !d.syntax.has(starComments) {
+		return d
+	}
+	for _, r := range d.rows {
+		if r.text != "*" && !strings.HasPrefix(r.text, "* ") && !strings.HasPrefix(r.text, "*/") {
+			return d
+		}
+		if strings.Contains(r.text, "*/") {
+			break
+		}
+	}
+	d.states[0].mode = inComment
+	return d
+}
+
 // rowsOf returns the rows that lie in span.
 func (d *doc) rowsOf(span Span) stretch {
 	from := func(line int) int {

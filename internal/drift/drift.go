@@ -14,7 +14,7 @@
 //
 // Whether it is unchanged is never decided by similarity. Both texts are split
 // into tokens by the rules of their language and must be equal, but for
-// indentation and wrapping that carry no meaning there. See [Same].
+// indentation and wrapping that carry no meaning there.
 //
 // Work is linear in the text read, plus a bounded number of bounded alignments.
 package drift

@@ -97,7 +97,7 @@ func FuzzTrack(f *testing.F) {
 				t.Fatalf("%v vouches for other text", r)
 			}
 		}
-		if Same(path, old, now) && !slices.Equal(letters(nil, old), letters(nil, now)) {
+		if same(path, old, now) && !slices.Equal(letters(nil, old), letters(nil, now)) {
 			t.Fatal("Same vouches for other text")
 		}
 	})

@@ -2,54 +2,24 @@ package drift
 
 import (
 	"slices"
-	"strings"
 )
 
 // maxCompare is the most text that is split into tokens at once. Longer spans
 // are the same only if they are identical.
 const maxCompare = 256 << 10
 
-// Same reports whether two runs of lines of the file at path are the same
-// text, indentation and wrapping aside.
+func identical(a *doc, s stretch, b *doc, t stretch) bool {
+	return slices.Equal(a.linesOf(a.spanOf(s)), b.linesOf(b.spanOf(t)))
+}
+
+// sameText reports whether two stretches are the same text, indentation and
+// wrapping aside.
 //
 // Runs of spaces are folded, except in strings, but a space is never the same
 // as no space. A line break may stand for a space, or for nothing next to
 // punctuation, unless it ends a statement. Comments and prose may be refilled.
 // Where indentation makes blocks, the lines must nest in the same way among
-// themselves; what encloses them is not known here, and is checked by [Track].
-func Same(path, a, b string) bool {
-	if a == b {
-		return true
-	}
-	x, y := newExcerpt(path, a), newExcerpt(path, b)
-	if len(x.rows) == 0 || len(y.rows) == 0 {
-		return len(x.rows) == len(y.rows)
-	}
-	return sameText(x, stretch{0, len(x.rows)}, y, stretch{0, len(y.rows)})
-}
-
-// newExcerpt returns a doc for lines that were cut out of their file.
-func newExcerpt(path, text string) *doc {
-	d := newDoc(path, text)
-	if !d.syntax.has(starComments) {
-		return d
-	}
-	for _, r := range d.rows {
-		if r.text != "*" && !strings.HasPrefix(r.text, "* ") && !strings.HasPrefix(r.text, "*/") {
-			return d
-		}
-		if strings.Contains(r.text, "*/") {
-			break
-		}
-	}
-	d.states[0].mode = inComment
-	return d
-}
-
-func identical(a *doc, s stretch, b *doc, t stretch) bool {
-	return slices.Equal(a.linesOf(a.spanOf(s)), b.linesOf(b.spanOf(t)))
-}
-
+// themselves; what encloses them is not looked at here.
 func sameText(a *doc, s stretch, b *doc, t stretch) bool {
 	if identical(a, s, b, t) {
 		return true

@@ -2,6 +2,11 @@ package drift
 
 import "testing"
 
+func same(path, a, b string) bool {
+	x, y := newExcerpt(path, a), newExcerpt(path, b)
+	return len(x.rows) > 0 && len(y.rows) > 0 && sameText(x, stretch{0, len(x.rows)}, y, stretch{0, len(y.rows)})
+}
+
 func TestSame(t *testing.T) {
 	for _, tt := range []struct {
 		name, path, a, b string
@@ -71,8 +76,8 @@ func TestSame(t *testing.T) {
 		{"unknown language", "a.xyz", "a\nb", "a b", false},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			if Same(tt.path, tt.a, tt.b) != tt.want || Same(tt.path, tt.b, tt.a) != tt.want {
-				t.Errorf("Same(%q, %q, %q) is not %v both ways", tt.path, tt.a, tt.b, tt.want)
+			if same(tt.path, tt.a, tt.b) != tt.want || same(tt.path, tt.b, tt.a) != tt.want {
+				t.Errorf("same(%q, %q, %q) is not %v both ways", tt.path, tt.a, tt.b, tt.want)
 			}
 		})
 	}
