@@ -145,7 +145,8 @@ func Around(text string, floor, mark int, prose bool) (Ref, bool) {
 	worded := text[mark] != ':' && text[mark] != '#' || text[mark+1] == ' '
 	ref.Lines, ref.Symbol, ref.At.To = found.Lines, found.Symbol, r.at
 	ref.Doubtful = doubtful(ref.Path, ref.Lines[0].Start)
-	if ref.Doubtful && (ref.Symbol != "" || worded && !strings.ContainsAny(ref.Path, "./")) {
+	// No port follows a symbol, so its number casts no doubt.
+	if ref.Symbol != "" && doubtful(ref.Path, 0) || ref.Doubtful && worded && !strings.ContainsAny(ref.Path, "./") {
 		return Ref{}, false
 	}
 	// Nobody counts from 0, or pads a line number.
