@@ -20,7 +20,7 @@ func (a *app) claimAddCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	claim.register(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onLedger(cmd, writing(func(c ledgerCall) error {
 		fields, err := claim.read(c, 0, true)
 		if err != nil {
 			return err
@@ -30,7 +30,7 @@ func (a *app) claimAddCommand() *cobra.Command {
 			return err
 		}
 		return c.written(added[0], nil)
-	})
+	}))
 }
 
 func (a *app) claimUpdateCommand() *cobra.Command {
@@ -45,13 +45,13 @@ list or the source. Rewording a claim makes its verdict stale.`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	claim.register(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onLedger(cmd, writing(func(c ledgerCall) error {
 		fields, err := claim.read(c, 1, false)
 		if err != nil {
 			return err
 		}
 		return c.written(c.ledger.Update(c.Context(), c.args[0], fields))
-	})
+	}))
 }
 
 func (a *app) claimRetireCommand() *cobra.Command {
@@ -62,11 +62,11 @@ func (a *app) claimRetireCommand() *cobra.Command {
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	cmd.Flags().String("reason", "", "why it is withdrawn, as `TEXT`")
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onLedger(cmd, writing(func(c ledgerCall) error {
 		reason, err := c.argOrFlag(1, "reason")
 		if err != nil {
 			return err
 		}
 		return c.written(c.ledger.Retire(c.Context(), c.args[0], reason))
-	})
+	}))
 }

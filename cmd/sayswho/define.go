@@ -16,7 +16,7 @@ as by "sayswho ground". A term takes evidence and verdicts as a claim does.`,
 	}
 	cmd.Flags().String("definition", "", "the term's meaning, as `TEXT`")
 	grounds.register(cmd)
-	return a.onEvidence(cmd, func(c ledgerCall) error {
+	return a.onEvidence(cmd, writing(func(c ledgerCall) error {
 		definition, err := c.argOrFlag(1, "definition")
 		if err != nil {
 			return err
@@ -26,5 +26,5 @@ as by "sayswho ground". A term takes evidence and verdicts as a claim does.`,
 			return err
 		}
 		return c.written(c.ledger.Define(c.Context(), c.args[0], definition, g))
-	})
+	}))
 }

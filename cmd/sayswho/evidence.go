@@ -26,7 +26,7 @@ one, --locator and --summary describe evidence that cannot be checked.`,
 	word(add, &draft.Stance, "stance", "which way it points")
 	add.Flags().StringVar(&draft.Locator, "locator", "", "where it is, as free `TEXT` (default the place cited)")
 	add.Flags().StringVar(&draft.Summary, "summary", "", "what it shows, as `TEXT` (default the note, else the excerpt)")
-	return group("evidence", "Add evidence to a claim or a term", a.onEvidence(add, func(c ledgerCall) (err error) {
+	return group("evidence", "Add evidence to a claim or a term", a.onEvidence(add, writing(func(c ledgerCall) (err error) {
 		if draft.Citation, err = cited.citation(c); err != nil {
 			return err
 		}
@@ -38,5 +38,5 @@ one, --locator and --summary describe evidence that cannot be checked.`,
 			return err
 		}
 		return answer(c, item, func(out render.Ledger, item *catalog.Evidence) { out.Evidence(item, catalog.Check{}) })
-	}))
+	})))
 }

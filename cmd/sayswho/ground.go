@@ -23,7 +23,7 @@ and nothing is stored. That the words support the claim is your judgement.`,
 	}
 	grounds.register(cmd)
 	claim.register(cmd)
-	return a.onEvidence(cmd, func(c ledgerCall) error {
+	return a.onEvidence(cmd, writing(func(c ledgerCall) error {
 		fields, err := claim.read(c, 0, true)
 		if err != nil {
 			return err
@@ -36,5 +36,5 @@ and nothing is stored. That the words support the claim is your judgement.`,
 			return usageError("say what the claim is grounded in: --file, --search, --capture, --invocation, --observation or --uri")
 		}
 		return c.written(c.ledger.Ground(c.Context(), fields, *g))
-	})
+	}))
 }

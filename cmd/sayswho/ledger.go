@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -71,6 +73,18 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 func (a *app) onEvidence(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
 	a.storeFlag(cmd)
 	return a.onLedger(cmd, run)
+}
+
+// writing suits the garbage collector to one write, whose heap grows to less than
+// three times the catalog and is nearly all live. To collect it on the way frees
+// nothing, and takes longer for each claim the more claims there are.
+func writing(run func(ledgerCall) error) func(ledgerCall) error {
+	return func(c ledgerCall) error {
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(200)
+		}
+		return run(c)
+	}
 }
 
 // synonyms lets a flag be spelled like its field in the catalog.

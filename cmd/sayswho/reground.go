@@ -25,11 +25,11 @@ repeated.`,
 	cited.register(cmd)
 	cmd.Flags().StringVar(&review.Rationale, "rationale", "", "why it still holds, as `TEXT` (default the last rationale)")
 	auditorFlag(cmd)
-	return a.onEvidence(cmd, func(c ledgerCall) (err error) {
+	return a.onEvidence(cmd, writing(func(c ledgerCall) (err error) {
 		if review.Citation, err = cited.citation(c); err != nil {
 			return err
 		}
 		review.Auditor = c.auditor()
 		return c.written(c.ledger.Reground(c.Context(), c.args[0], review))
-	})
+	}))
 }

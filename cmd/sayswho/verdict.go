@@ -21,7 +21,7 @@ evidence that refutes. Earlier verdicts stay on record.`,
 	cmd.Flags().StringSliceVar(&evidence, "evidence", nil, "the `IDS` of the evidence it rests on")
 	cmd.Flags().StringVar(&rationale, "rationale", "", "why, as `TEXT`; what follows \"Fix:\" becomes the next step")
 	auditorFlag(cmd)
-	return a.onLedger(cmd, func(c ledgerCall) error {
+	return a.onLedger(cmd, writing(func(c ledgerCall) error {
 		verdict, err := c.argOrFlag(1, "verdict")
 		if err != nil {
 			return err
@@ -31,5 +31,5 @@ evidence that refutes. Earlier verdicts stay on record.`,
 			draft.EvidenceIDs = append(draft.EvidenceIDs, catalog.ID(id))
 		}
 		return c.written(c.ledger.Judge(c.Context(), c.args[0], draft))
-	})
+	}))
 }

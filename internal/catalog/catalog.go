@@ -172,9 +172,15 @@ func (c *Catalog) cycle() string {
 
 // lineOf returns the line of the file at which a string in e first stands.
 func (e *Entry) lineOf(text string) int {
-	before, _, found := strings.Cut(e.stored, `"`+text+`"`)
-	if !found {
-		return e.line
+	// A search that began with the quote would stop at every other string.
+	for at := 1; at < len(e.stored); at++ {
+		i := strings.Index(e.stored[at:], text+`"`)
+		if i < 0 {
+			break
+		}
+		if at += i; e.stored[at-1] == '"' {
+			return e.line + strings.Count(e.stored[:at], "\n")
+		}
 	}
-	return e.line + strings.Count(before, "\n")
+	return e.line
 }

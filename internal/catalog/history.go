@@ -144,6 +144,10 @@ func (c *Catalog) lacks(base *Catalog, partial bool) []Problem {
 			}
 		}
 		was := numbers.entry(old)
+		// The same text says the same, unless its parents' ids are now others'.
+		if old.stored == e.stored && slices.Equal(was.DerivedFrom, e.DerivedFrom) {
+			continue
+		}
 		for i, item := range was.Evidence {
 			note(string(old.Evidence[i].ID), fate(item, e.Evidence, func(v *Evidence) { v.Seal = nil }))
 		}

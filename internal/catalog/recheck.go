@@ -142,8 +142,10 @@ func (it *Item) recheck(ctx context.Context, w Witness, file string) {
 	}
 	it.Anchor, it.Detail, f.Level = it.cites.looseAnchor(), f.Message, it.grade()
 	f.File, f.Column = file, 1
-	if f.Line = it.entry.lineOf(string(it.Evidence)); it.Role == roleSource {
+	if it.Role == roleSource {
 		f.Line = max(it.entry.lineOf("source_anchor"), it.entry.lineOf("source_citation"))
+	} else {
+		f.Line = it.entry.lineOf(string(it.Evidence))
 	}
 	if f.Level != cite.OK {
 		f.Message, f.Hint = it.name()+": "+f.Message, it.hint()

@@ -33,7 +33,8 @@ const (
 
 // A sealer computes seals, reusing its memory.
 type sealer struct {
-	hash hash.Hash
+	hash   hash.Hash
+	sorter jcs.Sorter
 	// text is the JSON of the entry in hand.
 	text                        []byte
 	own, record, place, message []byte
@@ -70,10 +71,10 @@ func (s *sealer) stamp(r sealable) {
 	*r.seal = &seal
 }
 
-// walk visits the records of e, whose JSON is in s.text, each after those whose
+// walk visits the records of e, whose valid JSON is in s.text, each after those whose
 // seals it covers.
 func (s *sealer) walk(e *Entry, visit func(sealable)) error {
-	whole, err := jcs.Canonical(s.text)
+	whole, err := s.sorter.Canonical(s.text)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -276,4 +277,20 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("written as\n%s\nand then as\n%s", out, again)
 		}
 	})
+}
+
+func TestManyBatchesAreWrittenInOrder(t *testing.T) {
+	ed := &edit{Catalog: emptyCatalog(""), now: "2026-01-02T03:04:05Z", redact: strings.Clone}
+	claims := make([]Fields, batchSize*(2*runtime.GOMAXPROCS(0)+3)+1)
+	for i := range claims {
+		claims[i] = Fields{Statement: new(fmt.Sprint("claim ", i))}.WithDefaults()
+	}
+	if _, err := ed.addClaims(claims); err != nil {
+		t.Fatal(err)
+	}
+	text := written(t, ed.Catalog)
+	c := sound(t, text)
+	if len(c.claims) != len(claims) || !bytes.Equal(written(t, c), text) {
+		t.Errorf("%d claims of %d were read, or they are written back otherwise", len(c.claims), len(claims))
+	}
 }

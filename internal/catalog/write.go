@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,20 +14,18 @@ import (
 
 // A writer lays out the top-level object. Its first error sticks.
 type writer struct {
-	out    io.Writer
-	buf    bytes.Buffer
-	sealer *sealer
+	out io.Writer
 	// opened is set once a member has been written.
 	opened bool
 	size   int64
 	err    error
 }
 
-// write seals what has changed and writes the catalog, an entry at a time.
+// write seals what has changed and writes the catalog.
 func (c *Catalog) write(out io.Writer) error {
-	w := &writer{out: out, sealer: newSealer()}
+	w, s := &writer{out: out}, newSealer()
 	for _, r := range c.counters() {
-		w.sealer.stamp(r)
+		s.stamp(r)
 	}
 	field(w, "schema_version", schemaVersion)
 	field(w, "seal_format", sealFormat)
@@ -57,35 +58,74 @@ func (w *writer) name(name string) {
 	w.emit(append(appendString([]byte(lead), name), ": "...))
 }
 
-// layout returns the JSON of a value whose lines start with prefix. It is valid
-// until the next call.
-func layout[T any](w *writer, value T, prefix string) []byte {
-	w.buf.Reset()
-	w.err = cmp.Or(w.err, json.MarshalWrite(&w.buf, value, jsontext.WithIndent("  "), jsontext.WithIndentPrefix(prefix)))
-	return w.buf.Bytes()
+// layout appends the JSON of a value whose lines start with prefix.
+func layout[T any](dst *bytes.Buffer, value T, prefix string) error {
+	return json.MarshalWrite(dst, value, jsontext.WithIndent("  "), jsontext.WithIndentPrefix(prefix))
 }
 
 func field[T any](w *writer, name string, value T) {
+	var text bytes.Buffer
+	w.err = cmp.Or(w.err, layout(&text, value, "  "))
 	w.name(name)
-	w.emit(layout(w, value, "  "))
+	w.emit(text.Bytes())
 }
 
+// entries has all cores lay out a batch of entries each, while earlier batches
+// go to the file.
 func (w *writer) entries(name string, list []*Entry) {
 	if w.name(name); len(list) == 0 {
 		w.emit([]byte("[]"))
 		return
 	}
-	const indent = "    "
-	lead := []byte("[\n" + indent)
-	for _, e := range list {
-		text := layout(w, e, indent)
-		if string(text) != e.stored {
-			w.err = cmp.Or(w.err, w.sealer.reseal(e))
-			text = layout(w, e, indent)
+	lead := byte('[')
+	finish := func(b *batch) {
+		if b.done.Wait(); cmp.Or(w.err, b.err) == nil {
+			b.text.Bytes()[0], lead = lead, ','
+			w.emit(b.text.Bytes())
 		}
-		w.emit(lead)
-		w.emit(text)
-		lead[0] = ','
+		w.err = cmp.Or(w.err, b.err)
+	}
+	var queue []*batch
+	for entries := range slices.Chunk(list, batchSize) {
+		b := new(batch)
+		if len(queue) > 2*runtime.GOMAXPROCS(0) {
+			b, queue = queue[0], queue[1:]
+			finish(b)
+		}
+		queue = append(queue, b)
+		b.done.Go(func() { b.err = b.fill(entries) })
+	}
+	for _, b := range queue {
+		finish(b)
 	}
 	w.emit([]byte("\n  ]"))
+}
+
+const batchSize = 128
+
+// A batch is the text of some entries, each after a comma.
+type batch struct {
+	text bytes.Buffer
+	err  error
+	done sync.WaitGroup
+}
+
+// fill reseals the entries whose text is not what was read.
+func (b *batch) fill(entries []*Entry) error {
+	const indent = "    "
+	s := newSealer()
+	b.text.Reset()
+	for _, e := range entries {
+		b.text.WriteString(",\n" + indent)
+		start := b.text.Len()
+		err := layout(&b.text, e, indent)
+		if err == nil && string(b.text.Bytes()[start:]) != e.stored {
+			b.text.Truncate(start)
+			err = cmp.Or(s.reseal(e), layout(&b.text, e, indent))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

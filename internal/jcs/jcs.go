@@ -1,4 +1,4 @@
-// Package jcs takes apart JSON that is in the canonical form of RFC 8785.
+// Package jcs puts JSON in the canonical form of RFC 8785, and takes that apart.
 //
 // Canonical text has no whitespace and its members are in order, so any part of
 // it is canonical too, and so is an object with some members left out.
@@ -8,19 +8,10 @@ import (
 	"bytes"
 	"iter"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A Value is canonical JSON.
 type Value []byte
-
-// Canonical rewrites JSON text, reusing its memory.
-func Canonical(text []byte) (Value, error) {
-	v := jsontext.Value(text)
-	err := v.Canonicalize()
-	return Value(v), err
-}
 
 // Items yields the elements of an array, or the members of an object each with
 // its name. A scalar has none.
