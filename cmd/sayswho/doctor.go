@@ -19,7 +19,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Say whether the agent hooks and the MCP server work here",
 		Long: `Check the agents' settings and the store, then try the hook and the MCP server
 in an empty folder. It exits 1 if something does not work.`,
-		Args: cobra.NoArgs,
+		Example: "  sayswho doctor\n  sayswho doctor --agent codex --json",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var checks []agent.Check
 			p, err := a.open()

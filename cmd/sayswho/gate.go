@@ -1,19 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func (a *app) gateCommands() []*cobra.Command {
@@ -42,7 +36,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 			if cmd.Flags().Changed("verifier") {
 				req.Verifier = gatekeeper.Command(verifier, a.dir)
 			}
-			if req.Answer, err = a.readInput(args, "document"); err != nil {
+			if req.Answer, err = a.readText(args, "gated answer"); err != nil {
 				return err
 			}
 			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error { return a.judgeAnswer(cmd.Context(), g, req) })
@@ -83,69 +77,4 @@ func verdictFlag(cmd *cobra.Command, value string) (gate.Verdict, error) {
 		return "", usageError("--verdict: " + err.Error())
 	}
 	return verdict, nil
-}
-
-// readInput reads the file that args name, or else standard input.
-func (a *app) readInput(args []string, what string) (content []byte, err error) {
-	limit, name := textfile.Limit{What: what, Bytes: gatekeeper.MaxResult}, "standard input"
-	if len(args) == 0 || args[0] == "-" {
-		content, err = limit.ReadAll(a.stdin, 0)
-	} else if info, absent := os.Stat(a.abs(args[0])); absent == nil && info.Mode()&os.ModeNamedPipe != 0 && strings.HasPrefix(args[0], "/dev/") {
-		name = args[0]
-		content, err = readPipe(name, limit)
-	} else {
-		name = args[0]
-		content, err = textfile.ReadPath(a.abs(name), limit)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	return content, nil
-}
-
-// readPipe reads what a shell passes for <(command).
-func readPipe(name string, limit textfile.Limit) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return limit.ReadAll(f, 0)
-}
-
-// withGate runs work on the project's store.
-func (a *app) withGate(ctx context.Context, work func(*gatekeeper.Gate) error) error {
-	g, err := a.openGate(ctx)
-	if err != nil {
-		return err
-	}
-	defer g.Close()
-	return work(g)
-}
-
-// storeFlag adds --store to a command.
-func (a *app) storeFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&a.store, "store", "", "keep tool calls and verdicts at `PLACE`: a SQLite file, a postgres:// URL or a server's URL (default $SAYSWHO_STORE, else .sayswho/store.db)")
-}
-
-// sessionOf returns the session that a flag or the environment names, or "".
-func sessionOf(flag string) string { return cmp.Or(flag, os.Getenv("SAYSWHO_SESSION")) }
-
-// openGate opens the project's store. The caller closes the gate.
-func (a *app) openGate(ctx context.Context) (*gatekeeper.Gate, error) {
-	p, err := a.open()
-	if err != nil {
-		return nil, err
-	}
-	return p.Gate(ctx)
-}
-
-func classifyGate(err error) (failure, exit, bool) {
-	if f, status, ok := classifyService(err); ok {
-		return f, status, true
-	}
-	if _, ok := errors.AsType[*gatekeeper.StoreError](err); ok && !errors.Is(err, context.Canceled) {
-		return failure{"store_unavailable", err.Error(), "--store or SAYSWHO_STORE names another store"}, exitIncomplete, true
-	}
-	return failure{}, 0, false
 }

@@ -29,7 +29,8 @@ sends a rejected one back with the repairs, at most 3 times a turn.
 
 It always exits 0, since hosts take 2 for an order to go on. If it cannot record
 or check, it warns the user and lets the agent be.`,
-		Args: cobra.NoArgs,
+		Example: `  echo '{"hook_event_name":"SessionStart","session_id":"s1"}' | sayswho hook`,
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, typed := terminal(os.Stdin); typed {
 				return usageError("the hook reads a payload from an agent; to set that up, run: sayswho init --agent claude|codex|gemini")
@@ -46,7 +47,7 @@ or check, it warns the user and lets the agent be.`,
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&session, "session", "", "use the session `ID` instead of the payload's (default $SAYSWHO_SESSION)")
+	cmd.Flags().StringVar(&session, "session", "", "use the session `S` instead of the payload's (default $SAYSWHO_SESSION)")
 	a.storeFlag(cmd)
 	return cmd
 }

@@ -29,18 +29,22 @@ type importedCall struct {
 func (a *app) importCommand() *cobra.Command {
 	var session string
 	cmd := &cobra.Command{
-		Use:   "import FILE",
+		Use:   "import [FILE|-]",
 		Short: "Record the tool calls in a saved transcript or trace",
 		Long: `Record the tool calls of a finished run, so that its answer can be checked.
 The format is detected: OpenAI Chat Completions or Responses, Anthropic Messages,
 a Claude Code or Codex transcript, or an OTLP JSON trace. Importing a file again
 adds only what is new in it.`,
 		Example: "  sayswho import run.json --session eval-17\n  sayswho gate --session eval-17 answer.md",
-		Args:    cobra.ExactArgs(1),
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			t, err := a.readTranscript(args[0])
+			raw, name, err := a.readInput(args, textfile.Limit{What: "transcript", Bytes: textfile.Source.Bytes})
+			var t *transcript.Transcript
+			if err == nil {
+				t, err = agent.ReadTranscript(raw)
+			}
 			if err != nil {
-				return fmt.Errorf("cannot import %s: %w", args[0], err)
+				return fmt.Errorf("cannot import %s: %w", name, err)
 			}
 			g, err := a.openGate(cmd.Context())
 			if err != nil {
@@ -49,7 +53,7 @@ adds only what is new in it.`,
 			defer g.Close()
 			stored, err := agent.Import(cmd.Context(), g, t, sessionOf(session))
 			if err != nil {
-				return err
+				return fmt.Errorf("cannot import %s: %w", name, err)
 			}
 			report := imported{Unanswered: t.Unanswered}
 			for _, v := range stored {
@@ -65,22 +69,9 @@ adds only what is new in it.`,
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&session, "session", "", "give the calls to the session `ID` (default $SAYSWHO_SESSION, else the file's own)")
+	cmd.Flags().StringVar(&session, "session", "", "give the calls to the session `S` (default $SAYSWHO_SESSION, else the file's own)")
 	a.storeFlag(cmd)
 	return cmd
-}
-
-func (a *app) readTranscript(name string) (*transcript.Transcript, error) {
-	limit := textfile.Limit{What: "transcript", Bytes: textfile.Source.Bytes}
-	read := func() ([]byte, error) { return textfile.ReadPath(a.abs(name), limit) }
-	if name == "-" {
-		read = func() ([]byte, error) { return limit.ReadAll(a.stdin, 0) }
-	}
-	raw, err := read()
-	if err != nil {
-		return nil, err
-	}
-	return agent.ReadTranscript(raw)
 }
 
 func (a *app) printImported(report imported) {

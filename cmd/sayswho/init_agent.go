@@ -71,6 +71,9 @@ func (a *app) initAgents(ctx context.Context, root string, s agentSetup) error {
 		}{changes, s.dryRun})
 	}
 	for _, c := range changes {
+		if c.Kept {
+			render.Complaint(a.stderr, "the MCP server called sayswho stays in "+c.File+", since it is not as init writes it", "take it out by hand, if you mean to")
+		}
 		switch {
 		case c.Action == agent.Unchanged:
 			fmt.Fprintln(a.stdout, c.File, "needs no change")

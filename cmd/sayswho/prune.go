@@ -20,7 +20,7 @@ func (a *app) pruneCommand() *cobra.Command {
 		Short: "Delete old tool calls and verdicts from the store",
 		Long: `Delete the recorded calls and the verdicts that are older than an age or a date.
 Documents and claims that cite a deleted call become unverified.`,
-		Example: "  sayswho prune --older-than 30d",
+		Example: "  sayswho prune --older-than 30d --dry-run\n  sayswho prune --older-than 2026-03-01",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stored, err := server.StoredProject(project)
@@ -45,7 +45,7 @@ Documents and claims that cite a deleted call become unverified.`,
 		},
 	}
 	cmd.Flags().Var(&before, "older-than", "an age such as 12h, 30d or 8w, or a date such as 2026-03-01")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count, and delete nothing")
+	cmd.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "count, and delete nothing")
 	cmd.Flags().StringVar(&project, "project", server.DefaultProject, "in a server's database, the `NAME` of the project")
 	a.storeFlag(cmd)
 	_ = cmd.MarkFlagRequired("older-than")

@@ -32,7 +32,7 @@ its id and the parts of it that can be cited.`,
 			}
 			call.Session, call.Arguments, call.Origin = sessionOf(call.Session), []byte(arguments), gate.Origin(origin.value)
 			if !call.NoResult {
-				if call.Result, err = a.readInput(args, "tool result"); err != nil {
+				if call.Result, err = a.readText(args, "tool result"); err != nil {
 					return err
 				}
 			}
@@ -43,6 +43,9 @@ its id and the parts of it that can be cited.`,
 					return err
 				case a.json:
 					return render.JSON(a.stdout, recorded[0])
+				}
+				if call.Session == "" {
+					render.Complaint(a.stderr, "no session is named, so no answer can cite this call", "give --session, or set SAYSWHO_SESSION")
 				}
 				return render.Invocation(a.stdout, &recorded[0], a.style(a.stdout))
 			})

@@ -59,7 +59,7 @@ func (a *app) wrapper(start func(agent.Command) (int, error), cmd *cobra.Command
 		return cmp.Or(err, error(exit(status)))
 	}
 	cmd.Flags().SetInterspersed(false)
-	cmd.Flags().StringVar(&session, "session", "", "record in the session `ID` (default $SAYSWHO_SESSION, else that of the hook which sees the receipt)")
+	cmd.Flags().StringVar(&session, "session", "", "record in the session `S` (default $SAYSWHO_SESSION, else that of the hook which sees the receipt)")
 	a.storeFlag(cmd)
 	return cmd
 }

@@ -34,7 +34,8 @@ func shownToken(t store.Token, secret string) token {
 func (a *app) tokenCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "token", Short: "Create, list and revoke the tokens of a server", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usageError("say what to do: create, list or revoke") },
+		Example: "  sayswho token create --project shop --scope record,gate\n  sayswho token list",
+		RunE:    func(*cobra.Command, []string) error { return usageError("say what to do: create, list or revoke") },
 	}
 	for _, sub := range []*cobra.Command{a.createToken(), a.listTokens(), a.revokeToken()} {
 		a.storeFlag(sub)
@@ -80,6 +81,7 @@ the store's servers ask for one, on loopback too.`,
 func (a *app) listTokens() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the tokens, without their secrets", Args: cobra.NoArgs,
+		Example: "  sayswho token list --json",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				stored, err := db.Tokens(cmd.Context())
@@ -111,6 +113,7 @@ func (a *app) listTokens() *cobra.Command {
 func (a *app) revokeToken() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke ID", Short: "End a token at once, on every server", Args: cobra.ExactArgs(1),
+		Example: "  sayswho token revoke tok_k3f5x2m7qa",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				err := db.Revoke(cmd.Context(), args[0])

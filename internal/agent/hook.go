@@ -15,6 +15,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -133,10 +134,7 @@ func decode(raw []byte) []byte {
 	if len(raw) > 1 && (raw[0] == '{' || raw[0] == '[') && raw[1] != 0 {
 		return raw
 	}
-	if text, err := textfile.Decode(raw); err == nil || errors.Is(err, textfile.ErrEncoding) {
-		return []byte(text)
-	}
-	return raw
+	return []byte(result.Decode(raw))
 }
 
 func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {

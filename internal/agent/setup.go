@@ -48,6 +48,8 @@ type Change struct {
 	Action Action `json:"action"`
 
 	Before, After []byte `json:"-"`
+	// Kept says that a removal left a server with our name, which is not ours.
+	Kept bool `json:"-"`
 }
 
 // Diff returns the lines of a unified diff. Settings often hold keys, which are masked.
@@ -83,6 +85,10 @@ func Plan(root string, hosts []settings.Host, remove bool) (changes []Change, er
 			if err != nil {
 				return nil, &SettingsError{file, err}
 			}
+			if remove && file == h.Servers {
+				after, _ := textfile.Decode(c.After)
+				c.Kept = h.HasServer(after)
+			}
 			changes = append(changes, c)
 		}
 	}
@@ -107,7 +113,7 @@ func plan(root, file string, edit func(string) (string, error)) (Change, error) 
 	case after == "" && filepath.Ext(file) == ".json":
 		after = "{}\n" // a link stays
 	}
-	if bytes.Contains(raw, []byte("\r\n")) {
+	if 2*bytes.Count(raw, []byte("\r\n")) > bytes.Count(raw, []byte("\n")) {
 		after = strings.ReplaceAll(after, "\n", "\r\n")
 	}
 	if bytes.HasPrefix(raw, []byte("\uFEFF")) && after != "" {

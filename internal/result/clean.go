@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/redact"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Cleaned is a result that is fit to store.
@@ -20,10 +19,7 @@ type Cleaned struct {
 // Clean decodes a result, unwraps it once, strips terminal escapes and redacts.
 // Bytes that are not text are replaced. A root that is a string is plain text.
 func Clean(raw []byte, r *redact.Redactor) (Cleaned, error) {
-	text, err := textfile.Decode(raw)
-	if errors.Is(err, textfile.ErrBinary) {
-		text = string(raw)
-	}
+	text := Decode(raw)
 	root, err := read(text)
 	if err != nil {
 		return Cleaned{}, err
@@ -132,90 +128,31 @@ func unwrapContent(structured, blocks *Node) (*Node, error) {
 	return list, nil
 }
 
-// Scrub returns a tree, perhaps n itself, with no terminal escapes or secrets.
-func Scrub(n *Node, r *redact.Redactor) *Node {
-	for v := range n.All() {
-		if v.Scalar() {
-			if clean := r.Field(v.label(), Printable(v.Value)); clean != v.Value {
-				v.Kind, v.Value = String, clean
-			}
-		}
-		v.Key = r.Text(Printable(v.Key))
-	}
-	if n.Scalar() {
-		return n
-	}
-	// Some secrets show only in the whole, as in {"name": "password", "value": …}.
-	text := n.JSON()
-	clean := r.Text(text)
-	if clean == text {
-		return n
-	}
-	if again, err := Parse(clean); err == nil {
-		return again
-	}
-	return Plain(clean) // a pattern of the user's took some of the syntax
-}
+// notesKey holds the plain text that came with an object.
+const notesKey = "sayswho_notes"
 
-// label returns the name that says best whether a scalar is a secret. That may be
-// the name of something around it.
-func (n *Node) label() string {
-	around := n.parent
-	if around == nil {
-		return n.Key
-	}
-	if around.Kind == Array && len(around.Children) == 2 && n.index == 1 {
-		// A header as a pair. Any other list may be one of names.
-		if name := strings.ToLower(around.Children[0].Value); strings.HasPrefix(name, "x-") || strings.HasSuffix(name, "authorization") || strings.HasSuffix(name, "cookie") {
-			return name
+// withNotes reads blocks that are not all JSON. If just one is, it keeps its paths,
+// and the others become its last member or element. Anything else is text.
+func withNotes(texts []string) *Node {
+	var data []*Node
+	var notes []string
+	for _, text := range texts {
+		if n, err := Parse(text); err == nil && !n.Scalar() {
+			data = append(data, n)
+		} else if strings.TrimSpace(text) != "" {
+			notes = append(notes, text)
 		}
 	}
-	name := n.Key
-	if around.Kind == Array || n.Key == "value" && around.Key != "" {
-		name = around.Key
+	// What is empty has no paths to keep, and with a note in it would not be empty.
+	if len(data) != 1 || len(data[0].Children) == 0 || data[0].Member(notesKey) != nil {
+		return Plain(strings.Join(texts, "\n"))
 	}
-	return redact.Within(around.Key, name)
-}
-
-// Printable returns text as UTF-8 with LF line ends, without terminal escapes,
-// and with no NUL, which not every database can hold.
-func Printable(text string) string {
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
-	if strings.IndexByte(text, 0x1B) >= 0 {
-		var b strings.Builder
-		for more := true; more; {
-			var before string
-			before, text, more = strings.Cut(text, "\x1b")
-			b.WriteString(before)
-			text = text[escapeLength(text):]
+	if notes != nil {
+		note := Plain(strings.Join(notes, "\n"))
+		if data[0].Kind == Object {
+			note.Key = notesKey
 		}
-		text = b.String()
+		data[0].add(note)
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n")
-}
-
-// escapeLength measures the ECMA-48 sequence that follows an ESC.
-func escapeLength(s string) int {
-	if s == "" {
-		return 0
-	}
-	i, last := 0, byte(0x2F)
-	switch s[0] {
-	case '[':
-		i, last = 1, 0x3F
-	case ']', 'P', 'X', '^', '_':
-		// A string runs to BEL or the next ESC. One that is not closed hides nothing.
-		if end := strings.IndexAny(s, "\a\x1b\n"); end >= 0 && s[end] == '\a' {
-			return end + 1
-		} else if end >= 0 && s[end] == 0x1B {
-			return end
-		}
-	}
-	for i < len(s) && 0x20 <= s[i] && s[i] <= last {
-		i++
-	}
-	if i < len(s) && last < s[i] && s[i] <= 0x7E {
-		i++
-	}
-	return i
+	return data[0]
 }

@@ -67,7 +67,9 @@ func (r *Relay) Responses(client io.Writer, server io.Reader) error {
 func relay(to io.Writer, from io.Reader, visit func(message *rawjson.Value) rawjson.Edits) error {
 	for in := bufio.NewReaderSize(from, 64<<10); ; {
 		line, end := in.ReadBytes('\n')
-		v, err := rawjson.Parse(line)
+		// Windows programs start a stream with a byte order mark.
+		message := bytes.TrimPrefix(line, []byte("\uFEFF"))
+		v, err := rawjson.Parse(message)
 		messages := v.Array() // a batch
 		if err == nil && v.Kind() == '{' {
 			messages = []*rawjson.Value{v}
@@ -76,11 +78,14 @@ func relay(to io.Writer, from io.Reader, visit func(message *rawjson.Value) rawj
 		for _, m := range messages {
 			edits = append(edits, visit(m)...)
 		}
+		if len(edits) > 0 {
+			line = slices.Concat(line[:len(line)-len(message)], edits.Apply(message))
+		}
 		if end != nil && len(line) > 0 && !bytes.HasSuffix(line, []byte("\n")) {
 			line = append(line, '\n') // so that what we say next is not taken for the rest of it
 		}
 		if len(line) > 0 {
-			if _, err := to.Write(edits.Apply(line)); err != nil {
+			if _, err := to.Write(line); err != nil {
 				return err
 			}
 		}

@@ -48,10 +48,13 @@ func (v *Value) AddIndented(text []byte, key, json string) Edits {
 	unit, items := indentUnit(v.doc), v.Items()
 	outer := v.indent()
 	inner := outer + unit
+	if len(items) == 0 && v.depth > 0 && !v.opensLine() {
+		return v.Add(key, json)
+	}
 	var edits Edits
 	if len(items) > 0 {
 		last := items[len(items)-1]
-		if !bytes.Contains(v.doc[v.from:last.start], []byte("\n")) {
+		if !bytes.Contains(v.doc[v.from:items[0].start], []byte("\n")) && !last.opensLine() {
 			return v.Add(key, json)
 		}
 		inner = last.indent()
@@ -69,6 +72,11 @@ func (v *Value) AddIndented(text []byte, key, json string) Edits {
 		added += "\n" + outer
 	}
 	return append(edits, textfile.Edit{From: at, To: at, With: added})
+}
+
+// opensLine reports whether the value, with its key, is first on its line.
+func (v *Value) opensLine() bool {
+	return bytes.HasSuffix(bytes.TrimRight(v.doc[:v.start], " \t"), []byte("\n"))
 }
 
 // indent returns the spacing that opens the value's line.

@@ -72,13 +72,14 @@ func (h Host) Add(file, text, program string) (string, error) {
 	return string(d.text), d.err
 }
 
-// Remove returns the text without sayswho, or "" if nothing else is in it.
+// Remove returns the text without sayswho, or "" if nothing else is in it. A server
+// that is not as Add writes it is somebody's own work, and stays.
 func (h Host) Remove(file, text, program string) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		return text, nil
 	}
 	if path.Ext(file) == ".toml" {
-		return removeTOML(text)
+		return removeTOML(text, program)
 	}
 	d, err := h.parse(text)
 	if err != nil {
@@ -91,13 +92,24 @@ func (h Host) Remove(file, text, program string) (string, error) {
 			}
 		}
 	}
-	if server := d.root.Get(serversKey, serverName); file == h.Servers && server != nil {
+	if server := d.root.Get(serversKey, serverName); file == h.Servers && len(server.Items()) == 2 && isProgram(server.Str("command"), program) &&
+		len(server.Get("args").Array()) == 1 && server.Get("args").Array()[0].Str() == "mcp" {
 		d.remove(place{d.root, d.root.Get(serversKey), server})
 	}
 	if left := string(d.text); left == text || strings.TrimSpace(left) != "{}" {
 		return left, d.err
 	}
 	return "", d.err
+}
+
+// HasServer reports whether the text of the host's Servers file has a server with our name.
+func (h Host) HasServer(text string) bool {
+	if path.Ext(h.Servers) == ".toml" {
+		_, server, _ := parseTOML(text)
+		return server != nil
+	}
+	d, _ := h.parse(text)
+	return d.root.Get(serversKey, serverName) != nil
 }
 
 // A State is how much of sayswho one file has.
@@ -150,34 +162,4 @@ func (h Host) Inspect(file, text, program string) (s State, err error) {
 		note("the MCP server", d.root.Str(serversKey, serverName, "command"))
 	}
 	return s, nil
-}
-
-// isHook reports whether a shell command runs our hook, and nothing else.
-func isHook(command, program string) bool {
-	w := words(command)
-	if len(w) < 2 || !slices.Contains(w[1:], "hook") || strings.ContainsAny(strings.Join(w[1:], ""), ";&|") {
-		return false
-	}
-	return w[0] == program || strings.TrimSuffix(path.Base(strings.ReplaceAll(w[0], `\`, "/")), ".exe") == "sayswho"
-}
-
-// words splits a command at spaces outside quotation marks.
-func words(command string) []string {
-	var all []string
-	var word strings.Builder
-	var open rune
-	for _, c := range command + " " {
-		switch {
-		case c == open:
-			open = 0
-		case open == 0 && (c == '"' || c == '\''):
-			open = c
-		case open != 0 || c != ' ':
-			word.WriteRune(c)
-		case word.Len() > 0:
-			all = append(all, word.String())
-			word.Reset()
-		}
-	}
-	return all
 }

@@ -17,8 +17,10 @@ const theirs = `{
 `
 
 var samples = map[bool][]string{
-	false: {"", theirs, "{\n\t\"a\": 9007199254740993\n}", `{"a":[]}`},
-	true:  {"", "# mine\nmodel = 'm'\n\n[mcp_servers.ops]\ncommand = \"ops\" # theirs\n"},
+	false: {"", theirs, "{\n\t\"a\": 9007199254740993\n}", `{"a":[]}`, `{"hooks":{"Stop":[{"hooks":[{"command":"x"}]}]}}`, "{ \"a\": 1 }\n",
+		"{\n  \"hooks\": {\"Stop\": [{\"hooks\": [{\"command\": \"x\"}]}]},\n  \"b\": {\"c\": 1}\n}\n",
+		`{"mcpServers":{"sayswho":{"command":"/opt/my tools/it's","args":["mcp","--catalog","c.json"]}}}`},
+	true: {"", "# mine\nmodel = 'm'\n\n[mcp_servers.ops]\ncommand = \"ops\" # theirs\n", "model = 'm'", "a = 1\n\n", "# only a comment"},
 }
 
 func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
@@ -50,6 +52,10 @@ func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
 
 func TestRemoveSparesNeighbours(t *testing.T) {
 	claude, codex := Hosts()[0], Hosts()[1]
+	const (
+		ownTOML = "[mcp_servers.sayswho]\ncommand = 'sayswho'\nargs = ['mcp']\n[mcp_servers.sayswho.env]\nA = 'b'\n"
+		ownJSON = `{"mcpServers":{"sayswho":{"command":"node","args":["mcp"]}}}`
+	)
 	for _, c := range []struct {
 		host               Host
 		file, before, want string
@@ -57,7 +63,9 @@ func TestRemoveSparesNeighbours(t *testing.T) {
 		{claude, claude.Hooks, `{"hooks":{"Stop":[{"hooks":[{"command":"/bin/sayswho hook"},{"command":"sayswho hook && say done"}]}]}}`,
 			`{"hooks":{"Stop":[{"hooks":[{"command":"sayswho hook && say done"}]}]}}`},
 		{claude, claude.Hooks, `{"hooks":{"Stop":[{"matcher":"*","hooks":[{"command":"sayswho hook"}]}]},"a":1}`, `{"a":1}`},
-		{codex, codex.Servers, "[mcp_servers.sayswho]\ncommand = 's'\n[mcp_servers.sayswho.env]\nA = 'b'\n\n# next\n[x]\n", "\n# next\n[x]\n"},
+		{codex, codex.Servers, "[mcp_servers.sayswho]\ncommand = 'sayswho'\nargs = ['mcp']\n\n# next\n[x]\n", "\n# next\n[x]\n"},
+		{codex, codex.Servers, ownTOML, ownTOML},
+		{claude, claude.Servers, ownJSON, ownJSON},
 	} {
 		if got, err := c.host.Remove(c.file, c.before, "sayswho"); got != c.want || err != nil {
 			t.Errorf("removing from %s gave %q, %v", c.before, got, err)

@@ -41,19 +41,26 @@ func addTOML(text, program string) (string, error) {
 	if err != nil || server != nil {
 		return text, err
 	}
-	if text != "" {
-		text = strings.TrimSuffix(text, "\n") + "\n\n"
+	ours := "[" + serverTable + "]\ncommand = " + rawjson.Quote(program) + "\nargs = [\"mcp\"]"
+	switch {
+	case text == "":
+		text = ours + "\n"
+	case strings.HasSuffix(text, "\n"):
+		text += "\n" + ours + "\n"
+	default: // the file ends as it did, so that removal can restore it
+		text += "\n\n" + ours
 	}
-	text += "[" + serverTable + "]\ncommand = " + rawjson.Quote(program) + "\nargs = [\"mcp\"]\n"
 	if after, server, _ := parseTOML(text); after != others || server == nil {
 		return "", errors.New(serversTable + " is written inline, where no table can be added to it")
 	}
 	return text, nil
 }
 
-func removeTOML(text string) (string, error) {
+func removeTOML(text, program string) (string, error) {
 	others, server, err := parseTOML(text)
-	if err != nil || server == nil {
+	command, _ := server["command"].(string)
+	args, _ := server["args"].([]any)
+	if err != nil || len(server) != 2 || !isProgram(command, program) || len(args) != 1 || args[0] != "mcp" {
 		return text, err
 	}
 	var kept, held string // held is blank lines and comments, which belong to what follows
@@ -65,7 +72,7 @@ func removeTOML(text string) (string, error) {
 			continue
 		}
 		if bare[0] == '[' {
-			if ours = strings.HasPrefix(bare, "["+serverTable+"]") || strings.HasPrefix(bare, "["+serverTable+"."); ours {
+			if ours = strings.HasPrefix(bare, "["+serverTable+"]"); ours {
 				if held == "\n" || strings.HasSuffix(held, "\n\n") {
 					held = held[:len(held)-1]
 				}
@@ -77,7 +84,9 @@ func removeTOML(text string) (string, error) {
 		}
 		held = ""
 	}
-	kept += held
+	if kept += held; !strings.HasSuffix(text, "\n") {
+		kept = strings.TrimSuffix(kept, "\n")
+	}
 	if after, server, err := parseTOML(kept); err != nil || after != others || server != nil {
 		return "", errors.New(serverTable + " is not a table of its own, so it must be removed by hand")
 	}
