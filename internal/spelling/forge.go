@@ -35,10 +35,10 @@ func webTarget(text string, at Extent) Ref {
 	address, fragment, _ := strings.Cut(at.In(text), "#")
 	page, query, _ := strings.Cut(address, "?")
 	_, rest, _ := strings.Cut(page, "://")
-	if user := strings.LastIndexByte(rest[:max(0, strings.IndexByte(rest, '/'))], '@'); user >= 0 {
+	parts := strings.Split(rest, "/")
+	if user := strings.LastIndexByte(parts[0], '@'); user >= 0 {
 		address = strings.Replace(address, rest[:user+1], "", 1) // never repeat credentials
 	}
-	parts := strings.Split(rest, "/")
 	ref := Ref{At: at, Remote: &Remote{Origin: address}}
 	if slices.Contains(parts, "_git") {
 		azure(&ref, page, query)

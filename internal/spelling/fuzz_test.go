@@ -26,11 +26,11 @@ var readers = map[string]func(text string) (Ref, bool){
 }
 
 // Each part of a reference is where it says it is, and one that is renumbered
-// reads back as the same file at the new lines.
+// reads back as the same file at the new lines. No password is kept.
 func FuzzRef(f *testing.F) {
 	for _, seed := range []string{
 		"a.go:12", "a.go:10–20,82-88", "a.rs:96:3-125:9", "a.js#L10C3", "a.py:symbol:73", `C:\repo\a.rs:12`, "a.go (lines 3 to 9)",
-		"a.go L215-235 @ e5145ff", "guide.md#4.1", "lines 3-9 of `a.go`", "12:15:app/[id]/page.tsx", "../a%20b.md#L1-L5",
+		"a.go L215-235 @ e5145ff", "guide.md#4.1", "?a", "lines 3-9 of `a.go`", "12:15:app/[id]/page.tsx", "../a%20b.md#L1-L5",
 		"【F:a.md†L5-L14】", `<ref_snippet file="a" lines="38-78" />`, ":codex-file-citation{path=a line_range_start=1 line_range_end=2}",
 		"https://u:p@github.com/o/r/blob/3f2a9c1/a.go#L1-L2", "https://gitlab.com/g/o/r/-/blob/main/a#L1-2",
 		"https://bitbucket.org/o/r/src/main/a#lines-22:27,30", "https://git.sr.ht/~o/r/tree/v1/item/a#L3", "https://g.example/r/+/3f2a9c1/a#7",
@@ -42,6 +42,11 @@ func FuzzRef(f *testing.F) {
 		if spelled == "" || len(spelled) > maxPath || !utf8.ValidString(spelled) {
 			t.Skip()
 		}
+		if address := "https://u:hunter2@a.example" + spelled; !strings.Contains(spelled, "hunter2") {
+			if ref, _ := Target(address, Extent{0, len(address)}); strings.Contains(ref.Remote.Origin, "hunter2") {
+				t.Fatalf("%q keeps its password in %q", address, ref.Remote.Origin)
+			}
+		}
 		text := "`" + spelled
 		for name, read := range readers {
 			ref, ok := read(text)
@@ -52,10 +57,6 @@ func FuzzRef(f *testing.F) {
 				if e != (Extent{}) && (e.From < ref.At.From || e.From > e.To || e.To > ref.At.To || e.To > len(text)) {
 					t.Fatalf("%s(%q): %v lies outside %v", name, spelled, e, ref.At)
 				}
-			}
-			if ref.Remote != nil && strings.Contains(spelled, "://u:p@github.com/") && strings.Count(spelled, "u:p@") == 1 &&
-				strings.Count(spelled, "://") == 1 && strings.Contains(ref.Remote.Origin, "u:p@") {
-				t.Fatalf("%s(%q) keeps the password in %q", name, spelled, ref.Remote.Origin)
 			}
 			if moved, want, ok := shifted(text, ref, int(shift)); ok {
 				if back, _ := read(moved); back.Path != ref.Path || back.Version != ref.Version || !slices.Equal(back.Spans(), want) {
