@@ -20,7 +20,6 @@ package anchor
 import (
 	"path"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -126,19 +125,3 @@ func extension(filePath, text string) string {
 	}
 	return ""
 }
-
-// A lineIndex holds the offset at which each line of a text starts.
-type lineIndex []int
-
-func indexLines(text string) lineIndex {
-	var starts lineIndex
-	offset := 0
-	for line := range strings.Lines(text) {
-		starts = append(starts, offset)
-		offset += len(line)
-	}
-	return starts
-}
-
-// at returns the line that holds offset.
-func (x lineIndex) at(offset int) int { return max(1, sort.SearchInts(x, offset+1)) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 func spell(defs []Def) string {
@@ -148,7 +150,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(s.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		lines := len(indexLines(text))
+		lines := lines.NewTable(text).Count()
 		for _, ext := range extensions() {
 			o := Parse("a."+ext, text)
 			defs := append(allDefs(o), o.Find(text[:min(len(text), 8)])...)

@@ -6,19 +6,21 @@ import (
 	"go/scanner"
 	"go/token"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // goFile adds Go declarations to a table. It counts lines from offsets, since
 // the positions of go/token obey //line directives.
 type goFile struct {
 	*table
-	lines lineIndex
+	lines lines.Table
 	shift int // from a token.Pos to an offset in the text
 	limit int // the last offset of the part that was parsed
 }
 
 func parseGo(text string) *table {
-	g := &goFile{table: newTable(), lines: indexLines(text)}
+	g := &goFile{table: newTable(), lines: lines.NewTable(text)}
 	file, err := g.parse("", text, 0)
 	g.modules = [][]string{{file.Name.Name}}
 	if err == nil {
@@ -135,7 +137,7 @@ func (g *goFile) members(parent int, typ ast.Expr, depth int) {
 }
 
 func (g *goFile) add(parent int, name *ast.Ident, doc *ast.CommentGroup, node ast.Node) int {
-	line := func(p token.Pos) int { return g.lines.at(min(int(p)+g.shift, g.limit)) }
+	line := func(p token.Pos) int { return g.lines.At(min(int(p)+g.shift, g.limit)) }
 	s := symbol{name: name.Name, parent: parent, line: line(name.Pos()), start: line(node.Pos())}
 	s.end = max(s.line, line(node.End()-1))
 	if doc != nil {

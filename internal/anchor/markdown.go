@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"golang.org/x/net/html"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // A document holds the sections of a Markdown file, by each kind of name.
@@ -48,7 +50,7 @@ func (d *document) name(by map[string][]int, name string, section int) {
 type sectioner struct {
 	*document
 	source []byte
-	lines  lineIndex
+	lines  lines.Table
 	open   []openSection
 	slugs  map[string]int // how often each has been repeated
 	// ids of <a> tags that stand alone; a heading that comes next takes them.
@@ -69,7 +71,7 @@ func parseMarkdown(text string) *document {
 	s := &sectioner{
 		document: &document{byID: map[string][]int{}, byText: map[string][]int{}, byFolded: map[string][]int{}},
 		source:   []byte(text),
-		lines:    indexLines(text),
+		lines:    lines.NewTable(text),
 		slugs:    map[string]int{},
 	}
 	for i, c := range s.source[:frontMatterLen(text)] {
@@ -79,7 +81,7 @@ func parseMarkdown(text string) *document {
 	}
 	_ = ast.Walk(parser.New().Parse(s.source), s.visit) // visit returns no error
 	s.openWaiting()
-	s.closeSections(0, len(s.lines)+1)
+	s.closeSections(0, s.lines.Count()+1)
 	return s.document
 }
 
@@ -128,7 +130,7 @@ func (s *sectioner) visit(n ast.Node, entering bool) (ast.WalkStatus, error) {
 
 // tags notes the <a> tags in a piece of HTML.
 func (s *sectioner) tags(markup string, offset int) {
-	line := s.lines.at(offset)
+	line := s.lines.At(offset)
 	for z := html.NewTokenizer(strings.NewReader(markup)); z.Next() != html.ErrorToken; {
 		breaks := strings.Count(string(z.Raw()), "\n")
 		tok := z.Token()
@@ -180,7 +182,8 @@ func (s *sectioner) closeSections(level, next int) {
 }
 
 func (s *sectioner) isBlank(line int) bool {
-	for _, c := range s.source[s.lines[line-1]:] {
+	start, _ := s.lines.Bounds(lines.Span{Start: line, End: line})
+	for _, c := range s.source[start:] {
 		if c != ' ' && c != '\t' {
 			return c == '\n'
 		}
@@ -189,7 +192,7 @@ func (s *sectioner) isBlank(line int) bool {
 }
 
 func (s *sectioner) heading(h *ast.Heading) {
-	line := s.lines.at(h.Pos())
+	line := s.lines.At(h.Pos())
 	rendered, ids := s.render(h)
 	rendered, id := cutID(rendered)
 	def := Def{Name: strings.TrimSpace(rendered), Line: line, Start: line}

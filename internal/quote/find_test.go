@@ -140,6 +140,9 @@ func TestLinks(t *testing.T) {
 		{Markdown, "see [a well-kept guide][g]\n\n[g]: a.md", "see [a well-kept guide](b.md)", "absent"},
 		{Markdown, "see [a] and [b][]\n\n[a]: a.md\n[b]: b.md", "see a and [b](a.md)", "absent"},
 		{Markdown, "[one](1.md) and [two](2.md)", "[one](2.md) and [two](1.md)", "absent"},
+		{Markdown, "use [`Do`](a.md) or [_it_](b.md)", "[`Do`](c.md)", "absent"},
+		{Markdown, "use [`Do`](a.md) or [_it_](b.md)", "[_it_](c.md)", "absent"},
+		{Markdown, "![ci](a.svg)", "![ci](b.svg)", "absent"},
 		{Markdown, "mail [us](mailto:a@x.example)", "mail [us](mailto:b@x.example)", "absent"},
 		{HTML, `see <a class=x HREF='a b.html'>the guide</a>`, "see [the guide](b.html)", "absent"},
 

@@ -1,72 +1,10 @@
 package spelling
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
-
-// A reader steps through text, which ends where the enclosing construct does.
-type reader struct {
-	text string
-	at   int
-}
-
-func (r *reader) rest() string { return r.text[r.at:] }
-
-// take consumes the first of options that comes next.
-func (r *reader) take(options ...string) bool {
-	for _, o := range options {
-		if strings.HasPrefix(r.rest(), o) {
-			r.at += len(o)
-			return true
-		}
-	}
-	return false
-}
-
-func (r *reader) spaces() bool {
-	from := r.at
-	for r.at < len(r.text) && (r.text[r.at] == ' ' || r.text[r.at] == '\n') {
-		r.at++
-	}
-	return r.at > from
-}
-
-func (r *reader) while(ok func(byte) bool) Extent {
-	from := r.at
-	for r.at < len(r.text) && ok(r.text[r.at]) {
-		r.at++
-	}
-	return Extent{from, r.at}
-}
-
-func (r *reader) peek(ahead int) byte {
-	if r.at+ahead < len(r.text) {
-		return r.text[r.at+ahead]
-	}
-	return 0
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isAlnum(c byte) bool  { return isDigit(c) || isLetter(c) }
-func isIdent(c byte) bool  { return isAlnum(c) || c == '_' || c == '$' }
-
-// number consumes one of the prefixes and a number, or nothing at all.
-func (r *reader) number(prefixes ...string) (int, Extent, bool) {
-	const maxDigits = 9
-	start := r.at
-	if r.take(prefixes...) {
-		if at := r.while(isDigit); at.From < at.To && at.To-at.From <= maxDigits {
-			n, _ := strconv.Atoi(at.In(r.text))
-			return n, at, true
-		}
-	}
-	r.at = start
-	return 0, Extent{}, false
-}
 
 // A style is a family of spellings for a range.
 type style uint8
@@ -212,42 +150,4 @@ func WordLines(text string, at int) ([]Range, int) {
 		r.take(")")
 	}
 	return list, r.at
-}
-
-// Version reads " @ 3f2a9c1" at text[at:], with or without backticks, and
-// returns where it ends. ok is true if there is an "@", whatever follows it.
-func Version(text string, at int) (version string, end int, ok bool) {
-	r := reader{text, at}
-	r.spaces()
-	if !r.take("@") {
-		return "", at, false
-	}
-	r.spaces()
-	if r.take("`") {
-		version = r.while(func(c byte) bool { return c != '`' && c != '\n' }).In(text)
-		r.take("`")
-		return strings.TrimSpace(version), r.at, true
-	}
-	word := r.while(func(c byte) bool { return c > ' ' && strings.IndexByte("`)],;<", c) < 0 })
-	version = strings.TrimRight(word.In(text), ".:")
-	return version, word.From + len(version), true
-}
-
-// IsCommit reports whether version is a commit id, whole or abbreviated.
-func IsCommit(version string) bool {
-	return len(version) >= 7 && len(version) <= 64 && strings.Trim(version, "0123456789abcdefABCDEF") == ""
-}
-
-// IsDigest reports whether version is "sha256:" and 64 hex digits.
-func IsDigest(version string) bool {
-	hex, ok := strings.CutPrefix(version, "sha256:")
-	return ok && len(hex) == 64 && IsCommit(hex)
-}
-
-// IsRevision reports whether version is a commit id, or could be a tag's or a
-// branch's name.
-func IsRevision(version string) bool {
-	r := reader{text: version}
-	r.while(func(c byte) bool { return isAlnum(c) || strings.IndexByte("._/-+", c) >= 0 })
-	return r.rest() == "" && version != "" && isAlnum(version[0]) && !strings.Contains(version, "..")
 }

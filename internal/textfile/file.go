@@ -49,9 +49,9 @@ func (l Limit) readInto(buf []byte, r io.Reader) ([]byte, error) {
 		n, err := r.Read(buf[len(buf):cap(buf)])
 		buf, total = buf[:len(buf)+n], total+n
 		switch err = cmp.Or(l.Check(int64(total)), err); {
-		case err == io.EOF && chunks == nil:
+		case errors.Is(err, io.EOF) && chunks == nil:
 			return buf, nil
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return bytes.Join(append(chunks, buf), nil), nil
 		case err != nil:
 			return nil, cause(err)
