@@ -92,7 +92,7 @@ func parseFrontMatter(text string, always bool) (front frontMatter, declares boo
 		key, value, _ := strings.Cut(line, ":")
 		value = strings.TrimSpace(value)
 		key = strings.Trim(key, `"' `+"\t")
-		declares = declares || key == "snapshot_sha256" || key == "source" && (value == "" || strings.ContainsAny(value[:1], "{[*#"))
+		declares = declares || key == "snapshot_sha256" || key == "source" && (value == "" || strings.ContainsAny(value[:1], "{[*&!#"))
 	}
 	switch {
 	case body == 0 && declares:
@@ -103,6 +103,11 @@ func parseFrontMatter(text string, always bool) (front frontMatter, declares boo
 	// The blank line stands for the opening ---, so that errors give true lines.
 	if err := yaml.Unmarshal([]byte("\n"+matter), &front); err != nil {
 		return front, declares, yamlError(err)
+	}
+	for _, node := range []*yaml.Node{&front.Source, &front.Snapshot, &front.Genre} {
+		if node.Kind == yaml.AliasNode {
+			*node = *node.Alias
+		}
 	}
 	return front, declares, nil
 }

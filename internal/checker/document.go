@@ -109,6 +109,7 @@ func (r *loader) load(doc *document) {
 	doc.text = withLineFeeds(doc.text)
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
+	garbled := err != nil && strings.Contains(doc.text, "\x00") // UTF-16 may hide a citation
 	if len(citations) == 0 {
 		if err == nil && !markdown.MayMention(doc.text) {
 			r.silent.add(doc.path, stamp)
@@ -120,7 +121,7 @@ func (r *loader) load(doc *document) {
 	}
 	if err != nil {
 		p := check.Problem{File: doc.path, Message: fmt.Sprintf("cannot read %s: %v", doc.path, err), Hint: hintFor(err)}
-		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named {
+		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named && !garbled {
 			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.path, err)
 			doc.notes = append(doc.notes, p)
 			return
