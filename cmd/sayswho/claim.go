@@ -39,7 +39,7 @@ func (a *app) claimUpdateCommand() *cobra.Command {
 		Use:   "update ID [STATEMENT]",
 		Short: "Change the fields of a claim",
 		Long: `Change the fields that are given. A list replaces the old one, and "" clears a
-list or the source. Rewording a claim makes its verdict stale.`,
+list or --source. Rewording a claim makes its verdict stale.`,
 		Example: `  sayswho claim update CLM-0007 "Requests are tried at most three times"
   sayswho claim update CLM-0007 --integrity-level 3 --tag area:net`,
 		Args: cobra.RangeArgs(1, 2),

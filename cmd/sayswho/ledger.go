@@ -63,7 +63,11 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 		if err != nil {
 			return err
 		}
-		return run(ledgerCall{a, cmd, args, p, p.Ledger(file)})
+		c := ledgerCall{a, cmd, args, p, p.Ledger(file)}
+		if err := c.readDash(); err != nil {
+			return err
+		}
+		return run(c)
 	}
 	return cmd
 }
@@ -154,6 +158,32 @@ func (c ledgerCall) written(d *catalog.Detail, err error) error {
 	return answer(c, d, render.Ledger.Detail)
 }
 
+// readDash puts standard input in the place of the text that is given as "-".
+func (c ledgerCall) readDash() error {
+	var setters []func(string) error
+	for i, arg := range c.args {
+		if arg == "-" {
+			setters = append(setters, func(text string) error { c.args[i] = text; return nil })
+		}
+	}
+	for _, name := range []string{"statement", "definition", "excerpt", "source-excerpt", "summary", "rationale", "note", "reason"} {
+		if f := c.Flags().Lookup(name); f != nil && f.Value.String() == "-" {
+			setters = append(setters, f.Value.Set)
+		}
+	}
+	if len(setters) > 1 {
+		return usageError("only one text can be read from standard input")
+	}
+	if setters == nil {
+		return nil
+	}
+	text, err := c.textOrStdin("-")
+	if err != nil {
+		return err
+	}
+	return setters[0](text)
+}
+
 // argOrFlag returns a text that may be given either way.
 func (c ledgerCall) argOrFlag(i int, flag string) (string, error) {
 	text, _ := c.Flags().GetString(flag)
@@ -163,7 +193,7 @@ func (c ledgerCall) argOrFlag(i int, flag string) (string, error) {
 	case !given:
 		text = c.args[i]
 	}
-	return c.textOrStdin(text)
+	return text, nil
 }
 
 // group returns a command that only holds others, with the first example of each.
@@ -183,4 +213,14 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd.Example = strings.Join(examples, "\n")
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+// anyOf reports whether any of some flags was given.
+func (c ledgerCall) anyOf(flags ...string) bool {
+	for _, flag := range flags {
+		if c.Flags().Changed(flag) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,113 +38,6 @@ func ifGiven[T any](c ledgerCall, flag string, value T) *T {
 		return nil
 	}
 	return &value
-}
-
-// placeFlags name some lines of a file.
-type placeFlags struct {
-	prefix                       string
-	file, lines, anchor, excerpt string
-}
-
-func (f *placeFlags) register(cmd *cobra.Command, prefix, what string) {
-	f.prefix = prefix
-	flags := cmd.Flags()
-	flags.StringVar(&f.file, prefix+"file", "", "the `PATH` of "+what+", from the root; PATH:A-B and PATH#Name work too")
-	flags.StringVar(&f.lines, prefix+"lines", "", "the lines of that file, as `A-B`")
-	flags.StringVar(&f.anchor, prefix+"anchor", "", "a heading or symbol of that file, by `NAME`")
-	flags.StringVar(&f.excerpt, prefix+"excerpt", "", "the `WORDS` relied on, which must be there (- reads standard input)")
-}
-
-func (f *placeFlags) given(c ledgerCall) bool {
-	return c.anyOf(f.prefix+"file", f.prefix+"lines", f.prefix+"anchor", f.prefix+"excerpt")
-}
-
-func (c ledgerCall) anyOf(flags ...string) bool {
-	for _, flag := range flags {
-		if c.Flags().Changed(flag) {
-			return true
-		}
-	}
-	return false
-}
-
-func (f *placeFlags) citation(c ledgerCall) (*catalog.Citation, error) {
-	if !f.given(c) {
-		return nil, nil
-	}
-	excerpt, err := c.textOrStdin(f.excerpt)
-	if err != nil {
-		return nil, err
-	}
-	if excerpt == "" && c.anyOf(f.prefix+"excerpt") {
-		return nil, usageError("--" + f.prefix + "excerpt must not be empty")
-	}
-	out := &catalog.Citation{Anchor: f.anchor, Excerpt: excerpt}
-	if c.anyOf(f.prefix + "lines") {
-		if out.Lines, err = catalog.ParseLines(f.lines); err != nil {
-			return nil, usageError(err.Error())
-		}
-	}
-	if f.file == "" {
-		return out, nil
-	}
-	out.Path = c.fromRoot(c.project, f.file)
-	if _, err := os.Lstat(filepath.Join(c.project.Root(), out.Path)); err != nil && out.Lines == nil && out.Anchor == "" {
-		if path, where, err := c.place(c.project, f.file); err == nil && len(where.Lines) < 2 {
-			if out.Path, out.Anchor = path, where.Anchor; where.Lines != nil {
-				out.Lines = &catalog.Lines{Start: where.Lines[0].Start, End: where.Lines[0].End}
-			}
-		}
-	}
-	return out, nil
-}
-
-// citationFlags name anything that can be evidence.
-type citationFlags struct {
-	place                                   placeFlags
-	search                                  catalog.Search
-	hits                                    int
-	page                                    observationFlags
-	uri, capture, invocation, rawPath, note string
-}
-
-func (f *citationFlags) register(cmd *cobra.Command) {
-	f.place.register(cmd, "", "a file to cite")
-	flags := cmd.Flags()
-	flags.StringVar(&f.search.Pattern, "search", "", "cite the lines that match a POSIX extended `REGEXP`; none is evidence of absence")
-	flags.StringArrayVar(&f.search.Scope, "scope", nil, "search only this `PATH`; may be repeated")
-	flags.BoolVarP(&f.search.IgnoreCase, "case-insensitive", "i", false, "search in any case")
-	flags.IntVar(&f.hits, "hits", 0, "refuse unless the search finds `N` lines")
-	flags.StringVar(&f.capture, "capture", "", "cite a capture, by its `PATH` or its sha256: digest")
-	flags.StringVar(&f.uri, "uri", "", "cite a `URI`, which is kept but not checked")
-	flags.StringVar(&f.invocation, "invocation", "", "cite the recorded tool call with this `ID`")
-	flags.StringVar(&f.rawPath, "raw-path", "", "the `JSONPATH` within that call's result")
-	f.page.register(cmd)
-	flags.StringVar(&f.note, "note", "", "a `TEXT` to keep with the citation")
-}
-
-// citation returns nil if none of the flags was given.
-func (f *citationFlags) citation(c ledgerCall) (*catalog.Citation, error) {
-	out, err := f.place.citation(c)
-	searches, observation := c.anyOf("search", "scope", "case-insensitive", "hits"), f.page.read(c)
-	if err != nil || out == nil && !searches && observation == nil && !c.anyOf("capture", "uri", "invocation", "raw-path", "note") {
-		return nil, err
-	}
-	if out == nil {
-		out = &catalog.Citation{}
-	}
-	out.URI, out.Capture, out.Invocation, out.RawPath, out.Note = f.uri, f.capture, f.invocation, f.rawPath, f.note
-	out.Observation = observation
-	if f.capture != "" && !strings.HasPrefix(f.capture, "sha256:") {
-		out.Capture = c.fromRoot(c.project, f.capture)
-	}
-	if searches {
-		out.Search, f.search.Hits = &f.search, ifGiven(c, "hits", f.hits)
-		for i, scope := range f.search.Scope {
-			f.search.Scope[i] = c.fromRoot(c.project, scope)
-		}
-	}
-	return out, nil
 }
 
 // claimFlags are the fields of a claim.

@@ -212,6 +212,10 @@ func TestMCPCitesAsTheCommandLineDoes(t *testing.T) {
 	}
 	const claim = `{"statement":"s","kind":"functional","level":"unit","verification_method":"test"`
 	c.refused("add_claims", `{"claims":[`+claim+`},`+claim+`,"source_anchor":{"path":"client.go","excerpt":"absent"}}]}`, "claim @1: the quote is not in", "hint: ")
+	c.refused("add_claims", `{"claims":[`+claim+`,"remarks":""}]}`, `no parameter "claims.0.remarks": it takes statement, kind`)
+	c.ok("ground", `{"statement":"s","file":"client.go","lines":{"start":3.0,"end":"3"},"integrity_level":2.0}`, `"integrity_level":2,`, `"locator":"client.go:3"`)
+	c.refused("next_steps", `{"limit":1.5}`, `"limit" has the wrong type`)
+	c.ok("next_steps", `{"limit":null}`)
 	c.refused("recheck", `{"catalog":"typo.json"}`, "there is no catalog at typo.json")
 
 	c.put("page.yaml", "- button \"Pay\"\n")

@@ -32,7 +32,7 @@ func (l *lines) UnmarshalJSON(raw []byte) error {
 		Start *int `json:"start"`
 		End   *int `json:"end"`
 	}
-	if json.Unmarshal(raw, &given, json.RejectUnknownMembers(true)) != nil || given.Start == nil {
+	if json.Unmarshal(raw, &given, json.RejectUnknownMembers(true), wholeNumbers()) != nil || given.Start == nil {
 		return errLines
 	}
 	*l = lines{*given.Start, *cmp.Or(given.End, given.Start)}

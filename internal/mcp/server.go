@@ -7,14 +7,11 @@ package mcp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"reflect"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -139,76 +136,4 @@ func words(err error) string {
 		hint = e.Hint
 	}
 	return strings.TrimSuffix(err.Error()+"\nhint: "+hint, "\nhint: ")
-}
-
-// decode reads arguments strictly: a misspelled one must not be ignored. Values
-// are left to the ledger, which words its refusals as it does on the command line.
-func decode[A any](raw []byte, schema *jsonschema.Schema) (args A, err error) {
-	if len(raw) == 0 {
-		raw = []byte("{}")
-	}
-	err = json.Unmarshal(raw, &args, json.RejectUnknownMembers(true))
-	if e, ok := errors.AsType[*json.SemanticError](err); ok {
-		name := strings.ReplaceAll(strings.TrimPrefix(string(e.JSONPointer), "/"), "/", ".")
-		if errors.Is(err, json.ErrUnknownName) {
-			return args, fmt.Errorf("there is no parameter %q: this tool takes %s", name, strings.Join(schema.PropertyOrder, ", "))
-		}
-		if errors.Is(err, errLines) {
-			return args, fmt.Errorf("the parameter %q %w", name, errLines)
-		}
-		return args, fmt.Errorf("the parameter %q has the wrong type of value", name)
-	}
-	var given map[string]jsontext.Value
-	if err == nil {
-		err = json.Unmarshal(raw, &given)
-	}
-	for _, name := range schema.Required {
-		if value := given[name]; err == nil && (value == nil || value.Kind() == 'n') {
-			err = fmt.Errorf("the parameter %q is required", name)
-		}
-	}
-	return args, err
-}
-
-func schemaFor[A any]() *jsonschema.Schema {
-	types := map[reflect.Type]*jsonschema.Schema{}
-	enum[catalog.Kind](types)
-	enum[catalog.Level](types)
-	enum[catalog.Method](types)
-	enum[catalog.EvidenceKind](types)
-	enum[catalog.Stance](types)
-	enum[catalog.Judgement](types)
-	schema, err := jsonschema.For[A](&jsonschema.ForOptions{TypeSchemas: types})
-	if err != nil {
-		panic(err) // the types are this package's own
-	}
-	plain(schema)
-	return schema
-}
-
-func enum[W interface {
-	~string
-	Values() []W
-}](types map[reflect.Type]*jsonschema.Schema) {
-	var zero W
-	schema := &jsonschema.Schema{Type: "string"}
-	for _, w := range zero.Values() {
-		schema.Enum = append(schema.Enum, string(w))
-	}
-	types[reflect.TypeFor[W]()] = schema
-}
-
-// plain gives each value one type, since some hosts refuse a list of them. Null
-// is still read as a parameter left out.
-func plain(schema *jsonschema.Schema) {
-	if schema == nil {
-		return
-	}
-	if len(schema.Types) > 0 {
-		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil
-	}
-	for _, property := range schema.Properties {
-		plain(property)
-	}
-	plain(schema.Items)
 }
