@@ -27,7 +27,7 @@ to compare with where the two parted.`,
 	cmd.Flags().StringVar(&rev, "base", "", "the `REV` whose records must all still be here")
 	return a.onLedger(cmd, func(c ledgerCall) error {
 		claims, err := c.ledger.ReadExisting()
-		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == "inconsistent_catalog" {
+		if e, ok := errors.AsType[*catalog.Error](err); ok && e.Code == catalog.CodeInconsistent {
 			// Records that were reordered or dropped are what this command is here to find.
 			return c.verified(catalog.Integrity{Problems: []catalog.Problem{{Record: c.ledger.Name(), Problem: "line " + strings.TrimPrefix(e.Message, c.ledger.Name()+":")}}, Hint: e.Hint}, "")
 		} else if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -27,66 +27,39 @@ overturned. It never changes a verdict.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail if any excerpt is unverified")
-	failOn.register(cmd, cmd.Flags(), "fail-on", "the least level that fails", "error", "warning")
+	failOn.register(cmd, cmd.Flags(), "fail-on", "the least level that fails (default fail_on in the settings, else error)", "", "error", "warning")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show every citation")
 	newerFlag(cmd)
 	return a.onEvidence(cmd, func(c ledgerCall) error {
-		claims, err := c.ledger.ReadExisting()
+		r, err := c.project.VerifyEvidence(c.Context(), c.ledger, strings.Join(c.args, ""), check.Options{FailOn: cite.Level(failOn.value), Strict: strict})
 		if err != nil {
 			return err
 		}
-		r, err := claims.Recheck(c.Context(), strings.Join(c.args, ""))
-		if err != nil {
-			return err
+		var unread *failure
+		if len(r.Problems) > 0 {
+			unread = &failure{"unreadable_input", r.Problems[0].Message, r.Problems[0].Hint}
 		}
-		out := rechecked{Recheck: r, Findings: claims.Findings()}
-		for _, it := range r.Items {
-			if out.Findings = append(out.Findings, it.Finding); it.Err != nil && out.Error == nil {
-				out.Error = &failure{"unreadable_input", it.Finding.Message, it.Finding.Hint}
-			}
-		}
-		out.sum(cite.Level(failOn.value), strict)
 		if c.json {
-			err = render.JSON(c.stdout, out)
+			err = render.JSON(c.stdout, struct {
+				*project.Verification
+				Error *failure `json:"error,omitzero"`
+			}{r, unread})
 		} else {
 			style := c.style(c.stdout)
 			style.Strict, style.Verbose = strict, verbose
 			text := render.NewLedger(c.stdout, style)
-			text.Findings(out.Findings, out.Summary, r)
+			text.Verification(r)
 			err = text.Flush()
+			render.Problems(c.stderr, &check.Report{Problems: r.Problems})
 		}
 		switch {
 		case err != nil:
 			return err
-		case out.Error != nil:
-			if !c.json {
-				render.Complaint(c.stderr, out.Error.Message, out.Error.Hint)
-			}
+		case unread != nil:
 			return exitIncomplete
-		case out.Summary.Failed:
+		case r.Summary.Failed:
 			return exitFailed
 		}
 		return nil
 	})
-}
-
-// rechecked is a recheck in the shape of a check's report.
-type rechecked struct {
-	Findings []cite.Finding `json:"findings"`
-	Summary  check.Summary  `json:"summary"`
-	*catalog.Recheck
-	Error *failure `json:"error,omitzero"`
-}
-
-func (r *rechecked) sum(failOn cite.Level, strict bool) {
-	outcomes, levels, unread := map[cite.Outcome]int{}, map[cite.Level]int{}, false
-	for _, f := range r.Findings {
-		outcomes[f.Outcome]++
-		levels[f.Level]++
-		unread = unread || f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
-	}
-	r.Summary = check.Summary{
-		Match: outcomes[cite.Match], Mismatch: outcomes[cite.Mismatch], Unverified: outcomes[cite.Unverified],
-		Errors: levels[cite.Error], Warnings: levels[cite.Warning], Failed: levels[cite.Error]+levels[failOn] > 0 || strict && unread,
-	}
 }

@@ -1,6 +1,6 @@
 // Package branch carries a ledger through git: it installs and runs the merge
 // driver, repairs merges that were made without it, and keeps documents pointing
-// at the claims they meant. The merging itself is package ledger's.
+// at the claims they meant. The merging itself is package catalog's.
 package branch
 
 import (

@@ -14,6 +14,7 @@ type Error struct {
 	Hint    string
 }
 
+// The codes. Callers act on those that are exported.
 const (
 	codeRefused    = "refused"
 	codeUnknownID  = "unknown_id"
@@ -21,10 +22,10 @@ const (
 	codeReadOnly   = "read_only"
 	codeConflict   = "merge_conflict"
 
-	codeNoCatalog    = "no_catalog"
-	codeNotCatalog   = "not_a_catalog"
+	CodeNoCatalog    = "no_catalog"
+	CodeNotCatalog   = "not_a_catalog"
 	codeBadCatalog   = "bad_catalog"
-	codeInconsistent = "inconsistent_catalog"
+	CodeInconsistent = "inconsistent_catalog"
 	codeVersion      = "unsupported_version"
 )
 

@@ -62,3 +62,10 @@ func (c *Catalog) Cited(id string) (f cite.Finding, found bool) {
 	f.Cited.Path = c.name
 	return f, true
 }
+
+// Finding returns what a check should say of a misdirected mention.
+func (m Mention) Finding() cite.Finding {
+	f := finding(string(m.ID), cite.Match, cite.Warning, "renumbered_claim", fmt.Sprintf("what was %s when this was written became %s in a merge", m.ID, m.To), `"sayswho relink" rewrites it`)
+	f.File, f.Line, f.Column = m.File, m.Line, 1
+	return f
+}

@@ -142,7 +142,7 @@ func (p *parser) badOrOther() string {
 	if strings.HasPrefix(opening, start) || strings.Contains(p.text, `"next_claim_seq`) || strings.Contains(p.text, `"seal_format"`) || strings.Contains(p.text, `"CLM-`) {
 		return codeBadCatalog
 	}
-	return codeNotCatalog
+	return CodeNotCatalog
 }
 
 // header reads all but the entries. The version comes first, since nothing else
@@ -154,8 +154,8 @@ func (p *parser) header() error {
 	}
 	if m := p.members[at]; json.Unmarshal(m.value, &p.version) != nil || p.version != 1 && p.version != schemaVersion {
 		code := codeVersion
-		if p.badOrOther() == codeNotCatalog && p.claims == nil {
-			code = codeNotCatalog
+		if p.badOrOther() == CodeNotCatalog && p.claims == nil {
+			code = CodeNotCatalog
 		}
 		return p.errorAt(m.line, code, "use a version of sayswho that reads it", "schema_version is %.40s, but only 1 and 2 can be read", m.value)
 	}

@@ -137,9 +137,7 @@ func (it *Item) recheck(ctx context.Context, w Witness, file string) {
 	if f.Outcome == cite.Match && f.Drift == nil {
 		f.Drift = &cite.Drift{Status: cite.Current} // pinned bytes cannot drift
 	}
-	if it.Status = string(f.Outcome); f.Outcome == cite.Match {
-		it.Status = string(f.Drift.Status)
-	}
+	it.Status = status(f.Outcome, f.Drift)
 	it.Anchor, it.Detail, f.Level = it.cites.looseAnchor(), f.Message, it.grade()
 	f.File, f.Column = file, 1
 	if it.Role == roleSource {
@@ -174,10 +172,7 @@ func (it *Item) grade() cite.Level {
 	return cite.Error
 }
 
-// drifted reports whether somebody has to look.
-func (it *Item) drifted() bool {
-	return it.Finding.Level == cite.Error || it.Finding.Level == cite.Warning
-}
+func (it *Item) drifted() bool { return Check{Level: it.Finding.Level}.Drifted() }
 
 // hint names the ledger's way to act on a finding.
 func (it *Item) hint() string {

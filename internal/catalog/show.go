@@ -44,6 +44,19 @@ type Check struct {
 	Hint    string       `json:"hint,omitzero"`
 }
 
+// Status is that of the drift, or else the outcome.
+func (c Check) Status() string { return status(c.Outcome, c.Drift) }
+
+// Drifted reports whether somebody has to look.
+func (c Check) Drifted() bool { return c.Level == cite.Error || c.Level == cite.Warning }
+
+func status(outcome cite.Outcome, drift *cite.Drift) string {
+	if outcome == cite.Match {
+		return string(drift.Status)
+	}
+	return string(outcome)
+}
+
 func newDetail(e *Entry, children map[ID][]*Entry) *Detail {
 	d := &Detail{Entry: e, Standing: e.standing(), Evidence: make([]CheckedEvidence, len(e.Evidence)), Children: activeIDs(children[e.ID])}
 	for i := range e.Evidence {

@@ -73,18 +73,18 @@ func (c *Catalog) index() error {
 	for i, e := range c.claims {
 		switch {
 		case i > 0 && e.ID.number() < c.claims[i-1].ID.number():
-			return c.errorAt(e.line, codeInconsistent, hintRestore, "%s is out of order: it comes after %s", e.ID, c.claims[i-1].ID)
+			return c.errorAt(e.line, CodeInconsistent, hintRestore, "%s is out of order: it comes after %s", e.ID, c.claims[i-1].ID)
 		case e.ID.number() >= c.nextClaim.value || e.ID.number() == 0:
-			return c.errorAt(e.line, codeInconsistent, hintRestore, "%s was never given out: %s is %d", e.ID, claimCounter, c.nextClaim.value)
+			return c.errorAt(e.line, CodeInconsistent, hintRestore, "%s was never given out: %s is %d", e.ID, claimCounter, c.nextClaim.value)
 		}
 		if at := slices.Index(c.parents(e), nil); at >= 0 {
-			return c.errorAt(e.line, codeInconsistent, hintRestore, "%s derives from %s, which is missing", e.ID, e.DerivedFrom[at])
+			return c.errorAt(e.line, CodeInconsistent, hintRestore, "%s derives from %s, which is missing", e.ID, e.DerivedFrom[at])
 		}
 	}
 	for e := range c.entries() {
 		for i := range e.Evidence {
 			if id := e.Evidence[i].ID; id.number() >= c.nextItem.value {
-				return c.errorAt(e.lineOf(string(id)), codeInconsistent, hintRestore, "%s was never given out: %s is %d", id, evidenceCounter, c.nextItem.value)
+				return c.errorAt(e.lineOf(string(id)), CodeInconsistent, hintRestore, "%s was never given out: %s is %d", id, evidenceCounter, c.nextItem.value)
 			}
 		}
 	}

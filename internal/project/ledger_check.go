@@ -1,9 +1,9 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +24,7 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	c, err := l.ReadExisting()
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
 		// Other programs have files called claims.json too.
-		if !asked || !l.Named && (e.Code == "no_catalog" || e.Code == "not_a_catalog") {
+		if !asked || !l.Named && (e.Code == catalog.CodeNoCatalog || e.Code == catalog.CodeNotCatalog) {
 			return checker.Extra{}, nil
 		}
 		return checker.Extra{Problems: []check.Problem{{File: l.Name(), Message: e.Message, Hint: e.Hint}}}, nil
@@ -42,13 +42,52 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	if err != nil {
 		return extra, err
 	}
+	addRecheck(&extra, c, r)
+	return extra, nil
+}
+
+func addRecheck(extra *checker.Extra, c *catalog.Catalog, r *catalog.Recheck) {
 	extra.Findings = append(extra.Findings, c.Findings()...)
 	for _, it := range r.Items {
 		if extra.Findings = append(extra.Findings, it.Finding); it.Err != nil {
-			extra.Problems = append(extra.Problems, check.Problem{File: l.Name(), Line: it.Finding.Line, Message: it.Finding.Message})
+			extra.Problems = append(extra.Problems, check.Problem{File: c.Name(), Line: it.Finding.Line, Message: it.Finding.Message})
 		}
 	}
-	return extra, nil
+}
+
+// A Verification is a recheck in the shape of a check's report.
+type Verification struct {
+	Findings []cite.Finding `json:"findings"`
+	Summary  check.Summary  `json:"summary"`
+	// Problems are the evidence that is here but could not be read.
+	Problems []check.Problem `json:"-"`
+	*catalog.Recheck
+}
+
+// VerifyEvidence is the catalog's part of a check, for one entry or piece of
+// evidence, or for all if ref is "". Of opts it takes FailOn and Strict.
+func (p *Project) VerifyEvidence(ctx context.Context, l *catalog.Ledger, ref string, opts check.Options) (*Verification, error) {
+	c, err := l.ReadExisting()
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.Recheck(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	var extra checker.Extra
+	addRecheck(&extra, c, r)
+	outcomes, levels, unread := map[cite.Outcome]int{}, map[cite.Level]int{}, false
+	for _, f := range extra.Findings {
+		outcomes[f.Outcome]++
+		levels[f.Level]++
+		unread = unread || f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
+	}
+	return &Verification{extra.Findings, check.Summary{
+		Match: outcomes[cite.Match], Mismatch: outcomes[cite.Mismatch], Unverified: outcomes[cite.Unverified],
+		Errors: levels[cite.Error], Warnings: levels[cite.Warning],
+		Failed: levels[cite.Error]+levels[cmp.Or(opts.FailOn, p.config.FailOn)] > 0 || opts.Strict && unread,
+	}, extra.Problems, r}, nil
 }
 
 // CheckDocuments checks all of the documents, and the ids that they cite against
@@ -85,55 +124,8 @@ func (p *Project) mentionCheck(opts check.Options, c *catalog.Catalog) checker.E
 	}
 	for _, m := range r.Mentions {
 		if p.asked(opts, m.File) {
-			extra.Findings = append(extra.Findings, cite.Finding{
-				File: m.File, Line: m.Line, Column: 1, Basis: cite.ByRecord, Cited: cite.Location{Anchor: string(m.ID)},
-				Outcome: cite.Match, Reason: "renumbered_claim", Level: cite.Warning,
-				Message: fmt.Sprintf("what was %s when this was written became %s in a merge", m.ID, m.To),
-				Hint:    `"sayswho relink" rewrites it`,
-			})
+			extra.Findings = append(extra.Findings, m.Finding())
 		}
 	}
 	return extra
-}
-
-// newsSince leaves out the items that stood just so where HEAD parted from rev.
-func (p *Project) newsSince(ctx context.Context, l *catalog.Ledger, rev string, items []catalog.Item) ([]catalog.Item, error) {
-	tree, err := branch.Open(p.root, l)
-	if err != nil {
-		return nil, err
-	}
-	defer tree.Close()
-	base, err := tree.Revision(ctx, rev+"...")
-	if err != nil {
-		return items, nil //nolint:nilerr // the check itself says what is wrong with rev
-	}
-	then, err := tree.At(base, func(work func(catalog.Witness) error) error {
-		return p.look(l.Path())(func(now catalog.Witness) error {
-			w := now.(ledgerWitness)
-			files := w.files.AsOf(base)
-			w.witness = &witness{files, cite.NewResolver(files.Open)}
-			return work(w)
-		})
-	})
-	if _, unreadable := errors.AsType[*catalog.Error](err); unreadable {
-		return items, nil
-	} else if err != nil {
-		return nil, err
-	}
-	before, err := then.Recheck(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	key := func(it catalog.Item) [6]string {
-		k := [6]string{it.Claim, string(it.Evidence), it.Status, string(it.Finding.Level), it.Finding.Quote}
-		if d := it.Finding.Drift; d != nil {
-			k[5] = d.Text
-		}
-		return k
-	}
-	old := map[[6]string]bool{}
-	for _, it := range before.Items {
-		old[key(it)] = true
-	}
-	return slices.DeleteFunc(items, func(it catalog.Item) bool { return old[key(it)] }), nil
 }

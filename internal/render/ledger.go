@@ -71,8 +71,7 @@ func (l Ledger) heading(text string) { fmt.Fprintf(l.p, "\n%s\n", l.p.paint(text
 
 // Detail writes a claim or a term with its evidence and its verdicts.
 func (l Ledger) Detail(d *catalog.Detail) {
-	grave := func(c catalog.Check) bool { return c.Level == cite.Error || c.Level == cite.Warning }
-	drifted := d.SourceCitation != nil && grave(d.SourceCitation.Check) || slices.ContainsFunc(d.Evidence, func(v catalog.CheckedEvidence) bool { return grave(v.Check) })
+	drifted := d.SourceCitation != nil && d.SourceCitation.Drifted() || slices.ContainsFunc(d.Evidence, catalog.CheckedEvidence.Drifted)
 	fmt.Fprintf(l.p, "%s  %s\n  %s\n", l.p.paint(Safe(d.Ref()), color.Bold), l.tint(state(d.Standing, d.Status.RetiredAt != "", drifted)), oneLine(d.Text()))
 	if d.ID != "" {
 		about := fmt.Sprintf("%s, %s level, by %s", d.Kind, d.Level, d.Method)
@@ -139,11 +138,7 @@ func (l Ledger) citation(c *catalog.Citation, check catalog.Check) {
 	if check.Outcome == "" {
 		return
 	}
-	status := string(check.Outcome)
-	if check.Outcome == cite.Match {
-		status = string(check.Drift.Status)
-	}
-	l.p.field("drift", l.p.paint(status, levelColors[check.Level])+strings.TrimSuffix(": "+oneLine(check.Message), ": "))
+	l.p.field("drift", l.p.paint(check.Status(), levelColors[check.Level])+strings.TrimSuffix(": "+oneLine(check.Message), ": "))
 	l.fieldIf("hint", check.Hint)
 }
 

@@ -8,9 +8,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/sayswho-dev/sayswho/check"
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -75,9 +74,9 @@ func (l Ledger) Integrity(in catalog.Integrity, file, base string) {
 	fmt.Fprintln(l.p)
 }
 
-// Findings writes a recheck as a check is written.
-func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *catalog.Recheck) {
-	l.p.document(findings)
+// Verification writes a recheck as a check is written.
+func (l Ledger) Verification(r *project.Verification) {
+	l.p.document(r.Findings)
 	statuses := map[string]int{}
 	for _, it := range r.Items {
 		statuses[it.Status]++
@@ -86,10 +85,15 @@ func (l Ledger) Findings(findings []cite.Finding, s check.Summary, r *catalog.Re
 	if r.Unanchored > 0 {
 		fmt.Fprintf(l.p, "; %d more in free text, which cannot be checked", r.Unanchored)
 	}
-	verdict, tint := "passed", color.FgGreen
-	if s.Failed {
+	s, verdict, tint := r.Summary, "passed", color.FgGreen
+	switch {
+	case len(r.Problems) > 0:
+		verdict, tint = "incomplete", color.FgRed
+	case s.Failed && s.Errors+s.Warnings == 0:
+		verdict, tint = "failed under --strict", color.FgRed
+	case s.Failed:
 		verdict, tint = "failed", color.FgRed
-	} else if s.Match == 0 {
+	case s.Match == 0:
 		verdict, tint = "nothing verified", color.FgYellow
 	}
 	fmt.Fprintf(l.p, "\n%s %s and %s\n", l.p.paint(verdict+":", color.Bold, tint), wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"))
@@ -109,7 +113,7 @@ func (l Ledger) Renumbering(r *catalog.Renumbering, file string) {
 		l.fieldIf("hint", `when git is done, "sayswho relink" rewrites them; until then "sayswho check" warns`)
 	}
 	for _, ref := range r.Disputed {
-		l.Line("%s is now disputed: the two sides' verdicts disagree, and a new one settles it", ref)
+		l.Line("%s is now disputed: verdicts from two branches disagree, and a new one settles it", ref)
 	}
 }
 

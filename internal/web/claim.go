@@ -80,7 +80,7 @@ func (s *survey) view(d *catalog.Detail) *claimView {
 
 // newExhibit puts evidence as it was recorded beside what is there now.
 func newExhibit(e catalog.CheckedEvidence) exhibit {
-	x := exhibit{CheckedEvidence: e, Status: string(e.Outcome)}
+	x := exhibit{CheckedEvidence: e, Status: e.Status()}
 	if e.Outcome == "" {
 		x.Status = "free text"
 		return x
@@ -104,9 +104,6 @@ func newExhibit(e catalog.CheckedEvidence) exhibit {
 	}
 	if drift.Path != "" {
 		now.Place = drift.String()
-	}
-	if e.Outcome == cite.Match {
-		x.Status = string(drift.Status)
 	}
 	switch status := cite.Status(x.Status); {
 	case e.Outcome == cite.Mismatch:

@@ -14,8 +14,8 @@ import (
 
 // The kinds of Block.
 const (
-	AmbiguousLocator = "ambiguous_locator"
-	UnboundOutput    = "unbound_output"
+	ambiguousLocator = "ambiguous_locator"
+	unboundOutput    = "unbound_output"
 )
 
 // A Block is something that cannot become evidence yet.
@@ -47,15 +47,15 @@ func Blocks(records []evidence.Record, d Decisions) []Block {
 			if e := identity(loc); !seen[e] {
 				seen[e] = true
 				_, err := v.decided(e, v.elements[e])
-				add(AmbiguousLocator, "candidateLocators", at, e, err)
+				add(ambiguousLocator, "candidateLocators", at, e, err)
 			}
 		}
 		for at, out := range v.CandidateOutputs {
 			if e := (cite.Element{Output: out.Key}); !seen[e] && (out.Source == "" || out.Locator != nil) {
 				seen[e] = true
-				kind := UnboundOutput
+				kind := unboundOutput
 				if out.Source != "" {
-					kind = AmbiguousLocator
+					kind = ambiguousLocator
 				}
 				_, err := v.output(out.Key, true)
 				add(kind, "candidateOutputs", at, e, err)
