@@ -38,14 +38,6 @@ func explained(err error) error {
 	return err
 }
 
-// writable reports whether a gate's store can be written to, and changes nothing.
-func writable(ctx context.Context, g *gatekeeper.Gate) error {
-	if _, err := g.Prune(ctx, time.Unix(0, 0), true); err != nil {
-		return &gatekeeper.StoreError{Doing: "write to the store", Err: errors.Unwrap(err)}
-	}
-	return nil
-}
-
 func gateCall(c call.Call, origin gate.Origin, key string) gate.Call {
 	return gate.Call{
 		Session: c.Session, Tool: c.Tool, Arguments: []byte(c.Args), Result: []byte(c.Result),

@@ -109,7 +109,7 @@ func checkStore(ctx context.Context, p *project.Project) Check {
 	g, err := p.Gate(ctx)
 	if err == nil {
 		defer g.Close()
-		if err = writable(ctx, g); err == nil {
+		if err = g.Ready(ctx); err == nil {
 			recent, err = g.Invocations(ctx, gatekeeper.Filter{Limit: 200})
 		}
 	}

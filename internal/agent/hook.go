@@ -164,7 +164,7 @@ func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
 		receipts, err := afterTool(quick, g, e)
 		return hook.Reply{Context: receipts}, err
 	case hook.Stop:
-		if err := writable(quick, g); err != nil {
+		if err := g.Ready(quick); err != nil {
 			return hook.Reply{}, err
 		}
 		return atStop(ctx, g, e)

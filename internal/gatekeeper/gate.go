@@ -57,6 +57,14 @@ func New(s store.Store, cfg config.Config, project Project) *Gate {
 // Close closes the store.
 func (g *Gate) Close() error { return g.store.Close() }
 
+// Ready returns once the store can be written to, and changes nothing.
+func (g *Gate) Ready(ctx context.Context) error {
+	if err := g.store.Ready(ctx); err != nil {
+		return &StoreError{"write to the store", err}
+	}
+	return nil
+}
+
 // Accepts reports whether the project lets an answer with a verdict stand: PASS,
 // and LOW_CONFID unless its settings say require_pass.
 func (g *Gate) Accepts(v gate.Verdict) bool {

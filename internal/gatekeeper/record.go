@@ -161,13 +161,21 @@ func (g *Gate) prepare(c gate.Call) (store.Invocation, error) {
 	if row.Format, row.Result = store.JSON, clean.Root.Text(); clean.Root.Kind == result.String {
 		row.Format = store.Text
 	}
-	var refs []gate.Ref
-	for _, n := range clean.Root.Refs() {
-		refs = append(refs, gate.Ref{RawPath: n.Path(), Text: wording.Clip(n.Text(), cite.MaxQuote-len("…"))})
-	}
-	encoded, err := json.Marshal(refs)
-	row.Refs = string(encoded)
+	row.Refs, err = refsOf(clean.Root, len(row.Result))
 	return row, err
+}
+
+// refsOf returns the JSON of a result's refs. size is that of the result.
+func refsOf(root *result.Node, size int) (string, error) {
+	nodes := root.Refs()
+	refs := make([]gate.Ref, len(nodes))
+	for i, n := range nodes {
+		refs[i] = gate.Ref{RawPath: n.Path(), Text: wording.Clip(n.Text(), cite.MaxQuote-len("…"))}
+	}
+	var encoded strings.Builder
+	encoded.Grow(min(size+size/8, len(refs)*cite.MaxQuote) + len(refs)*len(`{"raw_path":"$.logs[1000]","text":""},`))
+	err := json.MarshalWrite(&encoded, refs)
+	return encoded.String(), err
 }
 
 func headOf(row store.Invocation) gate.Invocation {
@@ -179,7 +187,7 @@ func headOf(row store.Invocation) gate.Invocation {
 
 func invocationOf(row store.Invocation) (gate.Invocation, error) {
 	v := headOf(row)
-	if err := json.Unmarshal([]byte(row.Refs), &v.Refs); err != nil {
+	if err := json.UnmarshalRead(strings.NewReader(row.Refs), &v.Refs); err != nil {
 		return v, &StoreError{"read the refs of " + row.ID, err}
 	}
 	return v, nil

@@ -173,14 +173,15 @@ func list[T, R any](f store.Filter, row func(T) R, fetch func(query string) ([]T
 	}
 }
 
-// Prune deletes nothing, since no token may. A dry run that could count nothing
-// is how a caller asks whether a store is there.
-func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (store.Pruned, error) {
-	if !dryRun || before.Unix() > 0 {
-		return store.Pruned{}, errors.New("a server deletes nothing on request; give --store the server's own database")
-	}
+// Prune fails, since no token may delete.
+func (s *Store) Prune(context.Context, time.Time, bool) (store.Pruned, error) {
+	return store.Pruned{}, errors.New("a server deletes nothing on request; give --store the server's own database")
+}
+
+// Ready asks whether the server can reach its database.
+func (s *Store) Ready(ctx context.Context) error {
 	_, err := get[struct{}](ctx, s, "/healthz")
-	return store.Pruned{}, err
+	return err
 }
 
 // Project returns s, since the token says which project it is.

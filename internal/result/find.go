@@ -55,8 +55,10 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 		return &Match{Node: object}
 	}
 	var best *Match
+	words := plainWords(excerpt)
 	for v := range n.All() {
 		switch {
+		case v.Kind == String && lacks(v.Value, words):
 		case v.Kind == Literal && v.Value == excerpt:
 			return &Match{Node: v}
 		case v.Kind == String:
@@ -94,6 +96,30 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 		best = better(best, occurrence(n, source, text, spaced))
 	}
 	return best
+}
+
+// isPlain reports whether text is one line in which no fold can join or respell a word.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || strings.IndexByte("&<*~`\\", c) >= 0 || c == '-' && strings.HasPrefix(text[i:], "- ") {
+			return false
+		}
+	}
+	return !strings.Contains(text, "](") && !strings.Contains(text, "][")
+}
+
+// plainWords returns the runs of letters and digits in a plain excerpt.
+func plainWords(excerpt string) []string {
+	if !isPlain(excerpt) {
+		return nil
+	}
+	return strings.FieldsFunc(excerpt, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// lacks spares most of a large result's short strings from being normalised.
+func lacks(text string, words []string) bool {
+	const short = 1024
+	return len(text) < short && slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(text, w) }) && isPlain(text)
 }
 
 // bothStreams returns a command's output as hosts show it, standard error last, or

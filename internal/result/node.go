@@ -158,7 +158,14 @@ func (n *Node) Text() string {
 }
 
 // JSON returns n with no whitespace between its tokens.
-func (n *Node) JSON() string { return string(n.appendJSON(nil, "")) }
+func (n *Node) JSON() string {
+	// A buffer that grows by itself takes five times the room of a large result.
+	size := 0
+	for v := range n.All() {
+		size += len(v.Key) + len(v.Value) + len(`"":"",`)
+	}
+	return string(n.appendJSON(make([]byte, 0, size+size/16), ""))
+}
 
 // appendJSON writes space after each comma and colon.
 func (n *Node) appendJSON(b []byte, space string) []byte {

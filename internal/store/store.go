@@ -44,6 +44,8 @@ type Store interface {
 	// Prune deletes the rows from before a time, and counts them. A dry run
 	// only counts.
 	Prune(ctx context.Context, before time.Time, dryRun bool) (Pruned, error)
+	// Ready returns once a write could begin, and reads no rows.
+	Ready(ctx context.Context) error
 	// Project returns a view of another project in the same database. Neither
 	// sees the other's rows, and closing one closes both.
 	Project(name string) Store

@@ -119,6 +119,9 @@ func (s *Store) send(ctx context.Context, queue func(*pgx.Batch)) (err error) {
 	return translated(err)
 }
 
+// Ready asks whether the database answers.
+func (s *Store) Ready(ctx context.Context) error { return s.pool.Ping(ctx) }
+
 // Prune deletes old rows.
 func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (n store.Pruned, err error) {
 	err = s.send(ctx, func(b *pgx.Batch) {

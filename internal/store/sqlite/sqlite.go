@@ -131,6 +131,11 @@ func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
 	return err
 }
 
+// Ready takes the lock that a write needs, and gives it back.
+func (s *Store) Ready(ctx context.Context) error {
+	return s.write(ctx, func(*sql.Tx) error { return nil })
+}
+
 // Prune deletes old rows.
 func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (store.Pruned, error) {
 	var n store.Pruned

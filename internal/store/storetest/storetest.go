@@ -160,6 +160,7 @@ func addsAKeyOnce(s suite) {
 }
 
 func adopts(s suite) {
+	s.ok(s.db.Ready(s.Context()))
 	s.add(call("a", ""))
 	for _, session := range []string{"s", "s", "t"} {
 		owner, err := s.db.Adopt(s.Context(), "a", session)
