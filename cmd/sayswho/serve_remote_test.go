@@ -65,6 +65,10 @@ func TestCommandsUseAServer(t *testing.T) {
 	l.mentions(l.via("", "", "", 0, "audit"), "0 evaluations")
 	agent.mentions(agent.via(at, read, "", 2, "audit", "--project", "other"), "the token chooses the project")
 
+	agent.via("", "", "", 0, "init", "--agent", "claude")
+	agent.mentions(agent.via(at, record, "", 0, "doctor"), "the server takes the token")
+	agent.mentions(agent.via(at, "sayswho_wrong", "", 1, "doctor"), "401")
+
 	hook := func(token, event, key string, value any) string {
 		payload, _ := json.Marshal(map[string]any{"session_id": "h", "hook_event_name": event, "tool_name": "Bash", "tool_input": map[string]string{"command": "make"}, key: value})
 		return agent.via(at, token, string(payload), 0, "hook")

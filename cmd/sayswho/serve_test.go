@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // A replica is a running "sayswho serve".
@@ -25,7 +26,7 @@ type replica struct {
 
 func (l loop) serve(args ...string) *replica {
 	l.Helper()
-	r := &replica{loop: l, log: filepath.Join(l.TempDir(), "log"), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}}
+	r := &replica{loop: l, log: filepath.Join(l.TempDir(), "log"), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16, ExpectContinueTimeout: time.Minute}}}
 	r.cmd = l.command(append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
 	log, err := os.Create(r.log)
 	l.must(err)
@@ -202,6 +203,7 @@ func TestServeNamesTheCause(t *testing.T) {
 		{"POST /v1/record", `{"calls":[` + poolCall + `,{}]}`, 400, "call 2", nil},
 		{"POST /v1/record", `{"tool":"t","result":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}`, 400, "256", nil},
 		{"POST /v1/record", large, 413, "1 MiB", []string{"Expect", "100-continue"}},
+		{"POST /v1/record", strings.Repeat(large, 12), 413, "1 MiB", nil},
 		{"POST /v1/record", gzipped(large), 413, "1 MiB", []string{"Content-Encoding", "gzip"}},
 		{"POST /v1/record", poolCall, 400, "gzip", []string{"Content-Encoding", "gzip"}},
 		{"POST /v1/record", poolCall, 415, "text/plain", []string{"Content-Type", "text/plain"}},

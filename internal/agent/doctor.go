@@ -17,6 +17,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/agent/settings"
+	"github.com/sayswho-dev/sayswho/internal/api"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
 )
@@ -112,6 +113,9 @@ func checkStore(ctx context.Context, p *project.Project) Check {
 		if err = g.Ready(ctx); err == nil {
 			recent, err = g.Invocations(ctx, gatekeeper.Filter{Limit: 200})
 		}
+	}
+	if e, ok := errors.AsType[*api.Error](err); ok && e.Code == "forbidden" {
+		return Check{"store", OK, "the server takes the token, which may not read when a hook last recorded a call", ""}
 	}
 	if err != nil {
 		return Check{"store", Fail, err.Error(), "SAYSWHO_STORE names another store"}

@@ -6,6 +6,10 @@ package gatekeeper
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
@@ -69,4 +73,23 @@ func (g *Gate) Ready(ctx context.Context) error {
 // and LOW_CONFID unless its settings say require_pass.
 func (g *Gate) Accepts(v gate.Verdict) bool {
 	return v == gate.Pass || v == gate.LowConfid && !g.config.Gate.RequirePass
+}
+
+const maxName = 512
+
+func checkName(what, name string) error {
+	if len(name) > maxName {
+		return fmt.Errorf("the %s is over the limit of %d bytes", what, maxName)
+	}
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("the %s %q is not printable text", what, name)
+	}
+	return nil
+}
+
+func checkSession(session string) error {
+	if session == "" {
+		return errors.New("no session is named")
+	}
+	return checkName("session", session)
 }

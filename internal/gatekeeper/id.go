@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -66,23 +64,4 @@ func callKey(c gate.Call) string {
 
 func requestKey(r gate.Request) string {
 	return storeKey(r.Key, fmt.Appendf(nil, "%q %q %q", r.Session, r.Verdict, r.Forbid), r.Answer)
-}
-
-const maxName = 512
-
-func checkName(what, name string) error {
-	if len(name) > maxName {
-		return fmt.Errorf("the %s is over the limit of %d bytes", what, maxName)
-	}
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("the %s %q is not printable text", what, name)
-	}
-	return nil
-}
-
-func checkSession(session string) error {
-	if session == "" {
-		return errors.New("no session is named")
-	}
-	return checkName("session", session)
 }

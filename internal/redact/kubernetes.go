@@ -23,11 +23,12 @@ func (sc *scanner) kubernetes() {
 		if !strings.HasSuffix(s[:name], "kind") || done[len(quote)] {
 			continue
 		}
-		if quote == "" {
+		switch {
+		case quote == "":
 			sc.yamlSecrets()
-		} else if quote[len(quote)-1] == '"' {
+		case strings.HasSuffix(quote, `"`):
 			sc.jsonSecrets(len(quote))
-		} else {
+		default:
 			continue
 		}
 		done[len(quote)] = true

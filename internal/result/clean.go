@@ -42,7 +42,7 @@ func Clean(raw []byte, r *redact.Redactor) (Cleaned, error) {
 func read(text string) (*Node, error) {
 	text = Printable(text)
 	n, err := Parse(text)
-	if errors.Is(err, ErrDepth) {
+	if errors.Is(err, errDepth) {
 		return nil, err
 	}
 	if err != nil {

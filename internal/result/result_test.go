@@ -49,7 +49,7 @@ func TestCleanAndRefs(t *testing.T) {
 	if c, _ := Clean([]byte(`{"content":[{"type":"image","data":"AA=="}],"isError":true}`), nil); c.Root != nil || !c.Failed {
 		t.Errorf("a failed call with only an image: %+v", c)
 	}
-	for depth, want := range map[int]error{MaxDepth: nil, MaxDepth + 1: ErrDepth, 1 << 20: ErrDepth} {
+	for depth, want := range map[int]error{maxDepth: nil, maxDepth + 1: errDepth, 1 << 20: errDepth} {
 		if _, err := Clean([]byte(strings.Repeat("[", depth)+strings.Repeat("]", depth)), nil); !errors.Is(err, want) {
 			t.Errorf("depth %d: %v", depth, err)
 		}

@@ -118,6 +118,10 @@ func (x *exchange) body() ([]byte, error) {
 	}
 	size := x.request.ContentLength
 	if size > x.MaxBody {
+		// A client that is cut off while it sends sees a broken connection, and not why.
+		if x.request.Header.Get("Expect") == "" {
+			_, _ = io.CopyN(io.Discard, x.request.Body, 16*x.MaxBody)
+		}
 		return nil, tooLarge()
 	}
 	var in io.Reader = http.MaxBytesReader(x.ResponseWriter, x.request.Body, x.MaxBody)

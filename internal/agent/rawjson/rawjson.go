@@ -28,16 +28,6 @@ type Value struct {
 	items           []*Value
 }
 
-// A SyntaxError places a fault in a document.
-type SyntaxError struct {
-	Line, Column int
-	Cause        string
-}
-
-func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
-}
-
 func decoder(text []byte) *jsontext.Decoder {
 	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
@@ -80,7 +70,7 @@ func Sequence(doc []byte) ([]*Value, error) {
 
 func syntaxError(doc []byte, at int, cause string) error {
 	before := doc[:min(at, len(doc))]
-	return &SyntaxError{bytes.Count(before, []byte("\n")) + 1, len(before) - bytes.LastIndexByte(before, '\n'), cause}
+	return fmt.Errorf("line %d, column %d: %s", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'), cause)
 }
 
 const space = " \t\r\n"

@@ -24,8 +24,8 @@ type Transcript struct {
 	Unanswered int
 }
 
-// ErrFormat is the cause for JSON that is no transcript.
-var ErrFormat = errors.New("it is not a transcript of OpenAI Chat Completions or Responses, Anthropic Messages, Claude Code or Codex, nor an OTLP JSON trace")
+// errFormat is the cause for JSON that is no transcript.
+var errFormat = errors.New("it is not a transcript of OpenAI Chat Completions or Responses, Anthropic Messages, Claude Code or Codex, nor an OTLP JSON trace")
 
 // Parse reads a transcript. An error names the line, and then nothing is returned.
 func Parse(text []byte) (*Transcript, error) {
@@ -45,7 +45,7 @@ func Parse(text []byte) (*Transcript, error) {
 		return nil, r.err
 	}
 	if !r.known {
-		return nil, ErrFormat
+		return nil, errFormat
 	}
 	r.applyRepeats()
 	slices.SortStableFunc(r.entries, func(a, b *entry) int { return cmp.Compare(a.began, b.began) })
