@@ -106,7 +106,7 @@ func TestManPagesSayWhatHelpSays(t *testing.T) {
 		contains(t, page, "sayswho "+testVersion+" 2026-02-03")
 		pages++
 		section := ""
-		for line := range strings.SplitSeq(p.run(p.path("sayswho"), append(words[1:], "--help")...), "\n") {
+		for line := range strings.SplitSeq(p.run(p.path("sayswho"), append([]string{"help", "--all"}, words[1:]...)...), "\n") {
 			sub, short, _ := strings.Cut(squeeze(line), " ")
 			switch {
 			case heading.MatchString(line) && (section != "" || line == "Usage:"):
