@@ -29,10 +29,14 @@ type mention struct {
 func mentionsIn(name string, content []byte) []mention {
 	text, _ := textfile.Decode(content)
 	var found []mention
+	fingerprints := map[int]string{} // a line of a report may have thousands of ids
 	for _, m := range markdown.ClaimIDs(evidenceAsClaims(text)) {
-		line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
+		if fingerprints[m.Line] == "" {
+			line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
+			fingerprints[m.Line] = source.Digest([]byte(strings.TrimSpace(line)))
+		}
 		if !m.Ignored {
-			found = append(found, mention{catalog.Mention{File: name, Line: m.Line, ID: catalog.ID(m.At.In(text)), Fingerprint: source.Digest([]byte(strings.TrimSpace(line)))}, m.At.From, m.At.To})
+			found = append(found, mention{catalog.Mention{File: name, Line: m.Line, ID: catalog.ID(m.At.In(text)), Fingerprint: fingerprints[m.Line]}, m.At.From, m.At.To})
 		}
 	}
 	return found
@@ -68,17 +72,19 @@ func (t *Tree) prefix() (string, bool) {
 // added returns the mentions on lines that the document does not have in other.
 func (t *Tree) added(name string, content []byte, other git.Commit) ([]catalog.Mention, error) {
 	mentions := mentionsIn(name, content)
-	var old []mention
+	old := map[catalog.Mention]bool{}
 	if prefix, ok := t.prefix(); ok && len(mentions) > 0 {
 		content, err := t.file(other, prefix+name)
 		if err != nil {
 			return nil, err
 		}
-		old = mentionsIn(name, content)
+		for _, m := range mentionsIn(name, content) {
+			old[m.Key()] = true
+		}
 	}
 	var added []catalog.Mention
 	for _, m := range mentions {
-		if !slices.ContainsFunc(old, func(o mention) bool { return o.Is(m.Mention) }) {
+		if !old[m.Key()] {
 			added = append(added, m.Mention)
 		}
 	}
@@ -146,6 +152,7 @@ func Misdirected(root string, c *catalog.Catalog) (*Relinking, error) {
 		return nil, err
 	}
 	defer dir.Close()
+	targets := catalog.Targets(noted)
 	for i, note := range noted {
 		if i > 0 && noted[i-1].File == note.File {
 			continue
@@ -156,8 +163,7 @@ func Misdirected(root string, c *catalog.Catalog) (*Relinking, error) {
 		}
 		var edits []textfile.Edit
 		for _, m := range mentionsIn(note.File, before) {
-			if at := slices.IndexFunc(noted, m.Is); at >= 0 {
-				m.To = noted[at].To
+			if m.To = targets[m.Key()]; m.To != "" {
 				r.Mentions, edits = append(r.Mentions, m.Mention), append(edits, textfile.Edit{From: m.from, To: m.to, With: string(m.To)})
 			}
 		}

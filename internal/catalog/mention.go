@@ -30,9 +30,18 @@ func (m Mention) cited() ID {
 	return id
 }
 
-// Is reports whether two mentions are of one id on one line.
-func (m Mention) Is(other Mention) bool {
-	return m.File == other.File && m.Fingerprint == other.Fingerprint && m.cited() == other.cited()
+// Key is the same for mentions of one id on one line.
+func (m Mention) Key() Mention {
+	return Mention{File: m.File, ID: m.cited(), Fingerprint: m.Fingerprint}
+}
+
+// Targets maps the Key of each mention to the id that it should have.
+func Targets(mentions []Mention) map[Mention]ID {
+	targets := make(map[Mention]ID, len(mentions))
+	for _, m := range slices.Backward(mentions) {
+		targets[m.Key()] = m.To
+	}
+	return targets
 }
 
 // Misdirected returns the mentions that a merge left naming the wrong record.
@@ -54,10 +63,14 @@ func (c *Catalog) Misdirected() []Mention {
 
 // Relinked records that some misdirected mentions have been dealt with.
 func (l *Ledger) Relinked(ctx context.Context, mentions []Mention) error {
+	done := Targets(mentions)
 	_, err := change(ctx, l, func(ed *edit) (struct{}, error) {
 		for e := range ed.entries() {
 			before := len(e.Misdirected)
-			e.Misdirected = slices.DeleteFunc(e.Misdirected, func(m Mention) bool { return slices.ContainsFunc(mentions, m.Is) })
+			e.Misdirected = slices.DeleteFunc(e.Misdirected, func(m Mention) bool {
+				_, ok := done[m.Key()]
+				return ok
+			})
 			ed.changed = ed.changed || len(e.Misdirected) < before
 		}
 		return struct{}{}, nil

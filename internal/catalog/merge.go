@@ -285,19 +285,26 @@ func (g *merger) report() *Renumbering {
 	for _, moves := range [][]Move{r.Claims, r.Evidence} {
 		slices.SortFunc(moves, func(a, b Move) int { return a.From.number() - b.From.number() })
 	}
+	owners := map[ID]*Entry{}
+	for e := range g.out.entries() {
+		for i := range e.Evidence {
+			owners[e.Evidence[i].ID] = e
+		}
+	}
 	// A line that an earlier merge misdirected never meant the branch's record.
-	earlier := g.Branch.Misdirected()
+	earlier := Targets(g.Branch.Misdirected())
 	for _, m := range g.Mentions {
 		m.ID = m.cited()
-		if m.To = g.numbers[m.ID]; m.To == "" || m.To == m.ID || slices.ContainsFunc(earlier, m.Is) {
+		if m.To = g.numbers[m.ID]; m.To == "" || m.To == m.ID || earlier[m.Key()] != "" {
 			continue
 		}
-		e, item := g.out.byRef[string(m.To)], new(Evidence)
+		e, note := g.out.byRef[string(m.To)], m.Key()
 		if e == nil {
-			e, item = g.out.owner(m.To)
+			e = owners[m.To]
+			note.Evidence = e.evidence(m.To).UID
 		}
-		if !slices.ContainsFunc(e.Misdirected, m.Is) {
-			e.Misdirected = append(e.Misdirected, Mention{File: m.File, ID: m.ID, Fingerprint: m.Fingerprint, Evidence: item.UID})
+		if !slices.ContainsFunc(e.Misdirected, func(old Mention) bool { return old.Key() == m.Key() }) {
+			e.Misdirected = append(e.Misdirected, note)
 		}
 		r.Documents = append(r.Documents, m)
 	}

@@ -76,7 +76,7 @@ func (p *Project) decisions() (f decisionsFile, err error) {
 	}
 	for _, name := range names {
 		f.path = config.Locate(p.root, name)
-		if f.raw, err = textfile.ReadPath(f.path, textfile.Document); errors.Is(err, fs.ErrNotExist) {
+		if f.raw, err = textfile.ReadPath(f.path, review.DecisionsLimit); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err == nil {
@@ -111,6 +111,9 @@ func (p *Project) addDecisions(decide func(old review.Decisions) (review.Decisio
 func (f decisionsFile) add(more review.Decisions) error {
 	content, err := review.Append(f.text, more, strings.EqualFold(filepath.Ext(f.path), ".json"))
 	if err != nil {
+		return err
+	}
+	if err := review.DecisionsLimit.Check(int64(len(content))); err != nil {
 		return err
 	}
 	dir, err := os.OpenRoot(filepath.Dir(f.path))

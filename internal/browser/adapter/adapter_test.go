@@ -181,8 +181,9 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
-	for _, node := range []string{"- /url: a\n", "<p>"} {
-		if _, err := Read(strings.Repeat(node, page.MaxNodes+1), Options{}); err == nil || !strings.Contains(err.Error(), "limit of 500000 nodes") {
+	// The JSON does not end: it must be refused before all of it is read.
+	for node, start := range map[string]string{"- /url: a\n": "", "<p>": "", "{},": `{"nodes":[`, `"",`: "["} {
+		if _, err := Read(start+strings.Repeat(node, page.MaxNodes+1), Options{}); err == nil || !strings.Contains(err.Error(), "limit of 500000 nodes") {
 			t.Errorf("%q: got %v", node, err)
 		}
 	}

@@ -174,7 +174,20 @@ func addNested(parent *page.Node, nodes []treeNode, budget *page.Budget, depth i
 
 // decode unmarshals text. The library's own errors quote the input.
 func decode[T any](text string, into *T) error {
-	err := json.UnmarshalRead(strings.NewReader(text), into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	// Nodes are counted as they come, since each takes far more memory than its text.
+	var budget page.Budget
+	var over error
+	count := func() error {
+		over = budget.Spend(0)
+		return cmp.Or(over, errors.ErrUnsupported) // which has the node read as usual
+	}
+	err := json.UnmarshalRead(strings.NewReader(text), into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+		json.UnmarshalFromFunc(func(*jsontext.Decoder, *axNode) error { return count() }),
+		json.UnmarshalFromFunc(func(*jsontext.Decoder, *treeNode) error { return count() }),
+	)))
+	if over != nil {
+		return over
+	}
 	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
 	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		if strings.Contains(e.Err.Error(), "depth") {

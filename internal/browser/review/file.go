@@ -11,7 +11,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
+
+// DecisionsLimit is low, since YAML takes sixty times its size to read.
+var DecisionsLimit = textfile.Limit{What: "file of decisions", Bytes: 8 << 20}
 
 // ParseDecisions reads JSON or YAML: a mapping with "decisions" and "bindings",
 // or a list of decisions.
