@@ -190,13 +190,15 @@ func TestMCPKeepsToTheRepositoryAndItsWorktrees(t *testing.T) {
 	}
 }
 
+const pipedGround = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ground","arguments":{"statement":"s","file":"client.go"}}}
+`
+
 func TestMCPAnswersPipedRequests(t *testing.T) {
 	t.Parallel()
 	cmd := newLedgerDir(t).command("sayswho", "mcp")
-	cmd.Stdin = strings.NewReader("\uFEFF" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ground","arguments":{"statement":"s","file":"client.go"}}}
-`)
+	cmd.Stdin = strings.NewReader("\uFEFF" + pipedGround)
 	if out, err := cmd.Output(); err != nil || bytes.Count(out, []byte("\n")) != 2 || !bytes.Contains(out, []byte("CLM-0001")) {
 		t.Errorf("%v: %s", err, out)
 	}
@@ -224,4 +226,15 @@ func TestMCPCitesAsTheCommandLineDoes(t *testing.T) {
 	c.ok("ground", `{"statement":"It can be paid",`+pay+`}`, `"page":"https://shop.example"`)
 	c.ok("add_evidence", `{"claim_id":"CLM-1","kind":"test","locator":"l","summary":"s","stance":"neutral","anchor":{`+pay+`}}`, `"role":"button"`)
 	c.refused("ground", `{"statement":"s","observation":{"path":"page.json","role":"button","name":"Refund"}}`, `has no button "Refund"`)
+}
+
+func TestMCPAnswersWhatCameBeforeABadRequest(t *testing.T) {
+	t.Parallel()
+	for _, bad := range []string{"not JSON\n", `{"x":"` + strings.Repeat("x", 17<<20) + "\"}\n"} {
+		cmd := newLedgerDir(t).command("sayswho", "mcp")
+		cmd.Stdin = strings.NewReader(pipedGround + bad)
+		if out, err := cmd.CombinedOutput(); err == nil || !bytes.Contains(out, []byte("CLM-0001")) || !bytes.Contains(out, []byte("JSON-RPC within the limit of 16 MiB")) {
+			t.Errorf("%v: %s", err, out)
+		}
+	}
 }

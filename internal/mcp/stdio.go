@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -20,6 +21,9 @@ type stdio struct {
 	out io.Writer
 }
 
+// maxRequest is the most bytes of one request.
+const maxRequest = 16 << 20
+
 type nopCloser struct{ io.Writer }
 
 func (nopCloser) Close() error { return nil }
@@ -27,11 +31,12 @@ func (nopCloser) Close() error { return nil }
 func (t stdio) Connect(ctx context.Context) (sdk.Connection, error) {
 	// PowerShell starts what it pipes with a byte order mark.
 	in := transform.NewReader(t.in, unicode.BOMOverride(transform.Nop))
-	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{t.out}}).Connect(ctx)
+	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{t.out}, MaxLineLength: maxRequest}).Connect(ctx)
 	return &patient{Connection: conn, waiting: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, err
 }
 
-// A patient connection holds back the end of its input until tool calls are answered.
+// A patient connection holds back the end of its input, or a fault in it, until
+// tool calls are answered.
 type patient struct {
 	sdk.Connection
 	answered chan struct{}
@@ -48,7 +53,10 @@ func (c *patient) Read(ctx context.Context) (jsonrpc.Message, error) {
 		c.waiting[request.ID] = true
 		c.mu.Unlock()
 	}
-	for errors.Is(err, io.EOF) && c.owes() {
+	if err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
+		err = fmt.Errorf("a request must be JSON-RPC within the limit of %d MiB: %w", maxRequest>>20, err)
+	}
+	for err != nil && c.owes() {
 		select {
 		case <-c.answered:
 		case <-ctx.Done():
