@@ -6,7 +6,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/sayswho-dev/sayswho/release/manual"
+	"github.com/sayswho-dev/sayswho/internal/manual"
 )
 
 // With the tag "man", which only ./release sets, "sayswho man DIR DATE" writes
