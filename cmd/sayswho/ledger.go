@@ -48,7 +48,7 @@ type ledgerCall struct {
 func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
 	var file string
 	cmd.Flags().StringVar(&file, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
-	cmd.Flags().SetNormalizeFunc(synonyms)
+	cmd.Flags().SetNormalizeFunc(usualFlag)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("catalog") {
 			if strings.TrimSpace(file) == "" {
@@ -91,14 +91,15 @@ func writing(run func(ledgerCall) error) func(ledgerCall) error {
 	}
 }
 
-// synonyms lets a flag be spelled like its field in the catalog.
-func synonyms(flags *pflag.FlagSet, name string) pflag.NormalizedName {
-	own := map[string]string{
-		"tags": "tag", "artifacts": "artifact", "terms": "term", "method": "verification-method",
-		"evidence-ids": "evidence", "ignore-case": "case-insensitive", "pattern": "search", "path": "file",
-		"parent": "derived-from", "url": "uri", "quote": "excerpt", "line": "lines",
-	}[name]
-	if own != "" && flags.Lookup(own) != nil {
+// synonyms let a flag be spelled like its field in the catalog.
+var synonyms = map[string]string{
+	"tags": "tag", "artifacts": "artifact", "terms": "term", "method": "verification-method",
+	"evidence-ids": "evidence", "ignore-case": "case-insensitive", "pattern": "search", "path": "file",
+	"parent": "derived-from", "url": "uri", "quote": "excerpt", "line": "lines",
+}
+
+func usualFlag(flags *pflag.FlagSet, name string) pflag.NormalizedName {
+	if own := synonyms[name]; own != "" && flags.Lookup(own) != nil {
 		name = own
 	}
 	return pflag.NormalizedName(name)
