@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // passwordFlag masks the value of the -p that ends at s[i], for the commands in
 // which that is a password.
@@ -41,7 +44,7 @@ func (sc *scanner) announced(start, end int) int {
 	s := sc.s
 	lead := s[max(0, start-len("identified ")):start]
 	if quoteAt(s, end+1) != "" {
-		if end-start == len("by") && hasSuffixFold(lead, "identified ") ||
+		if end-start == len("by") && hasSuffixFold(lead, "identified ") && (s[start] == 'B' || grants(s[max(0, start-200):start])) ||
 			end-start > len("by") && (hasSuffixFold(lead, "with ") || hasSuffixFold(lead, "encrypted ") || strings.HasSuffix(lead, "LOGIN ")) {
 			return sc.quotedPassword(end + 1)
 		}
@@ -65,4 +68,13 @@ func (sc *scanner) quotedPassword(i int) int {
 		return sc.loginPassword(i, end)
 	}
 	return 0
+}
+
+// grants reports whether text ends in SQL that makes an account. Prose has things
+// that are "identified by" a name too.
+func grants(text string) bool {
+	statement := strings.ToLower(text[strings.LastIndexAny(text, ";\n")+1:])
+	return slices.ContainsFunc([]string{"create user", "alter user", "create role", "alter role", "grant ", "connect to"}, func(verb string) bool {
+		return strings.Contains(statement, verb)
+	})
 }

@@ -11,7 +11,7 @@ const nonSecrets = " true false yes no on off null nil none undefined empty unse
 // secretLiteral reports whether v, known to be data, is a secret under its name.
 func secretLiteral(k kind, name, v string) bool {
 	v = v[:min(len(v), window)]
-	if placeholder(v) || among(v, nonSecrets) || repeatsName(name, v) || isLocation(v) {
+	if placeholder(v) || among(v, nonSecrets) || repeatsName(name, v) || isLocation(v) || k == token && isMeasure(v) {
 		return false
 	}
 	spaced := strings.Contains(v, " ")
@@ -37,6 +37,12 @@ func secretLiteral(k kind, name, v string) bool {
 		return random(v) || len(v) >= 12 && has(v, isLetter) && has(v, isDigit) && !strings.ContainsAny(v, "/.") && !among(name, " key ")
 	}
 	return false
+}
+
+// isMeasure reports whether v is like "30-day", which describes a token.
+func isMeasure(v string) bool {
+	number, unit, _ := strings.Cut(v, "-")
+	return number != "" && len(number) <= 4 && all(number, isDigit) && among(unit, " second minute hour day week month year bit byte digit character ")
 }
 
 // placeholder reports whether v only shows where a secret would go.

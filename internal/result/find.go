@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/quote"
@@ -137,30 +136,7 @@ func occurrence(n *Node, source *quote.Source, text, excerpt string) (best *Matc
 		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(text)
 		best = better(best, &Match{m, n, elided})
 	}
-	if best != nil && best.Negation == "" {
-		best.Negation = joinedNegation(text, excerpt)
-	}
 	return best
-}
-
-// joinedNegation returns the Chinese negation that stands before an excerpt, if
-// one does wherever it occurs. No edge of a word guards it: 可用 is in 不可用.
-func joinedNegation(text, excerpt string) (negation string) {
-	if first, _ := utf8.DecodeRuneInString(excerpt); !unicode.Is(unicode.Han, first) {
-		return ""
-	}
-	negations := []string{"不", "未", "没", "沒", "无", "無", "非", "没有", "沒有", "无法", "無法", "不能", "未能", "不是"}
-	for {
-		before, after, found := strings.Cut(text, excerpt)
-		if !found {
-			return negation
-		}
-		i := slices.IndexFunc(negations, func(word string) bool { return strings.HasSuffix(before, word) })
-		if i < 0 {
-			return ""
-		}
-		negation, text = negations[i], after
-	}
 }
 
 func hasEllipsis(text string) bool {
