@@ -19,12 +19,12 @@ SELECT id, hash, project, scopes, name, created_at, revoked FROM tokens WHERE ha
 	invocationColumns = "SELECT seq, id, coalesce(external_key, ''), session_id, kind, tool_name, origin, failed, created_at, format, arguments"
 
 	recordScript = tokenStatement + `\startpipeline
+UPDATE invocations SET session_id = 'load' WHERE project || '' = '' AND external_key = :n AND session_id || '' = ''
+	AND NOT EXISTS (SELECT FROM invocations WHERE project || '' = '' AND external_key = :n AND session_id || '' = 'load');
 INSERT INTO invocations (id, project, external_key, session_id, kind, tool_name, origin, failed, created_at, format, arguments, result, retrieval_details)
 	VALUES (:n, '', nullif(:n, ''), 'load', 'tool', 'query_logs', 'manual', false, now(), 'json', :arguments, :result, :refs)
-	ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL DO UPDATE
-	SET failed = excluded.failed, format = excluded.format, result = excluded.result, retrieval_details = excluded.retrieval_details
-	WHERE invocations.format = 'none' AND excluded.format <> 'none' RETURNING seq;
-` + invocationColumns + `, result, retrieval_details FROM invocations WHERE project || '' = '' AND external_key = :n AND id <> :n;
+	ON CONFLICT (external_key, (project || ''), session_id) WHERE external_key IS NOT NULL DO NOTHING RETURNING seq;
+` + invocationColumns + `, result, retrieval_details FROM invocations WHERE project || '' = '' AND external_key = :n AND session_id || '' = 'load' AND id <> :n;
 \endpipeline
 `
 	gateScript = tokenStatement + invocationColumns + `, result, retrieval_details FROM invocations WHERE project || '' = '' AND id = :id;
