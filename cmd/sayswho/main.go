@@ -20,6 +20,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // An exit is a status for which all has been said already.
@@ -53,8 +54,12 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(status)
 	}
-	if !a.started {
+	switch {
+	case a.started:
+	case !strings.Contains(err.Error(), " arg(s), "):
 		err = usageError(err.Error())
+	default: // cobra's words do not say what is missing
+		err = usageError(fmt.Sprintf("it is used as %q, and was given %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"), wording.Count(cmd.Flags().NArg(), "argument")))
 	}
 	f, status := classify(err, cmd)
 	// An unknown flag before the command's name takes that name for its value.

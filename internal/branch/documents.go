@@ -30,7 +30,7 @@ func mentionsIn(name string, content []byte) []mention {
 	text, _ := textfile.Decode(content)
 	var found []mention
 	fingerprints := map[int]string{} // a line of a report may have thousands of ids
-	for _, m := range markdown.ClaimIDs(evidenceAsClaims(text)) {
+	for _, m := range markdown.Mentions(text) {
 		if fingerprints[m.Line] == "" {
 			line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
 			fingerprints[m.Line] = source.Digest([]byte(strings.TrimSpace(line)))
@@ -40,18 +40,6 @@ func mentionsIn(name string, content []byte) []mention {
 		}
 	}
 	return found
-}
-
-// evidenceAsClaims respells the ids of evidence, and moves no byte, so that they
-// count just where a claim's would.
-func evidenceAsClaims(text string) string {
-	respelled := []byte(text)
-	for i := len("EVD"); i < len(text); i++ {
-		if start := i - len("EVD"); text[i] == '-' && strings.EqualFold(text[start:i], "EVD") {
-			copy(respelled[start:], "CLM")
-		}
-	}
-	return string(respelled)
 }
 
 // isOwn reports whether a path under the root is a document of the project's

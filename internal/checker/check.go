@@ -128,7 +128,7 @@ func (r *run) collect(report *check.Report, docs []*document) {
 			}
 			for _, f := range it.findings {
 				f.File, f.Line, f.Column, f.Level = doc.path, it.Line, it.Column, r.level(&f, it.pin)
-				r.count(s, &f)
+				Count(s, &f, r.opts)
 				report.Findings = append(report.Findings, f)
 			}
 			it.findings = nil
@@ -145,7 +145,7 @@ func (r *run) addExtra(report *check.Report, docs []*document) {
 		report.Findings = append(report.Findings, doc.mentions...)
 	}
 	for i := own; i < len(report.Findings); i++ {
-		r.count(&report.Summary, &report.Findings[i])
+		Count(&report.Summary, &report.Findings[i], r.opts)
 	}
 	if len(report.Findings) > own {
 		slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })

@@ -153,8 +153,11 @@ func (r *run) checkMentions(doc *document) {
 	if r.extra.Claim == nil {
 		return
 	}
-	for _, m := range markdown.ClaimIDs(doc.text) {
-		if f, ok := r.extra.Claim(strings.Clone(m.ID)); ok && !m.Ignored {
+	for _, m := range markdown.Mentions(doc.text) {
+		if !m.OfClaim() || m.Ignored {
+			continue
+		}
+		if f, ok := r.extra.Claim(strings.Clone(m.ID)); ok {
 			f.File, f.Line, f.Column = doc.path, m.Line, m.Column
 			doc.mentions = append(doc.mentions, f)
 		}

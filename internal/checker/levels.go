@@ -30,7 +30,8 @@ func (r *run) level(f *cite.Finding, pin cite.Pin) cite.Level {
 	return level
 }
 
-func (r *run) count(s *check.Summary, f *cite.Finding) {
+// Count adds a graded finding to a summary. opts.FailOn must be set.
+func Count(s *check.Summary, f *cite.Finding, opts check.Options) {
 	switch f.Outcome {
 	case cite.Match:
 		s.Match++
@@ -45,6 +46,6 @@ func (r *run) count(s *check.Summary, f *cite.Finding) {
 	case cite.Warning:
 		s.Warnings++
 	}
-	s.Failed = s.Failed || f.Level == cite.Error || f.Level == r.opts.FailOn ||
-		r.opts.Strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
+	s.Failed = s.Failed || f.Level == cite.Error || f.Level == opts.FailOn ||
+		opts.Strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
 }

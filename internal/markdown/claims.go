@@ -6,18 +6,21 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
-// A Mention is the id of a ledger's claim in a document.
+// A Mention is the id of a ledger's claim or evidence in a document.
 type Mention struct {
-	// ID is as written, as in CLM-0007 or clm-7.
+	// ID is as written, as in CLM-0007 or evd-7.
 	ID           string
 	At           spelling.Extent
 	Line, Column int
 	Ignored      bool
 }
 
-// ClaimIDs returns the claim ids that text mentions outside code blocks, quotes
-// with an attribution, and comments.
-func ClaimIDs(text string) []Mention {
+// OfClaim reports whether m names a claim, and not evidence.
+func (m Mention) OfClaim() bool { return strings.EqualFold(m.ID[:len("CLM")], "CLM") }
+
+// Mentions returns the ids that text has outside code blocks, quotes with an
+// attribution, and comments.
+func Mentions(text string) []Mention {
 	if !MayMention(text) {
 		return nil
 	}
@@ -35,7 +38,7 @@ func ClaimIDs(text string) []Mention {
 	return mentions
 }
 
-// MayMention reports whether text has anything like a claim's id.
+// MayMention reports whether text has anything like such an id.
 func MayMention(text string) bool {
 	return each(text, '-', func(i int) bool { return isDigit(at(text, i+1)) && claimID(text, i).To > 0 })
 }
@@ -43,7 +46,8 @@ func MayMention(text string) bool {
 // claimID returns the id whose hyphen is text[i], or the zero extent.
 func claimID(text string, i int) extent {
 	start, end := i-len("CLM"), len(text)-len(strings.TrimLeft(text[i+1:], "0123456789"))
-	if start < 0 || end == i+1 || !strings.EqualFold(text[start:i], "CLM") || isAlnum(at(text, start-1)) || isAlnum(at(text, end)) {
+	if start < 0 || end == i+1 || !strings.EqualFold(text[start:i], "CLM") && !strings.EqualFold(text[start:i], "EVD") ||
+		isAlnum(at(text, start-1)) || isAlnum(at(text, end)) {
 		return extent{}
 	}
 	return extent{From: start, To: end}

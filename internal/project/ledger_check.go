@@ -77,17 +77,12 @@ func (p *Project) VerifyEvidence(ctx context.Context, l *catalog.Ledger, ref str
 	}
 	var extra checker.Extra
 	addRecheck(&extra, c, r)
-	outcomes, levels, unread := map[cite.Outcome]int{}, map[cite.Level]int{}, false
-	for _, f := range extra.Findings {
-		outcomes[f.Outcome]++
-		levels[f.Level]++
-		unread = unread || f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
+	v := &Verification{extra.Findings, check.Summary{}, extra.Problems, r}
+	opts.FailOn = cmp.Or(opts.FailOn, p.config.FailOn)
+	for i := range v.Findings {
+		checker.Count(&v.Summary, &v.Findings[i], opts)
 	}
-	return &Verification{extra.Findings, check.Summary{
-		Match: outcomes[cite.Match], Mismatch: outcomes[cite.Mismatch], Unverified: outcomes[cite.Unverified],
-		Errors: levels[cite.Error], Warnings: levels[cite.Warning],
-		Failed: levels[cite.Error]+levels[cmp.Or(opts.FailOn, p.config.FailOn)] > 0 || opts.Strict && unread,
-	}, extra.Problems, r}, nil
+	return v, nil
 }
 
 // CheckDocuments checks all of the documents, and the ids that they cite against

@@ -85,18 +85,7 @@ func (l Ledger) Verification(r *project.Verification) {
 	if r.Unanchored > 0 {
 		fmt.Fprintf(l.p, "; %d more in free text, which cannot be checked", r.Unanchored)
 	}
-	s, verdict, tint := r.Summary, "passed", color.FgGreen
-	switch {
-	case len(r.Problems) > 0:
-		verdict, tint = "incomplete", color.FgRed
-	case s.Failed && s.Errors+s.Warnings == 0:
-		verdict, tint = "failed under --strict", color.FgRed
-	case s.Failed:
-		verdict, tint = "failed", color.FgRed
-	case s.Match == 0:
-		verdict, tint = "nothing verified", color.FgYellow
-	}
-	fmt.Fprintf(l.p, "\n%s %s and %s\n", l.p.paint(verdict+":", color.Bold, tint), wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"))
+	fmt.Fprintf(l.p, "\n%s\n", l.p.conclusion(r.Summary, len(r.Problems) > 0, true))
 }
 
 // Renumbering writes what a merge did to a branch's ids, and what is left to do.

@@ -33,25 +33,14 @@ func (p printer) summary(report *check.Report) {
 		fmt.Fprintf(p, "No citations found in %s. %s", wording.Count(s.Documents, "document"), howToCite)
 		return
 	}
-	p.tally(report.Findings, cite.ByQuote, "quote", "")
-	p.tally(report.Findings, cite.ByRange, "reference", " (lines only)")
+	inLedger := func(f *cite.Finding) bool { return strings.HasSuffix(f.File, ".json") }
+	p.tally(report.Findings, "quote", "", func(f *cite.Finding) bool { return f.Basis == cite.ByQuote && !inLedger(f) })
+	p.tally(report.Findings, "reference", " (lines only)", func(f *cite.Finding) bool { return f.Basis == cite.ByRange && !inLedger(f) })
+	p.tally(report.Findings, "citation", " in the ledger", func(f *cite.Finding) bool { return f.Basis != cite.ByRecord && inLedger(f) })
 
 	p.nextSteps(report.Findings)
 
-	verdict, tint := "passed", color.FgGreen
-	switch {
-	case len(report.Problems) > 0:
-		verdict, tint = "incomplete", color.FgRed
-	case s.Failed:
-		verdict, tint = "failed", color.FgRed
-	case s.Match == 0 && s.Unverified > 0:
-		verdict, tint = "nothing verified", color.FgYellow
-	}
-	if s.Failed && s.Errors+s.Warnings == 0 {
-		verdict += " under --strict"
-	}
-	fmt.Fprintf(p, "%s %s and %s in %s", p.paint(verdict+":", color.Bold, tint),
-		wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"), wording.Count(s.Documents, "document"))
+	fmt.Fprintf(p, "%s in %s", p.conclusion(s, len(report.Problems) > 0, s.Unverified > 0), wording.Count(s.Documents, "document"))
 	for _, extra := range []struct {
 		n    int
 		text string
@@ -66,6 +55,23 @@ func (p printer) summary(report *check.Report) {
 		}
 	}
 	p.WriteByte('\n')
+}
+
+// conclusion words the result of a run. expected says that something should have been
+// verified, so that no match at all is worth saying.
+func (p printer) conclusion(s check.Summary, incomplete, expected bool) string {
+	verdict, tint := "passed", color.FgGreen
+	switch {
+	case incomplete:
+		verdict, tint = "incomplete", color.FgRed
+	case s.Failed && s.Errors+s.Warnings == 0:
+		verdict, tint = "failed under --strict", color.FgRed
+	case s.Failed:
+		verdict, tint = "failed", color.FgRed
+	case s.Match == 0 && expected:
+		verdict, tint = "nothing verified", color.FgYellow
+	}
+	return fmt.Sprintf("%s %s and %s", p.paint(verdict+":", color.Bold, tint), wording.Count(s.Errors, "error"), wording.Count(s.Warnings, "warning"))
 }
 
 // nextSteps says where to start, when there are more findings than one would read.
@@ -87,10 +93,10 @@ func (p printer) nextSteps(findings []cite.Finding) {
 	}
 }
 
-func (p printer) tally(findings []cite.Finding, basis cite.Basis, noun, caveat string) {
+func (p printer) tally(findings []cite.Finding, noun, caveat string, counted func(*cite.Finding) bool) {
 	total, counts := 0, map[string]int{}
 	for i := range findings {
-		if f := &findings[i]; f.Basis == basis {
+		if f := &findings[i]; counted(f) {
 			total++
 			if counts[string(f.Outcome)]++; f.Outcome == cite.Match && f.Drift != nil {
 				counts[string(f.Drift.Status)]++
