@@ -29,7 +29,8 @@ func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit [ID]",
 		Short: "List past verdicts of the gate, or the recorded calls",
-		Long:  "List every run of the gate, oldest first. An ID shows one run, or one recorded call, in full.",
+		Long: `List every run of the gate, oldest first. An ID shows one run, or one recorded
+call, in full.`,
 		Example: `  sayswho audit --session s1 --json
   sayswho audit --verdict REJECT --since 7d --limit 20
   sayswho audit --session s1 --invocations

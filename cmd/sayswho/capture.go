@@ -51,6 +51,6 @@ pdftotext. Checking the quotes then needs no network.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "store it at `PATH`, instead of in the captures folder")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "store it as `FILE`, instead of in the captures folder")
 	return cmd
 }

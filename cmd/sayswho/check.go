@@ -47,6 +47,7 @@ all Markdown that git does not ignore. "-" reads a document from standard input.
 	flags.StringArrayVar(&c.sources, "source", nil, "say where a source is, as `IDENTITY=PATH`")
 	flags.BoolVar(&c.opts.Fix, "fix", false, "rewrite the citations that have moved")
 	flags.BoolVar(&c.opts.DryRun, "diff", false, "print what --fix or --accept would write, and write nothing")
+	flags.BoolVarP(&c.opts.DryRun, "dry-run", "n", false, "the same as --diff")
 	flags.StringArrayVar(&c.accept, "accept", nil, "record that the changed reference at `DOC:LINE` was reread")
 	c.format.register(cmd, flags, "format", "how to print findings", "text", "json", "github", "sarif")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every citation, with its folds and omitted text")

@@ -47,7 +47,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	flags.StringArrayVar(&req.Forbid, "forbid", nil, "reject an answer that claims `PHRASE`, in any case")
 	flags.StringVar(&verdict, "verdict", "", "the verdict `V` of a verifier that has already run")
 	flags.StringVar(&verifier, "verifier", "", "ask the shell command `CMD` whether the excerpts support the claims")
-	flags.DurationVar(&req.VerifierTimeout, "verifier-timeout", 0, "how long the verifier may take (default 30s)")
+	flags.DurationVar(&req.VerifierTimeout, "verifier-timeout", 0, "give the verifier so much `TIME` (default 30s)")
 	a.storeFlag(cmd)
 	return cmd
 }

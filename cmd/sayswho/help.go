@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 const exitStatuses = `Exit status: 0 all held; 1 findings failed, or the request was refused;
 2 could not run, or not all of it.`
@@ -35,11 +39,12 @@ func shortenHelp(root *cobra.Command) {
 	var all bool
 	full := root.HelpFunc()
 	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		if cmd != root || all {
-			full(cmd, args)
-		} else {
+		if cmd == root && !all {
 			cmd.Print(overview)
+			return
 		}
+		cmd.SetUsageTemplate(strings.ReplaceAll(cmd.UsageTemplate(), ".FlagUsages ", ".FlagUsagesWrapped 80 "))
+		full(cmd, args)
 	})
 	root.InitDefaultHelpCmd()
 	for _, cmd := range root.Commands() {

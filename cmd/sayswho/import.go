@@ -31,9 +31,9 @@ func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import [FILE|-]",
 		Short: "Record the tool calls in a saved transcript or trace",
-		Long: `Record the tool calls of a finished run, so that its answer can be checked.
-The format is detected: OpenAI Chat Completions or Responses, Anthropic Messages,
-a Claude Code or Codex transcript, or an OTLP JSON trace. Importing a file again
+		Long: `Record the tool calls of a finished run, so that its answer can be checked. The
+format is detected: OpenAI Chat Completions or Responses, Anthropic Messages, a
+Claude Code or Codex transcript, or an OTLP JSON trace. Importing a file again
 adds only what is new in it.`,
 		Example: "  sayswho import run.json --session eval-17\n  sayswho gate --session eval-17 answer.md",
 		Args:    cobra.MaximumNArgs(1),

@@ -99,7 +99,7 @@ func (a *app) observeDecideCommand() *cobra.Command {
 	flags.StringVar(&loc.Name, "name", "", "its accessible `NAME`")
 	flags.StringVar(&loc.Text, "text", "", "its `TEXT`, if the candidates differ in that")
 	flags.StringVar(&loc.Value, "value", "", "its `VALUE`, if the candidates differ in that")
-	flags.StringVar(&rationale, "rationale", "", "`WHY` it is the one")
+	flags.StringVar(&rationale, "rationale", "", "why it is the one, as `TEXT`")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.MarkFlagRequired("rationale")
 	return a.reviewing(cmd, func(p *project.Project, records []evidence.Record, _ []string) error {

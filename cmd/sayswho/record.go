@@ -18,8 +18,8 @@ func (a *app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record --tool NAME [FILE|-]",
 		Short: "Record a tool's result, so that an answer can cite it",
-		Long: `Store the result of a tool call, which is JSON or text, without its secrets. Print
-its id and the parts of it that can be cited.`,
+		Long: `Store the result of a tool call, which is JSON or text, without its secrets.
+Print its id and the parts of it that can be cited.`,
 		Example: `  sayswho record --session s1 --tool query_logs --args '{"query":"HikariCP"}' logs.json
   go test ./... 2>&1 | sayswho record --session s1 --tool shell --json`,
 		Args: cobra.MaximumNArgs(1),

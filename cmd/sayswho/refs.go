@@ -15,7 +15,7 @@ func (a *app) refsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "refs PATH[:A-B|#Name]",
 		Short: "List what cites some code, before you edit it",
-		Long: `List the quotes and references that point at a file, a folder, or part of a file.
+		Long: `List the quotes and references that point at a file, a folder, or part of one.
 One that has drifted is listed where its text is now.`,
 		Example: "  sayswho refs client.go\n  sayswho refs client.go:40-60",
 		Args:    cobra.ExactArgs(1),

@@ -22,7 +22,8 @@ merge then renumbered. No other line is touched.`,
 	}
 	cmd.Flags().BoolVar(&diff, "diff", false, "print what would be written, and write nothing")
 	cmd.Flags().BoolVar(&keep, "keep", false, "leave the lines as they are, and stop warning of them")
-	cmd.MarkFlagsMutuallyExclusive("diff", "keep")
+	cmd.Flags().BoolVarP(&diff, "dry-run", "n", false, "the same as --diff")
+	cmd.MarkFlagsMutuallyExclusive("diff", "dry-run", "keep")
 	return a.onLedger(cmd, func(c ledgerCall) error {
 		r, err := inGit(c, func(t *branch.Tree) (*branch.Relinking, error) {
 			if !diff {

@@ -12,8 +12,8 @@ func (a *app) sealCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "seal --adopt [--foreign]",
 		Short: "Take over a version 1 catalog, or one that another program sealed",
-		Long: `Seal the records that have no seal, as they stand, and mark them as adopted. That
-makes a version 1 catalog writable. A broken seal is never adopted.
+		Long: `Seal the records that have no seal, as they stand, and mark them as adopted.
+That makes a version 1 catalog writable. A broken seal is never adopted.
 
 With --foreign, take over a catalog that another program sealed. That program
 cannot write to it afterwards.`,

@@ -67,7 +67,7 @@ server will not start without one: see "sayswho token create".`,
 	flags.StringVar(&c.KeyFile, "tls-key", "", "the PEM `FILE` with the certificate's key")
 	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "also answer to the host `NAME`, such as a load balancer's")
 	flags.Int64Var(&c.MaxBody, "max-body", 8, "refuse a request of more than so many `MIB`")
-	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "how long a request may take")
+	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "give a request so much `TIME`")
 	level.register(cmd, flags, "log-level", "the least that is logged", "info", "debug", "warn", "error")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	a.storeFlag(cmd)

@@ -118,11 +118,8 @@ func TestAClientRetriesOnceOnlyAndPages(t *testing.T) {
 	agent.mentions(agent.via(r.url, "", "a", 2, "gate", "--session", "s", "--json"), "store_unavailable", "!PASS")
 }
 
-func TestServeWithTLS(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the client takes SSL_CERT_FILE only on Linux")
-	}
-	l := newLoop(t)
+// certify writes cert.pem and key.pem, for loopback.
+func (l loop) certify() {
 	public, private, _ := ed25519.GenerateKey(nil)
 	template := &x509.Certificate{SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
 	certificate, err := x509.CreateCertificate(nil, template, template, public, private)
@@ -131,6 +128,14 @@ func TestServeWithTLS(t *testing.T) {
 	l.must(err)
 	l.write("cert.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})))
 	l.write("key.pem", string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+}
+
+func TestServeWithTLS(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the client takes SSL_CERT_FILE only on Linux")
+	}
+	l := newLoop(t)
+	l.certify()
 	r := l.serve("--tls-cert", "cert.pem", "--tls-key", "key.pem")
 	l.mentions(r.url+l.via(r.url, "", "up", 0, "record", "--tool", "t"), "https://", "inv_")
 	l.mentions(l.elsewhere().via(r.url, "", "up", 2, "record", "--tool", "t"), "certificate", "SSL_CERT_FILE")

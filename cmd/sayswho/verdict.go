@@ -10,10 +10,11 @@ func (a *app) verdictCommand() *cobra.Command {
 	var rationale string
 	var evidence []string
 	cmd := &cobra.Command{
-		Use:   "verdict ID|TERM supported|refuted|not_enough_info --rationale TEXT",
+		Use:   "verdict ID|TERM VERDICT --rationale TEXT",
 		Short: "Record a verdict on a claim or a term",
-		Long: `Record a verdict. "supported" must cite evidence that supports, and "refuted"
-evidence that refutes. Earlier verdicts stay on record.`,
+		Long: `Record a VERDICT: supported, refuted or not_enough_info. The first must cite
+evidence that supports, and the second evidence that refutes. Earlier verdicts
+stay on record.`,
 		Example: `  sayswho verdict CLM-0007 refuted --evidence EVD-0015 --rationale "It retries five times. Fix: lower maxAttempts"`,
 		Args:    cobra.RangeArgs(1, 2),
 	}

@@ -19,8 +19,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Long: `Check every seal. Seals show hand edits, but anybody can compute new ones.
 
 With --base, also check that nothing recorded at REV was rewritten or removed,
-which holds against somebody who did. On a branch that is behind REV, give "REV..."
-to compare with where the two parted.`,
+which holds against somebody who did. On a branch that is behind REV, give
+"REV..." to compare with where the two parted.`,
 		Example: "  sayswho verify --base v1.2.0\n  sayswho verify --base origin/main...",
 		Args:    cobra.NoArgs,
 	}

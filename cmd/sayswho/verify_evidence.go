@@ -18,9 +18,9 @@ func (a *app) verifyEvidenceCommand() *cobra.Command {
 		Use:     "verify-evidence [ID|TERM|EVIDENCE]",
 		Aliases: []string{"recheck"},
 		Short:   "Compare the ledger's evidence with the files as they are now",
-		Long: `Compare what the ledger cites with the working tree. It fails if a seal is broken,
-or if something that a current verdict rests on has changed, gone or been
-overturned. It never changes a verdict.`,
+		Long: `Compare what the ledger cites with the working tree. It fails if a seal is
+broken, or if something that a current verdict rests on has changed, gone or
+been overturned. It never changes a verdict.`,
 		Example: `  sayswho verify-evidence
   sayswho verify-evidence CLM-0007 --verbose
   sayswho verify-evidence --observation now.json`,
