@@ -137,7 +137,8 @@ func (r *reader) latest(list string, flags ...string) string {
 
 func (r *reader) shell(line string) *exec.Cmd {
 	cmd := exec.Command("bash", "-c", strings.Join(append(slices.Clone(r.exports), line), "\n"))
-	cmd.Dir, cmd.Env = r.dir, append(r.command().Env, "PATH="+filepath.Join(r.home, "bin")+":"+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = r.dir, r.command().Env
+	cmd.Env = append(cmd.Env, "PATH="+filepath.Join(r.home, "bin")+":"+os.Getenv("PATH"))
 	return cmd
 }
 
@@ -171,7 +172,7 @@ func (r *reader) try(e example) {
 	case strings.HasPrefix(command, "curl "):
 		command += " --silent --fail-with-body"
 	}
-	for sign, program := range map[string]string{"curl ": "curl", ".pdf": "pdftotext"} {
+	for sign, program := range map[string]string{"curl": "curl", ".pdf": "pdftotext"} {
 		if _, absent := exec.LookPath(program); absent != nil && strings.Contains(command, sign) {
 			r.Skip("the rest needs ", program)
 		}
