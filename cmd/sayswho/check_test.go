@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -48,4 +50,54 @@ func TestAnEditToASilentDocumentIsSeen(t *testing.T) {
 	}
 	time.Sleep(3100 * time.Millisecond)
 	check("1 mismatch")
+}
+
+// Whatever happens to the sources, a check says the same with its cache as without.
+func TestTheCacheChangesNoFinding(t *testing.T) {
+	l, random := newLoop(t), rand.New(rand.NewPCG(1, 2))
+	row := func() string { return fmt.Sprintf("value_%x = compute(%d)\n", random.Uint64(), random.Uint32()) }
+	files, names := map[string][]string{}, []string{"a.py", "b.py", "ignored.py"}
+	var doc strings.Builder
+	for _, name := range names {
+		for i := range 30 {
+			if files[name] = append(files[name], row()); i%5 == 0 {
+				fmt.Fprintf(&doc, "See `%s:%d-%d`.\n", name, i+1, i+3)
+			}
+		}
+		l.write(name, strings.Join(files[name], ""))
+	}
+	l.write("doc.md", doc.String())
+	l.git("", "init", "-q")
+	commit := func() { l.git("", "add", "-A"); l.git("", "commit", "-qm", "change", "--allow-empty") }
+	commit()
+	l.git("", "update-index", "--assume-unchanged", "ignored.py")
+
+	seen := ""
+	for step := range 30 {
+		name, other := names[random.IntN(len(names))], names[random.IntN(2)]
+		switch at := random.IntN(len(files[name]) - 6); random.IntN(4) {
+		case 0:
+			files[name] = slices.Insert(files[name], at, row())
+		case 1:
+			files[name][at] = "# " + files[name][at]
+		case 2:
+			block := slices.Clone(files[name][at : at+6])
+			files[name] = append(slices.Delete(files[name], at, at+6), row(), row(), row(), row())
+			files[other] = append(files[other], block...)
+		case 3:
+			commit()
+		}
+		for _, name := range names {
+			l.write(name, strings.Join(files[name], ""))
+		}
+		fresh := loop{t, l.dir, t.TempDir()}
+		want, _, _ := fresh.run("", "check", "--json")
+		for range 2 {
+			if got, _, _ := l.run("", "check", "--json"); got != want {
+				t.Fatalf("at step %d the cache gives:\n%s\nand not:\n%s", step, got, want)
+			}
+		}
+		seen += want
+	}
+	l.mentions(seen, `"status": "current"`, `"status": "moved"`, `"status": "changed"`)
 }

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -33,15 +32,20 @@ type key [16]byte
 type Cache struct {
 	path, salt string
 
-	mu       sync.Mutex
-	old, new map[key]string
-	dirty    bool
+	mu      sync.Mutex
+	entries map[key]*entry
+	dirty   bool
+}
+
+type entry struct {
+	value string
+	used  bool // by this run
 }
 
 // Open loads the cache of a repository. state names whatever else its answers
 // depend on; a cache written under another state is dropped.
 func Open(repository, state string) *Cache {
-	c := &Cache{old: map[key]string{}, new: map[key]string{}}
+	c := &Cache{entries: map[key]*entry{}}
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return c
@@ -53,10 +57,12 @@ func Open(repository, state string) *Cache {
 	if err != nil || len(data) < sha256.Size || string(data[:sha256.Size]) != string(c.sum(data[sha256.Size:])) {
 		return c
 	}
-	const header = len(key{}) + 4
-	for data = data[sha256.Size:]; len(data) >= header; {
-		end := min(len(data), header+int(binary.BigEndian.Uint32(data[len(key{}):])))
-		c.old[key(data)], data = string(data[header:end]), data[end:]
+	const header, usual = len(key{}) + 4, 100
+	c.entries = make(map[key]*entry, len(data)/usual)
+	text := string(data)
+	for at := sha256.Size; len(data)-at >= header; {
+		end := min(len(data), at+header+int(binary.BigEndian.Uint32(data[at+len(key{}):])))
+		c.entries[key(data[at:])], at = &entry{value: text[at+header : end]}, end
 	}
 	return c
 }
@@ -79,7 +85,11 @@ func (c *Cache) sum(data []byte) []byte {
 }
 
 func keyOf(parts []string) key {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	joined := make([]byte, 0, 256)
+	for _, part := range parts {
+		joined = append(append(joined, part...), 0)
+	}
+	sum := sha256.Sum256(joined)
 	return key(sum[:])
 }
 
@@ -88,14 +98,12 @@ func (c *Cache) Get(parts ...string) (string, bool) {
 	k := keyOf(parts)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	value, ok := c.new[k]
-	if !ok {
-		if value, ok = c.old[k]; ok {
-			c.new[k] = value
-			delete(c.old, k)
-		}
+	e := c.entries[k]
+	if e == nil {
+		return "", false
 	}
-	return value, ok
+	e.used = true
+	return e.value, true
 }
 
 // Put stores value under the parts of a key.
@@ -103,12 +111,8 @@ func (c *Cache) Put(value string, parts ...string) {
 	k := keyOf(parts)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	was, ok := c.new[k]
-	if !ok {
-		was, ok = c.old[k]
-	}
-	c.new[k], c.dirty = value, c.dirty || !ok || was != value
-	delete(c.old, k)
+	was := c.entries[k]
+	c.entries[k], c.dirty = &entry{value, true}, c.dirty || was == nil || was.value != value
 }
 
 // Save writes the cache if it has anything new.
@@ -120,12 +124,13 @@ func (c *Cache) Save() {
 		return
 	}
 	var data []byte
-	written := 0
-	for _, entries := range []map[key]string{c.new, c.old} {
-		for k, value := range entries {
-			if written++; written <= len(c.new)+spare {
-				data = append(binary.BigEndian.AppendUint32(append(data, k[:]...), uint32(len(value))), value...)
-			}
+	unused := 0
+	for k, e := range c.entries {
+		if !e.used {
+			unused++
+		}
+		if e.used || unused <= spare {
+			data = append(binary.BigEndian.AppendUint32(append(data, k[:]...), uint32(len(e.value))), e.value...)
 		}
 	}
 	f, err := os.CreateTemp(dir, "*.history")

@@ -33,7 +33,7 @@ func FuzzFile(f *testing.F) {
 			if err := os.WriteFile(c.path, file, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			return len(Open("repository", "state").old)
+			return len(Open("repository", "state").entries)
 		}
 		overwritten := bytes.Clone(saved)
 		copy(overwritten[int(at)%len(saved):], damage)

@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/history"
 )
@@ -26,6 +28,31 @@ func (r *run) resolveReference(ctx context.Context, it *item, nth int, c cite.Ci
 	if !it.later {
 		c.Written = string(it.written.Commit)
 	}
+	if c.Written == "" || len(c.Where.Lines) != 1 || it.Accepted != "" || c.Pin.Kind != "" {
+		return r.resolveWritten(ctx, it, c)
+	}
+	return r.recalled(ctx, it, c)
+}
+
+// recalled is resolveWritten through the cache. Only lines that still stand are
+// kept there: other findings depend on more of history, and hold the source's text.
+func (r *run) recalled(ctx context.Context, it *item, c cite.Citation) (f cite.Finding) {
+	kept := r.Recalled(ctx, c, fmt.Sprint(len(it.Lines), it.Symbol), func() string {
+		f = r.resolveWritten(ctx, it, c)
+		if f.Code() != string(cite.Match) && f.Code() != string(cite.Moved) {
+			return ""
+		}
+		text, _ := json.Marshal(&f) // a path that is not UTF-8 is not kept
+		return string(text)
+	})
+	if f.Outcome == "" && json.Unmarshal([]byte(kept), &f) != nil {
+		return r.resolveWritten(ctx, it, c)
+	}
+	return f
+}
+
+// resolveWritten judges a reference to the working tree, from when it was written.
+func (r *run) resolveWritten(ctx context.Context, it *item, c cite.Citation) cite.Finding {
 	f, _ := r.resolver.Resolve(ctx, c)
 	switch {
 	case f.Outcome == cite.Unverified:

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -87,27 +86,17 @@ type pastFile struct {
 	project *Project
 	tree    commitTree
 	file    *file
-
-	once      sync.Once
-	untouched bool
-	nowSum    string
 }
 
 // Follow tracks lines of the file into the project as it is now.
 func (f *pastFile) Follow(ctx context.Context, span cite.Span) cite.Drift {
-	f.once.Do(func() {
-		now, err := f.project.now.read(ctx, f.file.path)
-		if f.untouched = err == nil && now.text == f.file.text; err != nil {
-			f.nowSum = err.Error()
-		} else if !f.untouched {
-			f.nowSum = string(now.blobID(f.tree.commit.ID))
-		}
-	})
-	to, was := drift.Result{Status: drift.Current, Path: f.file.path, Span: drift.Span(span)}, ""
-	if !f.untouched {
+	q := question{f.tree.commit.ID, f.file.path, drift.Span(span)}
+	to, was, r := drift.Result{Status: drift.Current, Path: q.path, Span: q.span}, "", oneFile
+	if now, err := f.project.now.read(ctx, q.path); err != nil || now.text != f.file.text {
 		was = linesOf(ctx, f.Text, span)
-		to = f.track(ctx, drift.Span(span), f.nowSum, was)
+		to, r = f.track(ctx, q, was)
 	}
+	f.project.reaches.Store(q, r)
 	d := f.project.describe(ctx, to, was)
 	d.Since = string(f.tree.commit.ID)
 	return d

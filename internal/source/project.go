@@ -35,6 +35,8 @@ type Project struct {
 	changes memo.Map[git.ID, []drift.Change]
 	states  memo.Map[bool, string]
 	line    mainline
+	// reaches has the reach of the answer to each question that was followed.
+	reaches sync.Map
 }
 
 type shared struct {

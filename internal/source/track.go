@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"sort"
 	"strings"
@@ -12,68 +11,29 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
 )
 
-// wide stands in the cache for an answer that depends on other files too.
-const wide = "wide"
-
-// track is trackAnew through the cache. An answer is keyed by the two texts, and
-// by the state of the whole tree if other files were searched for it.
-func (f *pastFile) track(ctx context.Context, span drift.Span, nowSum, was string) drift.Result {
-	p := f.project
-	if p.Redact != nil || len(p.Unsearched) > 0 {
-		return f.trackAnew(&successor{ctx: ctx, from: f}, span, was)
+// track is trackAnew through the cache.
+func (f *pastFile) track(ctx context.Context, q question, was string) (to drift.Result, r reach) {
+	p, s := f.project, &successor{ctx: ctx, from: f}
+	if !p.caches() {
+		return f.trackAnew(s, q.span, was), unsure
 	}
-	cache := p.Cache(ctx)
-	key := []string{"follow", f.file.path, fmt.Sprint(span), string(f.file.blobID(f.tree.commit.ID)), nowSum}
-	value, ok := cache.Get(key...)
-	if value == wide {
-		value, ok = cache.Get(append(key, string(f.tree.commit.ID), f.treeState(ctx))...)
-	}
-	var to drift.Result
+	key := []string{"follow", q.path, fmt.Sprint(q.span), string(f.file.blobID(q.commit)), p.sumNow(ctx, q)}
+	value, r, ok := p.recall(ctx, q, key)
 	if _, err := fmt.Sscanf(value, "%s %d %d %q", &to.Status, &to.Span.Start, &to.Span.End, &to.Path); ok && err == nil {
-		return to
+		return to, r
 	}
-
-	s := &successor{ctx: ctx, from: f}
-	to = f.trackAnew(s, span, was)
-	value = fmt.Sprintf("%s %d %d %q", to.Status, to.Span.Start, to.Span.End, to.Path)
-	switch {
-	case s.failed || ctx.Err() != nil:
-	case !s.searched:
-		cache.Put(value, key...)
-	case f.treeState(ctx) != "":
-		cache.Put(wide, key...)
-		cache.Put(value, append(key, string(f.tree.commit.ID), f.treeState(ctx))...)
+	switch to = f.trackAnew(s, q.span, was); {
+	case s.failed:
+		r = unsure
+	case s.searched:
+		r = wholeTree
+	default:
+		r = oneFile
 	}
-	return to
-}
-
-// treeState names the content of every file that could have received lines of f,
-// or is "" if that is too costly to say. Editing a document does not change it,
-// unless f is one.
-func (f *pastFile) treeState(ctx context.Context) string {
-	const maxDirty = 500
-	p, documents := f.project, markdown.IsDocument(f.file.path)
-	if place, err := f.tree.find(ctx, f.file.path); err != nil || place.Mount != "" {
-		return ""
-	}
-	state, _ := p.states.Get(documents, func() (string, error) {
-		head, dirty, err := p.now.state(ctx, p.Repo, "")
-		if err != nil || len(dirty) > maxDirty {
-			return "", err
-		}
-		h := sha256.New()
-		for _, name := range dirty {
-			if rel, under := strings.CutPrefix(name, p.Prefix); under && (documents || !markdown.IsDocument(name)) {
-				text, _ := trackable(p.now.peek(ctx, rel))
-				fmt.Fprintf(h, "%q %d %s", name, len(text), text)
-			}
-		}
-		return fmt.Sprintf("%s %s %x", p.Prefix, head.ID, h.Sum(nil)), nil
-	})
-	return state
+	p.remember(ctx, q, key, fmt.Sprintf("%s %d %d %q", to.Status, to.Span.Start, to.Span.End, to.Path), r)
+	return to, r
 }
 
 // trackAnew asks the tracker, and checks a move to another file against history.
