@@ -61,8 +61,8 @@ func readAnswer(text string) (answer, error) {
 		if !opensObject(text[start:]) || strings.HasPrefix(strings.TrimLeft(text[line:start], " \t"), ">") {
 			continue
 		}
+		start, object, size, err := jsonAt(text, start)
 		first := strings.TrimLeft(text[:start], " \t\n") == ""
-		object, size, err := result.ParsePrefix(text[start:])
 		if at = start + max(size, 1); err != nil {
 			if first || meansClaims(text[start:min(len(text), at+200)]) {
 				return a, syntaxFault(text, start, err)
@@ -80,6 +80,19 @@ func readAnswer(text string) (answer, error) {
 	}
 	a.prose = prose.String() + text[copied:]
 	return a, nil
+}
+
+// jsonAt reads the object that opens at brace, or the whole of a bare list of
+// claims if it is the first in one.
+func jsonAt(text string, brace int) (start int, n *result.Node, size int, err error) {
+	if before := strings.TrimRight(text[:brace], " \t\n"); strings.HasSuffix(before, "[") {
+		start = len(before) - 1
+		if n, size, err = result.ParsePrefix(text[start:]); err == nil && slices.ContainsFunc(n.Children, citesCall) {
+			return start, n, size, nil
+		}
+	}
+	n, size, err = result.ParsePrefix(text[brace:])
+	return brace, n, size, err
 }
 
 // opensObject tells JSON, or a try at it, from the braces of code.
@@ -108,7 +121,7 @@ func position(text string, at int) string {
 	return fmt.Sprintf("line %d, column %d", 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]))
 }
 
-// take adds the claims of an object, and reports whether it is an answer at all.
+// take adds the claims of an object or a list, and reports whether it is an answer at all.
 // Among prose, JSON about some other kind of claims is not.
 func (a *answer) take(object *result.Node, alone bool) (bool, error) {
 	if object.Member("schema_version") != nil && !strings.Contains(object.JSON(), "source_invocation_id") {
@@ -129,8 +142,8 @@ func (a *answer) take(object *result.Node, alone bool) (bool, error) {
 		}
 		break
 	}
-	if nodes == nil && (isReference(object) || slices.ContainsFunc(items(object.Member("evidence")), isReference)) {
-		nodes = []*result.Node{object}
+	if nodes == nil && slices.ContainsFunc(items(object), citesCall) {
+		nodes = items(object)
 	}
 	if nodes == nil {
 		return false, nil
@@ -185,6 +198,11 @@ func (a *answer) skim(object *result.Node, claims []*result.Node) error {
 
 func isReference(n *result.Node) bool {
 	return cmp.Or(n.Member("source_invocation_id"), n.Member("source_invocation_ids"), n.Member("evidence_excerpt")) != nil
+}
+
+// citesCall tells a claim that stands under no "claims" from other JSON.
+func citesCall(n *result.Node) bool {
+	return isReference(n) || slices.ContainsFunc(items(n.Member("evidence")), isReference)
 }
 
 func isNull(n *result.Node) bool { return n == nil || n.Kind == result.Literal && n.Value == "null" }

@@ -37,7 +37,7 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the answer: %w", err)
 	}
-	text = result.Printable(text)
+	text = asLines(text)
 	if judge, remote := g.store.(store.Judge); remote {
 		return g.refer(ctx, judge, req, text)
 	}
@@ -52,6 +52,10 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 	}
 	return g.keep(ctx, req, g.redactAnswer(text), v)
 }
+
+// asLines returns an agent's words fit to be read as Markdown, where a CR alone
+// ends a line too.
+func asLines(text string) string { return strings.ReplaceAll(result.Printable(text), "\r", "\n") }
 
 // redactAnswer takes JSON value by value, as a result is taken, so that it still
 // parses and no escape hides a secret. An answer with none keeps its layout.

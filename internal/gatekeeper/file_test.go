@@ -2,6 +2,7 @@ package gatekeeper_test
 
 import (
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -102,4 +103,21 @@ func TestFilesInJSONStatements(t *testing.T) {
 			t.Errorf("binding %d is of claim %d, want %d", i, got, want)
 		}
 	}
+}
+
+func TestLineEndsAndByteOrderMarksHideNoCitation(t *testing.T) {
+	w := newWorld(t, "client.go", "package net\n")
+	id := w.record("shell", "", "fetched 10%\rfetched 100%\nthe request timed out")
+	held := "> the request timed out\n> --- `" + id + "` `$`\n\n"
+	for _, cited := range []string{"See `client.go:99`.", "> made up words\n> --- `client.go:1`"} {
+		answer := strings.ReplaceAll(held+cited, "\n", "\r")
+		w.expect(answer, "REJECT verified file_mismatch")
+		w.expect(answer+"\n", "REJECT verified file_mismatch")
+		for _, statement := range []string{"\uFEFF" + cited, "So:\r\r" + strings.ReplaceAll(cited, "\n", "\r")} {
+			w.expect(stating(statement, id, "", "$", "the request timed out"), "REJECT verified file_mismatch")
+		}
+		w.expect("\uFEFF\uFEFF"+cited+"\n\n"+held, "REJECT file_mismatch verified")
+	}
+	w.expect(strings.ReplaceAll(held, "\n", "\r"), passes)
+	w.expect("> fetched 10%\rfetched 100%\n> --- `"+id+"` `$`", passes)
 }

@@ -18,6 +18,8 @@ var ignoreComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // unexcused keeps an answer from excusing itself as a document can, by a comment
 // or by declaring a source.
 func unexcused(prose string) string {
+	// The project's check would drop a byte order mark, and so place citations elsewhere.
+	prose = strings.TrimLeft(prose, "\uFEFF")
 	if strings.Contains(prose, "<!--") {
 		prose = ignoreComment().ReplaceAllString(prose, "${1}ok")
 	}

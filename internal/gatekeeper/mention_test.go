@@ -113,3 +113,14 @@ func TestAChineseNegationIsNotCutOff(t *testing.T) {
 	w.expect(citing(id, "", "$[0]", "不可用，请求超时"), passes)
 	w.expect(citing(id, "", "$[2]", "可用了"), passes)
 }
+
+func TestEachOfABareListOfClaimsIsJudged(t *testing.T) {
+	w := newWorld(t)
+	held := `{"statement": "x", "evidence": [{"source_invocation_id": "` + w.record("shell", "", "the request timed out") + `", "raw_path": "$", "evidence_excerpt": "request timed out"}]}`
+	const bare = `{"statement": "y", "evidence": []}`
+	w.expect("["+held+"]", passes)
+	w.expect("["+held+", "+bare+"]", "LOW_CONFID verified no_evidence")
+	w.expect("So:\n```json\n[\n"+bare+",\n"+held+"]\n```", "LOW_CONFID no_evidence verified")
+	w.expect("["+held+`, {"statement": "y", "evidence": [{"tool_name": "shell", "raw_path": "$.ghost"}]}]`, "REJECT verified unknown_raw_path +backfilled_invocation")
+	w.expect(held+"\n\nIt has ["+bare+"]", passes)
+}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
-	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // A statement is some of a JSON answer's own words, and the start of their bindings.
@@ -42,7 +41,7 @@ func (k *keeper) inStatements(ctx context.Context, list []statement) {
 			}
 		}
 		// Indented, it would be a block of code.
-		s.text = unexcused(strings.TrimSpace(result.Printable(s.text)))
+		s.text = unexcused(strings.TrimSpace(asLines(s.text)))
 		switch {
 		case len(markdown.Extract(s.text)) == 0:
 		case strings.Contains(s.text, "<"), strings.Contains(s.text, "```"), strings.Contains(s.text, "~~~"):

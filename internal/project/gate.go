@@ -80,6 +80,11 @@ func (p gateProject) CheckMarkdown(ctx context.Context, text string) ([]cite.Fin
 	if err != nil {
 		return nil, err
 	}
+	for _, problem := range report.Problems {
+		if problem.File == name && problem.Line == 0 { // none of its citations was judged
+			return nil, errors.New(problem.Message)
+		}
+	}
 	return slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return f.File != name }), nil
 }
 
