@@ -93,7 +93,7 @@ func (r *recorded) around(n *result.Node, quoted string) Excerpt {
 	const shown = 2000
 	at := Excerpt{Path: r.place(n).String(), Text: n.Text()}
 	if len(at.Text) > shown/4 {
-		if _, actual, ok := n.Nearest(quoted); ok {
+		if _, actual, ok := r.finder.Nearest(n, quoted); ok {
 			at.Text = actual
 		}
 	}
@@ -105,7 +105,7 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 	f := notFound(c)
 	f.Hint = "copy the words from the result exactly, or drop the claim"
 	for _, n := range nodes {
-		if near := n.Near(c.Quote); near != nil {
+		if near := r.finder.Near(n, c.Quote); near != nil {
 			at := r.around(near, c.Quote)
 			f.Nearest, f.Folds = &at, []string{FoldCase}
 			f.Message += ": it differs in case or punctuation"
@@ -126,7 +126,7 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 		return f
 	}
 	for _, n := range nodes[:min(len(nodes), 20)] {
-		if quoted, actual, ok := n.Nearest(c.Quote); ok {
+		if quoted, actual, ok := r.finder.Nearest(n, c.Quote); ok {
 			f.Nearest = &Excerpt{Path: r.place(n).String(), Text: wording.Clip(actual, MaxQuote)}
 			if quoted != strings.TrimSpace(c.Quote) {
 				f.Nearest.Piece = quoted

@@ -128,7 +128,13 @@ func (k *keeper) echoOf(ctx context.Context, c *call, node *result.Node, excerpt
 // wrote reports whether a call's arguments hold an excerpt. word, a part of it,
 // spares most of them from being parsed.
 func (k *keeper) wrote(row *store.Invocation, word, excerpt string) bool {
-	return strings.Contains(row.Arguments, word) && k.finder.Find(argumentsOf(row), excerpt) != nil
+	if !strings.Contains(row.Arguments, word) {
+		return false
+	}
+	if k.arguments[row.ID] == nil {
+		k.arguments[row.ID] = argumentTree(row.Arguments)
+	}
+	return k.finder.Find(k.arguments[row.ID], excerpt) != nil
 }
 
 // longestWord returns the longest run of ASCII letters and digits, which no fold

@@ -19,6 +19,8 @@ type keeper struct {
 	resolver *cite.Resolver
 	// finder is for what is no citation: arguments, and unattributed quotations.
 	finder result.Finder
+	// arguments has one tree for each call, since the finder knows a text by its node.
+	arguments map[string]*result.Node
 
 	statements []string
 	said       string // the answer's prose, without its attributed quotes
@@ -27,7 +29,7 @@ type keeper struct {
 }
 
 func newKeeper(g *Gate, name string) *keeper {
-	k := &keeper{session: session{Gate: g, name: name, calls: map[string]*call{}}}
+	k := &keeper{session: session{Gate: g, name: name, calls: map[string]*call{}}, arguments: map[string]*result.Node{}}
 	// Only calls that are known to be the session's are put to the resolver.
 	k.resolver = cite.NewResolver(func(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 		if c := k.call(ctx, pin.Invocation); c != nil {

@@ -142,11 +142,7 @@ func (g *Gate) prepare(c gate.Call) (store.Invocation, error) {
 		return row, err
 	}
 	if text := strings.TrimSpace(string(c.Arguments)); text != "" {
-		arguments, err := result.Parse(text)
-		if err != nil {
-			arguments = result.Plain(text)
-		}
-		row.Arguments = result.Scrub(arguments, g.config.Redactor).JSON()
+		row.Arguments = result.Scrub(argumentTree(text), g.config.Redactor).JSON()
 	}
 	if c.NoResult {
 		return row, nil

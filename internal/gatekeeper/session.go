@@ -44,11 +44,12 @@ func texts(root *result.Node) iter.Seq[*result.Node] {
 	}
 }
 
-func argumentsOf(row *store.Invocation) *result.Node {
-	if n, err := result.Parse(row.Arguments); err == nil {
+// argumentTree reads a call's arguments as JSON, or else as text.
+func argumentTree(arguments string) *result.Node {
+	if n, err := result.Parse(arguments); err == nil {
 		return n
 	}
-	return result.Plain(row.Arguments)
+	return result.Plain(arguments)
 }
 
 // A session reads what one evaluation needs of the store, each row once. After a

@@ -41,7 +41,7 @@ var (
 
 func viewOf(c *call, name string) view {
 	v := view{lines: map[int]string{}}
-	arguments := argumentsOf(&c.Invocation)
+	arguments := argumentTree(c.Arguments)
 	var written strings.Builder
 	for n := range texts(arguments) {
 		written.WriteString(n.Value + "\n")

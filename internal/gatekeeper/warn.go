@@ -41,7 +41,7 @@ func (k *keeper) warnOfCall(ctx context.Context, b gate.Binding, c *call) {
 // commandOf returns what makes two calls of a tool the same. A shell's other
 // arguments, such as a description, do not count.
 func commandOf(row *store.Invocation) string {
-	arguments := argumentsOf(row)
+	arguments := argumentTree(row.Arguments)
 	for _, key := range []string{"command", "cmd"} {
 		if command := arguments.Member(key); command != nil {
 			return command.Text()

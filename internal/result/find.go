@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 )
 
@@ -26,12 +25,6 @@ func better(a, b *Match) *Match {
 		return b
 	}
 	return a
-}
-
-// A Finder looks for excerpts, and normalises each long text once. Its zero
-// value is ready, and it is safe for concurrent use.
-type Finder struct {
-	sources memo.Map[*Node, *quote.Source]
 }
 
 // Find returns the best occurrence of an excerpt in n, or nil. It may be all of
@@ -61,14 +54,13 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 		case v.Kind == Literal && v.Value == excerpt:
 			return &Match{Node: v}
 		case v.Kind == String:
-			if best = better(best, occurrence(v, f.source(v), v.Value, excerpt)); best.exact() {
+			if best = better(best, f.occurrence(v, asIs, excerpt)); best.exact() {
 				return best
 			}
 		}
 	}
-	if text := n.bothStreams(); text != "" {
-		source, _ := f.sources.Get(n, func() (*quote.Source, error) { return quote.New(text, quote.Text), nil })
-		best = better(best, occurrence(n, source, text, excerpt))
+	if n.hasBothStreams() {
+		best = better(best, f.occurrence(n, streams, excerpt))
 	}
 	if member := n.keyed(excerpt); best == nil && member != nil {
 		return &Match{Node: member}
@@ -80,19 +72,10 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 	if !strings.ContainsAny(excerpt, `"\[]{}`) && (n.Kind != Array || len(n.Children) == 0 || n.Children[0].Kind != Literal) {
 		return nil
 	}
-	var source *quote.Source
-	var text string
 	for _, inString := range []bool{false, true} {
-		spaced, ok := respace(excerpt, inString)
-		if !ok {
-			continue
+		if spaced, ok := respace(excerpt, inString); ok {
+			best = better(best, f.occurrence(n, jsonLines, spaced))
 		}
-		if source == nil {
-			// With a line for each member, a negation reaches no further than its string.
-			text = string(n.appendJSON(nil, "\n"))
-			source = quote.New(text, quote.Code)
-		}
-		best = better(best, occurrence(n, source, text, spaced))
 	}
 	return best
 }
@@ -121,19 +104,10 @@ func lacks(text string, words []string) bool {
 	return len(text) < short && slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(text, w) }) && isPlain(text)
 }
 
-func (f *Finder) source(n *Node) *quote.Source {
-	const worthKeeping = 1024
-	prepare := func() (*quote.Source, error) { return quote.New(n.Value, quote.Text), nil }
-	if len(n.Value) < worthKeeping {
-		return quote.New(n.Value, quote.Text)
-	}
-	source, _ := f.sources.Get(n, prepare)
-	return source
-}
-
-func occurrence(n *Node, source *quote.Source, text, excerpt string) (best *Match) {
-	for _, m := range source.Find(excerpt, nil).Matches {
-		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(text)
+func (f *Finder) occurrence(n *Node, as form, excerpt string) (best *Match) {
+	h := f.read(n, as)
+	for _, m := range h.Find(excerpt, nil).Matches {
+		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(h.text)
 		best = better(best, &Match{m, n, elided})
 	}
 	return best

@@ -3,18 +3,15 @@ package result
 import (
 	"strings"
 	"unicode"
-
-	"github.com/sayswho-dev/sayswho/internal/quote"
 )
 
 // Near returns a string in n that would hold an excerpt but for case and
 // punctuation, or nil. That is never a match.
-func (n *Node) Near(excerpt string) *Node {
+func (f *Finder) Near(n *Node, excerpt string) *Node {
 	excerpt = loosen(excerpt)
 	for v := range n.All() {
 		if v.Scalar() {
-			text := loosen(v.Value)
-			if m := occurrence(v, quote.New(text, quote.Text), text, excerpt); m != nil && m.Negation == "" {
+			if m := f.occurrence(v, loosened, excerpt); m != nil && m.Negation == "" {
 				return v
 			}
 		}
@@ -45,22 +42,18 @@ func loosen(text string) string {
 
 // Nearest explains a miss: it returns the part of an excerpt that went wrong,
 // and the text in n that is most like it.
-func (n *Node) Nearest(excerpt string) (quoted, actual string, ok bool) {
+func (f *Finder) Nearest(n *Node, excerpt string) (quoted, actual string, ok bool) {
 	excerpt = strings.TrimSpace(excerpt)
 	if _, wrong := n.pairs(excerpt); wrong.member != nil {
 		return wrong.text, wrong.name + wrong.member.spelledLike(wrong.text[len(wrong.name):]), true
 	}
-	var b strings.Builder
-	for v := range n.All() {
-		if v.Scalar() {
-			b.WriteString(v.Value + "\n\n")
-		}
+	as := scalars
+	if n.Scalar() {
+		as = asIs
+	} else if strings.Contains(excerpt, `":`) {
+		as = jsonWords
 	}
-	text := b.String()
-	if !n.Scalar() && strings.Contains(excerpt, `":`) {
-		text = string(n.appendJSON(nil, " "))
-	}
-	near, ok := quote.New(text, quote.Text).Nearest(excerpt, nil)
+	near, ok := f.read(n, as).Nearest(excerpt, nil)
 	return near.Quoted, near.Text, ok
 }
 

@@ -88,8 +88,8 @@ func FuzzClean(f *testing.F) {
 		}
 		excerpt = Printable(excerpt)
 		finder.Find(c.Root, excerpt)
-		c.Root.Near(excerpt)
-		c.Root.Nearest(excerpt)
+		finder.Near(c.Root, excerpt)
+		finder.Nearest(c.Root, excerpt)
 		_, _ = c.Root.Select(path)
 	})
 }

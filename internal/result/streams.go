@@ -2,14 +2,15 @@ package result
 
 import "strings"
 
-// bothStreams returns a command's output as hosts show it, standard error last, or
-// "" unless n has text from both.
-func (n *Node) bothStreams() string {
+// hasBothStreams reports whether n is a command's output, with text on each stream.
+func (n *Node) hasBothStreams() bool {
 	stdout, stderr := n.Member("stdout"), n.Member("stderr")
-	if stdout == nil || stderr == nil || stdout.Value == "" || stderr.Value == "" {
-		return ""
-	}
-	return strings.TrimSuffix(stdout.Value, "\n") + "\n" + stderr.Value
+	return stdout != nil && stderr != nil && stdout.Value != "" && stderr.Value != ""
+}
+
+// bothStreams returns such output as hosts show it, standard error last.
+func (n *Node) bothStreams() string {
+	return strings.TrimSuffix(n.Member("stdout").Value, "\n") + "\n" + n.Member("stderr").Value
 }
 
 // Interleaves reports whether the lines of an excerpt are a stretch of each of a
@@ -17,15 +18,15 @@ func (n *Node) bothStreams() string {
 // is not recorded.
 func (f *Finder) Interleaves(n *Node, excerpt string) bool {
 	const most = 200
-	if n.bothStreams() == "" || strings.Count(excerpt, "\n") > most {
+	if !n.hasBothStreams() || strings.Count(excerpt, "\n") > most {
 		return false
 	}
-	streams, taken := []*Node{n.Member("stdout"), n.Member("stderr")}, [2]string{}
+	each, taken := []*Node{n.Member("stdout"), n.Member("stderr")}, [2]string{}
 	for line := range strings.Lines(excerpt) {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		holds := func(i int) bool { return f.Find(streams[i], taken[i]+line).exact() }
+		holds := func(i int) bool { return f.Find(each[i], taken[i]+line).exact() }
 		switch {
 		case holds(0):
 			taken[0] += line

@@ -55,10 +55,10 @@ func attachOutputs(ctx context.Context, g *gatekeeper.Gate, session string, list
 				return err
 			}
 		}
-		root := treeOf(call.Result)
+		root, finder := treeOf(call.Result), new(result.Finder)
 		for _, b := range bindings {
 			b.Own = call.ID != "" && call.Session == session && b.Code != gate.WrongSession
-			b.attach(root)
+			b.attach(root, finder)
 		}
 	}
 	return nil
@@ -71,7 +71,7 @@ func treeOf(text string) *result.Node {
 	return result.Plain(text)
 }
 
-func (b *binding) attach(root *result.Node) {
+func (b *binding) attach(root *result.Node, finder *result.Finder) {
 	cited := plain("Cited", "", b.Excerpt)
 	cited.Absent = "There is no excerpt."
 	recorded := pane{Label: "Recorded", Place: b.RawPath, Absent: "No output of this session is recorded under that id."}
@@ -79,7 +79,7 @@ func (b *binding) attach(root *result.Node) {
 		cited.Place = b.File.String()
 	}
 	if b.Own {
-		recorded = b.recorded(root)
+		recorded = b.recorded(root, finder)
 	}
 	switch {
 	case b.Nearest != "" && b.Code != gate.Verified:
@@ -96,14 +96,13 @@ func (b *binding) attach(root *result.Node) {
 
 // recorded shows the element that b cites. The excerpt is highlighted where the
 // gate's own finder has it, and never in a binding that was rejected.
-func (b *binding) recorded(root *result.Node) pane {
+func (b *binding) recorded(root *result.Node, finder *result.Finder) pane {
 	nodes, err := root.Select(cmp.Or(b.RawPath, "$"))
 	if err != nil || len(nodes) == 0 {
 		nodes = []*result.Node{root}
 	}
 	w, shown := writer{excerpt: b.Excerpt}, nodes[0]
 	if b.Severity != gate.SeverityReject && b.Excerpt != "" {
-		var finder result.Finder
 		for _, n := range nodes {
 			if w.match = finder.Find(n, b.Excerpt); w.match != nil {
 				shown = w.match.Node
