@@ -237,6 +237,9 @@ func (r *Resolver) recheckSearch(ctx context.Context, rec Record) (Finding, erro
 		f.Drift.Status = Overturned
 	}
 	f.Message, f.Hint = fmt.Sprintf("%s had %s and has %d now", f.Cited, wording.Count(was, "hit"), now), "reread the claim against what it finds now"
+	if was == 0 {
+		f.Message += ", the first at " + hits[0].At.String()
+	}
 	if was == now {
 		f.Quote, f.Message = c.Quote, fmt.Sprintf("%s still has %s, but the text has changed", f.Cited, wording.Count(now, "hit"))
 	}

@@ -157,6 +157,8 @@ func (r *run) lookUp(ctx context.Context, tree source.Tree, it *item, written st
 	clean := path.Clean(written)
 	relative := it.Link || strings.HasPrefix(written, ".") && strings.Contains(written, "./")
 	switch {
+	case len(exact) > 1 && !it.Link && strings.HasPrefix(written, "./"):
+		return exact // a shell at the root would write it so, and so would the document
 	case len(exact) > 0 && relative:
 		return exact[:1]
 	case len(exact) > 0 && exact[0] == readings[0]:

@@ -151,7 +151,11 @@ func (x *extractor) attribution(rows []extent, i int) (spelling.Ref, bool) {
 	ours := strings.HasSuffix(line[:n], "---")
 	text := x.text[:row.To]
 	start := row.To - len(strings.TrimLeft(line[n:], " \t\u00A0"))
-	if bare := strings.TrimLeft(text[start:], "*_"); strings.HasPrefix(bare, "`") || strings.HasPrefix(bare, "[") {
+	bare := strings.TrimLeft(text[start:], "*_")
+	if lead, rest, _ := strings.Cut(bare, " "); last && slices.Contains([]string{"from", "source:"}, strings.ToLower(strings.Trim(lead, "*_"))) {
+		bare = strings.TrimLeft(rest, "*_")
+	}
+	if strings.HasPrefix(bare, "`") || strings.HasPrefix(bare, "[") {
 		start = row.To - len(bare)
 	}
 	ref, ok := x.attributedTo(text, start, last)

@@ -86,8 +86,8 @@ func isEllipsisComment(line string) bool {
 
 // findPieces finds the pieces in order. An occurrence is a chain of them that
 // holds no shorter chain, so that a common last piece does not make a quote
-// ambiguous.
-func (s *Source) findPieces(pieces []string, in []region) Result {
+// ambiguous. trails says that an ellipsis ends the quote.
+func (s *Source) findPieces(pieces []string, trails bool, in []region) Result {
 	hits, more := s.pieceHits(pieces, in)
 	for i := len(hits) - 2; i >= 0; i-- {
 		hits[i] = slices.DeleteFunc(hits[i], func(h hit) bool {
@@ -112,7 +112,11 @@ func (s *Source) findPieces(pieces []string, in []region) Result {
 	}
 	result := Result{More: more}
 	for _, chain := range chains {
-		result.Matches = append(result.Matches, s.match(chain))
+		m := s.match(chain)
+		if trails && m.Negation == "" {
+			m.Negation = s.negationAfter(chain[len(chain)-1].to)
+		}
+		result.Matches = append(result.Matches, m)
 	}
 	return result
 }

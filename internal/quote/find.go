@@ -73,7 +73,7 @@ func (s *Source) findWhole(quote string, in []region) Result {
 	case pieces[0] == quote:
 		return Result{}
 	default:
-		return s.findPieces(pieces, in)
+		return s.findPieces(pieces, !strings.HasSuffix(quote, pieces[len(pieces)-1]), in)
 	}
 }
 

@@ -13,6 +13,9 @@ type rendering struct {
 	cuts   []cut
 	links  []link
 	struck []strike
+	// structured is set if a cut hides more than formatting: an element, an
+	// attribute, a script or a comment.
+	structured bool
 }
 
 func render(text string, syntax Syntax) rendering {

@@ -89,7 +89,7 @@ func (s *Source) negationBefore(at int) string {
 	}
 	before = strings.TrimRight(before, skip)
 	rest, word := lastWord(before)
-	if !IsNegation(word) {
+	if !IsNegation(word) || strings.HasSuffix(strings.ToLower(rest[max(0, len(rest)-16):]), "whether or ") {
 		return ""
 	}
 	between := region{v.rawEnd(len(before)), at}
@@ -102,6 +102,22 @@ func (s *Source) negationBefore(at int) string {
 	}
 	from := s.sentenceStart(region{max(0, between.from-200), between.from})
 	return s.words(region{from, between.from})
+}
+
+// negationAfter returns the negation that follows raw offset at, if it belongs to
+// the verb that ends there, as in "MUST ..." for "MUST NOT".
+func (s *Source) negationAfter(at int) string {
+	const verbs = " must shall should may might can could will would do does did is are was were has have had need "
+	_, verb := lastWord(s.raw[max(0, at-16):at])
+	ahead := region{at, min(len(s.raw), at+80)}
+	next := strings.TrimLeft(s.raw[at:ahead.to], " \t\n*_>"+commentMarks)
+	word := next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
+	gap := region{at, ahead.to - len(next)}
+	if lower := strings.ToLower(word); lower != "not" && lower != "never" ||
+		!strings.Contains(verbs, " "+strings.ToLower(verb)+" ") || s.sentenceStart(gap) > at {
+		return ""
+	}
+	return word
 }
 
 // negationIn returns the part of a gap that lies in the sentence in which the

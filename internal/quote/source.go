@@ -133,8 +133,9 @@ func (s *Source) needle(text string) needle {
 	} else {
 		n.folded = append(n.folded, n.plain)
 	}
-	// The quote stands in a Markdown document, whatever its source is.
-	if markup := render(text, min(s.syntax, Markdown)); len(markup.cuts) > 0 {
+	// The quote stands in a Markdown document, whatever its source is. One that
+	// shows the structure of HTML is about that structure, and must have it right.
+	if markup := render(text, min(s.syntax, Markdown)); len(markup.cuts) > 0 && !markup.structured {
 		form := foldProse(text, mergeCuts(pages, markup.cuts))
 		form.links = markup.links
 		n.folded = append(n.folded, form)

@@ -11,6 +11,7 @@ func (m *markup) tag(i int) int {
 			return len(m.text)
 		}
 		m.drop(i, i+n+3)
+		m.structured = true
 		return i + n + 3
 	}
 	name, size := parseTag(rest[:min(len(rest), 4*maxInline)])
@@ -52,6 +53,11 @@ func (m *markup) tag(i int) int {
 		}
 	}
 	m.cuts = append(m.cuts, cut{region{i, end}, with, foldMarkup})
+	attributes := strings.Fields(strings.TrimRight(rest[:size], "/>"))[1:]
+	if name == "a" && len(attributes) == 1 && strings.HasPrefix(attributes[0], "href=") {
+		attributes = nil // where it leads is compared by itself
+	}
+	m.structured = m.structured || len(attributes) > 0 || with != "" && name != "br"
 	return end
 }
 

@@ -62,7 +62,7 @@ func (w whole) Select(ctx context.Context, where cite.Selector) ([]cite.Passage,
 }
 
 // rawText returns the text of a file, or "" for what has none of its own: a
-// binary file, a symbolic link, or one that was deleted.
+// binary file, a symbolic link, one that was deleted, or a report of the ledger.
 func (w whole) rawText(ctx context.Context, name string) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
@@ -77,8 +77,20 @@ func (w whole) rawText(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	raw, err := textfile.Read(w.Root, name, textfile.Source)
-	text, _ := textfile.Decode(raw)
-	return text, err
+	if text, _ := textfile.Decode(raw); !isReport(text) {
+		return text, err
+	}
+	return "", nil
+}
+
+// isReport reports whether "sayswho report" wrote text. That repeats each pattern
+// and excerpt, so it would overturn every search, and seem to hold lines that are gone.
+func isReport(text string) bool {
+	head := text[:min(len(text), 1024)]
+	return strings.HasPrefix(head, "# Claims in ") && strings.Contains(head, "\n## Totals\n") ||
+		strings.HasPrefix(head, "id,statement,state,verdict,stale,drifted,") ||
+		strings.HasPrefix(head, "{\n  \"totals\": {\n    \"active_claims\":") ||
+		strings.Contains(head, "\n<title>Report · ") && strings.Contains(head, " · sayswho</title>\n")
 }
 
 // scope returns the files in some folders, or that fit some patterns.
