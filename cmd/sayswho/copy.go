@@ -1,10 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,7 +39,7 @@ into PostgreSQL: all of them, or none. Running it again adds only what is new.`,
 			if !postgres.IsURL(to) || strings.Contains(p.Store(), "://") {
 				return usageError("a copy is from a SQLite file to a postgres:// URL")
 			}
-			if _, err := os.Stat(p.Store()); errors.Is(err, fs.ErrNotExist) {
+			if !p.HasStore() {
 				return fmt.Errorf("there is no store at %s", p.Store())
 			}
 			return a.withDatabase(ctx, func(_ *gatekeeper.Gate, from store.Database) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -36,14 +35,4 @@ func (a *app) openGate(ctx context.Context) (*gatekeeper.Gate, error) {
 		return nil, err
 	}
 	return p.Gate(ctx)
-}
-
-func classifyGate(err error) (failure, exit, bool) {
-	if f, status, ok := classifyService(err); ok {
-		return f, status, true
-	}
-	if _, ok := errors.AsType[*gatekeeper.StoreError](err); ok && !errors.Is(err, context.Canceled) {
-		return failure{"store_unavailable", err.Error(), "--store or SAYSWHO_STORE names another store"}, exitIncomplete, true
-	}
-	return failure{}, 0, false
 }

@@ -67,3 +67,7 @@ func (a *app) reply(event string, r hook.Reply) {
 	}
 	fmt.Fprint(a.stdout, r.Encode(event))
 }
+
+func (a *app) agentCommands() []*cobra.Command {
+	return []*cobra.Command{a.importCommand(), a.runCommand(), a.proxyCommand(), a.hookCommand(), a.doctorCommand()}
+}

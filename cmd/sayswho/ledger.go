@@ -24,17 +24,6 @@ func (a *app) ledgerCommands() []*cobra.Command {
 	}
 }
 
-func classifyLedger(err error) (failure, exit, bool) {
-	e, ok := errors.AsType[*catalog.Error](err)
-	if !ok {
-		return failure{}, 0, false
-	}
-	if e.Refused() {
-		return failure{e.Code, e.Message, e.Hint}, exitFailed, true
-	}
-	return failure{e.Code, e.Message, e.Hint}, exitIncomplete, true
-}
-
 // A ledgerCall is one run of a command that works on a catalog.
 type ledgerCall struct {
 	*app

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
@@ -29,16 +29,10 @@ current, moved, changed, missing or unknown. Either revision may be the older.`,
 			switch {
 			case err != nil:
 				return err
-			case f.Drift == nil:
-				return &cite.Fault{Reason: f.Reason, Message: f.Message, Hint: f.Hint}
 			case !a.json:
 				return render.Drift(a.stdout, &f, a.style(a.stdout))
 			}
-			return render.JSON(a.stdout, struct {
-				Drift   *cite.Drift `json:"drift"`
-				Message string      `json:"message,omitzero"`
-				Hint    string      `json:"hint,omitzero"`
-			}{f.Drift, f.Message, f.Hint})
+			return render.JSON(a.stdout, project.Located{Drift: f.Drift, Message: f.Message, Hint: f.Hint})
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "", "the `REV` that has the lines")

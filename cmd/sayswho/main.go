@@ -13,12 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/sayswho-dev/sayswho/check"
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/agent"
-	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -76,41 +71,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		render.Complaint(stderr, f.Message, f.Hint)
 	}
 	return int(status)
-}
-
-// A failure is an error as JSON shows it.
-type failure struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-	Hint    string `json:"hint"`
-}
-
-// classify is the one place where errors become codes and exit statuses.
-func classify(err error, cmd *cobra.Command) (failure, exit) {
-	if _, ok := errors.AsType[usageError](err); ok {
-		return failure{"usage", strings.Join(strings.Fields(err.Error()), " "), "see: " + cmd.CommandPath() + " --help"}, exitIncomplete
-	}
-	for _, own := range []func(error) (failure, exit, bool){classifyLedger, classifyGate, classifyAgent, classifyBrowser} {
-		if f, status, ok := own(err); ok {
-			return f, status
-		}
-	}
-	if _, ok := errors.AsType[*config.Error](err); ok {
-		return failure{"bad_config", err.Error(), ""}, exitIncomplete
-	}
-	if e, ok := errors.AsType[*check.Refusal](err); ok {
-		return failure{"refused", e.Message, e.Hint}, exitFailed
-	}
-	if e, ok := errors.AsType[*cite.Fault](err); ok {
-		if e.Reason.Outcome() == cite.Mismatch {
-			return failure{string(e.Reason), e.Message, e.Hint}, exitFailed
-		}
-		return failure{string(e.Reason), e.Message, e.Hint}, exitIncomplete
-	}
-	if errors.Is(err, context.Canceled) {
-		return failure{"interrupted", "interrupted", ""}, exitIncomplete
-	}
-	return failure{"failed", err.Error(), ""}, exitIncomplete
 }
 
 // version is set by the linker for a release.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -16,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/evidence"
-	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -136,18 +134,4 @@ func writeWhole(path string, content []byte) error {
 	}
 	defer dir.Close()
 	return textfile.Create(dir, filepath.Base(path), content)
-}
-
-func classifyBrowser(err error) (failure, exit, bool) {
-	switch e, refused := errors.AsType[*project.OriginError](err); {
-	case refused && e.Origin == "":
-		return failure{"origin_unknown", err.Error(), "name it, as in --origin https://shop.example"}, exitIncomplete, true
-	case refused:
-		return failure{"origin_mismatch", err.Error(), "allow it with --origin, and under [browser] origins if sayswho.toml has that"}, exitFailed, true
-	case errors.Is(err, chromium.ErrNoBrowser):
-		return failure{"no_browser", err.Error(), "install Chromium, or name it with --browser or under [browser] program in sayswho.toml"}, exitIncomplete, true
-	case errors.Is(err, chromium.ErrTimeout):
-		return failure{"timeout", err.Error(), "check that the page finishes loading, or raise --timeout"}, exitIncomplete, true
-	}
-	return failure{}, 0, false
 }

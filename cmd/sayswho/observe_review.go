@@ -74,7 +74,7 @@ binding. Exit status 1 means that there are some; all else can still be cited.`,
 		switch {
 		case err != nil:
 		case a.json:
-			err = render.JSON(a.stdout, map[string][]project.Block{"blocks": blocks})
+			err = render.JSON(a.stdout, map[string][]review.Block{"blocks": blocks})
 		default:
 			err = render.Blocks(a.stdout, blocks, a.style(a.stdout))
 		}
@@ -108,7 +108,7 @@ func (a *app) observeDecideCommand() *cobra.Command {
 }
 
 func (a *app) observeBindCommand() *cobra.Command {
-	var b project.Binding
+	var b review.Binding
 	var loc review.Locator
 	cmd := &cobra.Command{
 		Use:     "bind OBSERVATION KEY",

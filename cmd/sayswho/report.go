@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,9 +85,8 @@ func (f *reportFlags) settle(c ledgerCall) error {
 	case f.output == "-":
 		return nil
 	}
-	target, _ := os.Stat(c.abs(f.output)) // what is not there is no file's twin
 	for _, path := range []string{c.ledger.Path(), c.project.Store()} {
-		if kept, _ := os.Stat(path); os.SameFile(target, kept) {
+		if isSameFile(c.abs(f.output), path) {
 			return usageError("--output would overwrite " + filepath.Base(path) + ", which the report is made from")
 		}
 	}
@@ -120,11 +117,10 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	return out.Flush()
 }
 
-func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writer) error {
+func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writer) (err error) {
 	report := web.Report{Project: c.project, Claims: claims, Answers: f.answers, Time: time.Now()}
 	// A report makes no store, and has no answers from one that is not there.
-	_, err := os.Stat(c.project.Store())
-	if f.answers > 0 && (strings.Contains(c.project.Store(), "://") || !errors.Is(err, fs.ErrNotExist)) {
+	if f.answers > 0 && c.project.HasStore() {
 		if report.Gate, err = c.project.Gate(c.Context()); err != nil {
 			return err
 		}

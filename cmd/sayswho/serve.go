@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os/signal"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/internal/api"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
@@ -102,14 +100,4 @@ func (a *app) withDatabase(ctx context.Context, work func(*gatekeeper.Gate, stor
 		}
 		return work(g, db)
 	})
-}
-
-func classifyService(err error) (failure, exit, bool) {
-	if errors.Is(err, server.ErrNoTokens) {
-		return failure{"no_tokens", err.Error(), "make one first: sayswho token create --scope read"}, exitIncomplete, true
-	}
-	if e, ok := errors.AsType[*api.Error](err); ok {
-		return failure{e.Code, err.Error(), e.Hint}, exitIncomplete, true
-	}
-	return failure{}, 0, false
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // receipt is the line that tells a model what a call is recorded as, and how its
@@ -52,8 +53,5 @@ func gist(arguments string) string {
 func brief(text string) string {
 	const most = 80
 	words := strings.FieldsFunc(text[:min(len(text), 8*most)], func(r rune) bool { return r == '`' || r == ' ' || !unicode.IsPrint(r) })
-	if runes := []rune(strings.Join(words, " ")); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return strings.Join(words, " ")
+	return wording.Gist(strings.Join(words, " "), most)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/child"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Run runs the command, records its output and exit status, prints the receipt,
@@ -44,7 +45,7 @@ func (c Command) Run() (int, error) {
 
 	words := make([]string, len(c.Args))
 	for i, arg := range c.Args {
-		words[i] = child.ShellWord(arg)
+		words[i] = wording.ShellWord(arg)
 	}
 	if n := len(beforeReceipt.kept); n > 0 && beforeReceipt.kept[n-1] != '\n' {
 		fmt.Fprintln(c.Stderr)

@@ -43,7 +43,7 @@ func Cleared(g *gatekeeper.Gate, list []*gate.Evaluation) bool {
 	judged, settled := map[string]bool{}, map[string]bool{}
 	for _, e := range slices.Backward(list) {
 		a, _ := attemptOf(e)
-		final := !settled[e.Session] && e.Note != "draft" && a.agent == ""
+		final := !settled[e.Session] && e.Note != gatekeeper.DraftNote && a.agent == ""
 		if (final || !judged[e.Session]) && !g.Clears(e) {
 			return false
 		}

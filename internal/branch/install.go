@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // DriverCommand is the subcommand that git runs, with %O %A %B %P.
@@ -70,7 +71,7 @@ func program() string {
 	if cmp.Or(errA, errB) == nil && os.SameFile(a, b) {
 		return driverName
 	}
-	return "'" + strings.NewReplacer("'", `'\''`, "%", "%%").Replace(filepath.ToSlash(self)) + "'"
+	return strings.ReplaceAll(wording.ShellWord(filepath.ToSlash(self)), "%", "%%")
 }
 
 // addAttribute appends a line to the .gitattributes beside the catalog.

@@ -104,7 +104,7 @@ func (t *Tree) planGiven(ctx context.Context, r Repair, current version) (p *pla
 		return nil, err
 	}
 	if r.Branch != "" && current.sound() && !p.ours.extends(current) && !p.theirs.extends(current) {
-		return nil, &catalog.Error{Code: "refused", Message: t.ledger.Name() + " has records that neither side has, and they would be lost", Hint: "leave out --branch, to merge the catalog as it is"}
+		return nil, &catalog.Error{Code: catalog.CodeRefused, Message: t.ledger.Name() + " has records that neither side has, and they would be lost", Hint: "leave out --branch, to merge the catalog as it is"}
 	}
 	if p.ours.commit.ID != "" {
 		p.mentions, err = t.written(p.ours.commit, p.theirs.commit)

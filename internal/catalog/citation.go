@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // String gives the short form of c, as in "client.go:40-44".
@@ -23,17 +24,13 @@ func (c *Citation) String() string {
 
 // summary stands in for one that the caller did not give.
 func (c *Citation) summary() string {
-	const most = 120
-	words := []rune(strings.Join(strings.Fields(c.Excerpt[:min(len(c.Excerpt), 8*most)]), " "))
 	switch {
 	case c.Note != "":
 		return c.Note
 	case c.Search != nil:
 		return fmt.Sprintf("lines that match: %d", *c.Search.Hits)
-	case len(words) > most:
-		return string(words[:most]) + "…"
 	}
-	return cmp.Or(string(words), c.String())
+	return cmp.Or(wording.Gist(c.Excerpt, 120), c.String())
 }
 
 // asRecord puts c in the resolver's words.

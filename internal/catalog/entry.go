@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // The types in this file are the catalog's format, with fields in the order in
@@ -55,6 +57,9 @@ type Entry struct {
 
 // Ref returns what e is known by: a claim's id, or a term's name.
 func (e *Entry) Ref() string { return cmp.Or(string(e.ID), e.Name) }
+
+// typed returns e.Ref as it is given to a command in a shell.
+func (e *Entry) typed() string { return wording.ShellWord(e.Ref()) }
 
 // Text returns a claim's statement, or a term's definition.
 func (e *Entry) Text() string { return *e.text() }

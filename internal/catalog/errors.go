@@ -16,7 +16,7 @@ type Error struct {
 
 // The codes. Callers act on those that are exported.
 const (
-	codeRefused    = "refused"
+	CodeRefused    = "refused"
 	codeUnknownID  = "unknown_id"
 	codeBrokenSeal = "broken_seal"
 	codeReadOnly   = "read_only"
@@ -35,14 +35,14 @@ func (e *Error) Error() string { return e.Message }
 // catalog being unreadable.
 func (e *Error) Refused() bool {
 	switch e.Code {
-	case codeRefused, codeUnknownID, codeBrokenSeal, codeReadOnly, codeConflict:
+	case CodeRefused, codeUnknownID, codeBrokenSeal, codeReadOnly, codeConflict:
 		return true
 	}
 	return false
 }
 
 func refuse(format string, args ...any) *Error {
-	return &Error{Code: codeRefused, Message: fmt.Sprintf(format, args...)}
+	return &Error{Code: CodeRefused, Message: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) hint(format string, args ...any) *Error {

@@ -47,7 +47,7 @@ func (c *Catalog) Cited(id string) (f cite.Finding, found bool) {
 		// It may be an example, or belong to another project's catalog.
 		f = finding(id, cite.Unverified, cite.Info, string(cite.UnknownSource), err.Error(), "")
 	} else {
-		hint := fmt.Sprintf(`reread the document against "sayswho why %s"`, e.Ref())
+		hint := fmt.Sprintf(`reread the document against "sayswho why %s"`, e.typed())
 		switch s := e.standing(); {
 		case e.retired():
 			f = finding(e.Ref(), cite.Match, cite.Warning, "retired_claim", e.Ref()+" is retired: "+e.Status.Reason, hint)

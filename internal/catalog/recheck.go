@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -191,22 +190,15 @@ func (it *Item) hint() string {
 	case it.cites.Observation != nil:
 		return `reread the ` + e.noun() + `; if it ` + still + `, cite the page as it is now with "sayswho reground ` + string(it.Evidence) + ` --observation FILE" and --role and --name, or --output`
 	case status == cite.Moved:
-		return `"sayswho reground ` + shellWord(it.Claim) + `" records the new place`
+		return `"sayswho reground ` + e.typed() + `" records the new place`
 	case status == cite.Changed:
-		return `reread the ` + e.noun() + `; if it ` + still + `, run "sayswho reground ` + shellWord(it.Claim) + `"`
+		return `reread the ` + e.noun() + `; if it ` + still + `, run "sayswho reground ` + e.typed() + `"`
 	case it.Role == roleSource:
 		return `cite where it is made now with "sayswho claim update ` + it.Claim + ` --source-file P --source-lines A-B", or retire it`
 	case status == cite.Overturned:
 		return `record a new verdict; or if the ` + e.noun() + ` ` + still + `, run "sayswho reground ` + string(it.Evidence) + `"`
 	}
 	return `cite what replaced it with "sayswho reground ` + string(it.Evidence) + ` --file P --lines A-B", or record a new verdict`
-}
-
-func shellWord(ref string) string {
-	if strings.ContainsAny(ref, " \"$&()*;<>?`|") {
-		return "'" + ref + "'"
-	}
-	return ref
 }
 
 // drifts returns the first drifted citation of each entry that has one.

@@ -35,7 +35,7 @@ func (l *Ledger) Reground(ctx context.Context, ref string, review Review) (*Deta
 			return nil, err
 		}
 		if named != nil && e.replaced(named.ID) {
-			return nil, refuse("%s was re-grounded already", named.ID).hint(`"sayswho show %s" lists what replaced it`, e.Ref())
+			return nil, refuse("%s was re-grounded already", named.ID).hint(`"sayswho show %s" lists what replaced it`, e.typed())
 		}
 		r, err := ed.survey(ctx, []*Entry{e}, func(_ *Entry, item *Evidence) bool {
 			return item == named || named == nil && (item == nil || !e.replaced(item.ID))
@@ -72,7 +72,7 @@ func followable(items []Item, named bool) ([]Item, error) {
 		case status == cite.Moved, status == cite.Changed, status == cite.Overturned && named:
 			found = append(found, it)
 		case it.drifted(), named && status != cite.Current:
-			return nil, &Error{codeRefused, it.Finding.Message, it.Finding.Hint}
+			return nil, &Error{CodeRefused, it.Finding.Message, it.Finding.Hint}
 		}
 	}
 	return found, nil

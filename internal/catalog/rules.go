@@ -279,7 +279,7 @@ func (ed *edit) judge(e *Entry, draft Verdict) error {
 		case !ok:
 			return refuse("%q is not an id like %s", ref, evidenceSeries.id(1))
 		case e.replaced(id):
-			return refuse("%s has drifted and was replaced", id).hint(`"sayswho show %s" lists what replaced it`, e.Ref())
+			return refuse("%s has drifted and was replaced", id).hint(`"sayswho show %s" lists what replaced it`, e.typed())
 		case !slices.Contains(v.EvidenceIDs, id):
 			v.EvidenceIDs = append(v.EvidenceIDs, id)
 		}

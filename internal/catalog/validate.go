@@ -105,8 +105,9 @@ func (a *audit) checkValues(e *Entry) {
 		a.invalid = append(a.invalid, Problem{e.Ref(), err.Error(), e.line})
 	}
 	for i := range e.Evidence {
-		if v := &e.Evidence[i]; cmp.Or(v.check(), isTime("recorded_at", v.RecordedAt)) != nil {
-			a.invalid = append(a.invalid, Problem{string(v.ID), cmp.Or(v.check(), isTime("recorded_at", v.RecordedAt)).Error(), e.lineOf(string(v.ID))})
+		v := &e.Evidence[i]
+		if err := cmp.Or(v.check(), isTime("recorded_at", v.RecordedAt)); err != nil {
+			a.invalid = append(a.invalid, Problem{string(v.ID), err.Error(), e.lineOf(string(v.ID))})
 		}
 	}
 	for i := range e.Verdicts {
@@ -147,7 +148,7 @@ func (v *Verdict) check(e *Entry) error {
 	for _, id := range v.EvidenceIDs {
 		item := e.evidence(id)
 		if item == nil {
-			return refuse("%s is not evidence of %s", id, e.Ref()).hint(`"sayswho show %s" lists its evidence`, e.Ref())
+			return refuse("%s is not evidence of %s", id, e.Ref()).hint(`"sayswho show %s" lists its evidence`, e.typed())
 		}
 		met = met || item.Stance == needed
 	}

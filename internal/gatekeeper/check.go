@@ -19,6 +19,9 @@ import (
 
 const maxNote = 4096
 
+// DraftNote is the note on an answer that its agent had checked before giving it.
+const DraftNote = "draft"
+
 // Check judges an answer and stores the evaluation. An answer that is false or
 // malformed is a verdict, not an error. With an error there is no verdict: the
 // answer could not be read, or the store failed.

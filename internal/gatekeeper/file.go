@@ -71,25 +71,31 @@ func (k *keeper) reconsider(ctx context.Context, c *markdown.Citation, citation 
 	if slices.Contains(final, f.Reason) || k.project == nil || f.Outcome == cite.Unverified && !citation.Pin.Floats() {
 		return f
 	}
-	readings := []cite.Citation{citation}
-	if c.Form == markdown.Inline {
-		citation.Pin.Kind, citation.Quote = cite.Commented, `"`+citation.Quote+`"`
-		readings = append(readings, citation)
-	}
-	findings, err := k.project.Resolve(ctx, readings...)
+	findings, err := k.project.Resolve(ctx, readings(c, citation)...)
 	if err != nil {
 		k.fail(err)
 		return f
 	}
 	now := findings[max(0, slices.IndexFunc(findings, func(f cite.Finding) bool { return f.Outcome == cite.Match }))]
 	switch {
-	case now.Outcome == cite.Match && f.Outcome == cite.Mismatch && c.Quote != readings[0].Quote:
+	case now.Outcome == cite.Match && f.Outcome == cite.Mismatch && c.Quote != citation.Quote:
 		f.Message, f.Nearest = "the quote differs from "+f.Cited.String()+" in a secret", nil
 		return f
 	case now.Reason == cite.NotFound && f.Reason == cite.UnknownSource && c.Form == markdown.Inline && len(strings.Fields(c.Quote)) <= 3:
 		now.Outcome = cite.Unverified // the marks may only set off a name
 	}
 	return now
+}
+
+// readings returns a citation, and for a quote in running text also that quote
+// with its marks, as words of a comment.
+func readings(c *markdown.Citation, citation cite.Citation) []cite.Citation {
+	if c.Form != markdown.Inline {
+		return []cite.Citation{citation}
+	}
+	marked := citation
+	marked.Pin.Kind, marked.Quote = cite.Commented, `"`+citation.Quote+`"`
+	return []cite.Citation{citation, marked}
 }
 
 // A sighting is what the session's records have of a cited file.
@@ -143,12 +149,10 @@ func holdsIn(ctx context.Context, name, text string, c *markdown.Citation, citat
 	resolver := cite.NewResolver(func(_ context.Context, pin cite.Pin) (cite.Source, error) {
 		return cite.NewText(name, text, pin.Kind), nil
 	})
-	f, _ := resolver.Resolve(ctx, citation)
-	if f.Outcome != cite.Match && c.Form == markdown.Inline {
-		citation.Pin.Kind, citation.Quote = cite.Commented, `"`+citation.Quote+`"`
-		f, _ = resolver.Resolve(ctx, citation)
-	}
-	return f.Outcome == cite.Match
+	return slices.ContainsFunc(readings(c, citation), func(reading cite.Citation) bool {
+		f, _ := resolver.Resolve(ctx, reading)
+		return f.Outcome == cite.Match
+	})
 }
 
 type place struct{ line, column int }

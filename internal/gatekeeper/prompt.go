@@ -1,6 +1,6 @@
 package gatekeeper
 
-// VerifierPrompt tells a second model how to judge what a [Verifier] is given.
+// VerifierPrompt tells a second model how to judge what a [gate.Verifier] is given.
 const VerifierPrompt = `You judge whether an agent's claims follow from its evidence. You are given JSON with
 "claims", each a statement and its verified_excerpts, and "gatekeeper_result", which is the
 outcome of checking every reference against the recorded tool results.

@@ -8,18 +8,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/project"
 )
-
-// located is the answer of locate.
-type located struct {
-	Drift   *cite.Drift `json:"drift"`
-	Message string      `json:"message,omitzero"`
-	Hint    string      `json:"hint,omitzero"`
-}
-
-func fault(f cite.Finding) error {
-	return &cite.Fault{Reason: f.Reason, Message: f.Message, Hint: f.Hint}
-}
 
 func (s *server) addCheckers() {
 	add(s, "check", reads, "Check the quotes and file:line references in Markdown: in a draft given as text, in some paths, or in the whole project and its ledger. summary.failed is the verdict.",
@@ -61,7 +51,7 @@ func (s *server) addCheckers() {
 			}
 			q, err := c.project.Quote(c.ctx, c.within(a.Path), a.selector(), a.Text, cmp.Or(cite.Pinning(a.Pin), cite.PinAuto))
 			if q.Finding.Level = cite.OK; err == nil && q.Markdown == "" {
-				err = fault(q.Finding)
+				err = &cite.Fault{Reason: q.Finding.Reason, Message: q.Finding.Message, Hint: q.Finding.Hint}
 			}
 			return q, err
 		})
@@ -72,14 +62,11 @@ func (s *server) addCheckers() {
 			From string `json:"from" jsonschema:"The revision that has the lines."`
 			To   string `json:"to,omitzero" jsonschema:"By default, the working tree."`
 			common
-		}) (located, error) {
+		}) (project.Located, error) {
 			if a.span == (span{}) {
-				return located{}, errors.New("say what to follow: lines or anchor")
+				return project.Located{}, errors.New("say what to follow: lines or anchor")
 			}
 			f, err := c.project.Locate(c.ctx, c.within(a.Path), a.selector(), a.From, a.To)
-			if err == nil && f.Drift == nil {
-				err = fault(f)
-			}
-			return located{f.Drift, f.Message, f.Hint}, err
+			return project.Located{Drift: f.Drift, Message: f.Message, Hint: f.Hint}, err
 		})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 // A draft is text, though a model may well send its JSON answer as an object.
@@ -43,7 +44,7 @@ func (s *server) addGate() {
 				return verdict{}, err
 			}
 			defer g.Close()
-			e, err := g.Check(c.ctx, gate.Request{Session: session, Answer: []byte(a.Answer), Forbid: a.Forbid, Note: "draft"})
+			e, err := g.Check(c.ctx, gate.Request{Session: session, Answer: []byte(a.Answer), Forbid: a.Forbid, Note: gatekeeper.DraftNote})
 			if err != nil {
 				return verdict{}, err
 			}

@@ -50,12 +50,12 @@ func (p *Project) Capture(ctx context.Context, from, to string) (Capture, error)
 			c.Path = p.config.CaptureName(got.Name, c.Digest, captureExtension(from, got))
 		}
 		c.Attribution = cite.Location{Path: c.Path, Digest: c.Digest}.Attribution()
-		if err := store(files.Root, c.Path, got.Text); err != nil {
+		if err := storeCapture(files.Root, c.Path, got.Text); err != nil {
 			return Capture{}, fmt.Errorf("cannot store %s: %w", c.Path, err)
 		}
 		if to == "" && p.config.Captures != "." {
 			// Without this, a checkout on Windows changes line ends, and so the digest.
-			_ = store(files.Root, path.Join(p.config.Captures, ".gitattributes"), []byte("*-????????????.* -text\n"))
+			_ = storeCapture(files.Root, path.Join(p.config.Captures, ".gitattributes"), []byte("*-????????????.* -text\n"))
 		}
 		return c, nil
 	})
@@ -73,7 +73,7 @@ func captureExtension(from string, got capture.Result) string {
 	return ".txt"
 }
 
-func store(root *os.Root, name string, content []byte) error {
+func storeCapture(root *os.Root, name string, content []byte) error {
 	if !source.Inside(name) {
 		return errors.New("it is in git's own folder, or outside the project")
 	}

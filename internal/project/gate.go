@@ -14,7 +14,7 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/remote"
-	contract "github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres"
 	"github.com/sayswho-dev/sayswho/internal/store/sqlite"
 )
@@ -27,6 +27,12 @@ func (p *Project) Store() string {
 		return p.store
 	}
 	return filepath.Join(p.root, ".sayswho", "store.db")
+}
+
+// HasStore reports whether there may be a store, so that a reader need not make one.
+func (p *Project) HasStore() bool {
+	_, err := os.Stat(p.Store())
+	return isURL(p.Store()) || !errors.Is(err, fs.ErrNotExist)
 }
 
 // Gate opens the project's store, making it if need be. The caller closes the gate.
@@ -42,7 +48,7 @@ func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
 	return gatekeeper.New(db, p.config, gateProject{p}), nil
 }
 
-func (p *Project) openStore(ctx context.Context) (contract.Store, error) {
+func (p *Project) openStore(ctx context.Context) (store.Store, error) {
 	location := p.Store()
 	switch scheme, _, _ := strings.Cut(location, "://"); {
 	case postgres.IsURL(location):

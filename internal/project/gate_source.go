@@ -2,9 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -19,7 +16,7 @@ func (p *Project) invocationOpener() (open cite.Opener, done func()) {
 	var err error
 	open = func(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 		once.Do(func() {
-			if _, absent := os.Stat(p.Store()); isURL(p.Store()) || !errors.Is(absent, fs.ErrNotExist) {
+			if p.HasStore() {
 				g, err = p.Gate(ctx)
 			}
 		})

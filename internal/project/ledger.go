@@ -3,14 +3,9 @@ package project
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/git"
@@ -60,48 +55,8 @@ func (p *Project) look(file string) catalog.Look {
 	lock, temp := durable.Companions(file)
 	return func(work func(catalog.Witness) error) error {
 		return p.withWitness(func(w *witness) error {
-			w.Exclude(p.shown(file), p.shown(lock), p.shown(temp), "claims.json")
+			w.files.Unsearched = append(w.files.Unsearched, p.shown(file), p.shown(lock), p.shown(temp), "claims.json")
 			return work(ledgerWitness{w, p.config.Captures})
 		})
 	}
-}
-
-// A ledgerWitness is a witness with the look-ups that a ledger adds.
-type ledgerWitness struct {
-	*witness
-	captures string
-}
-
-func (w ledgerWitness) Head() string {
-	if w.files.Repo == nil {
-		return ""
-	}
-	head, _ := w.files.Revision("HEAD") // there is none before the first commit
-	return string(head.ID)
-}
-
-// Path takes a backslash for Windows' separator, unless a file has it in its name.
-func (w ledgerWitness) Path(typed string) string {
-	if !strings.Contains(typed, `\`) {
-		return typed
-	}
-	if _, err := w.files.Root.Lstat(typed); err == nil {
-		return filepath.ToSlash(typed)
-	}
-	return strings.ReplaceAll(typed, `\`, "/")
-}
-
-func (w ledgerWitness) Capture(ref string) (cite.Pin, error) {
-	if !strings.HasPrefix(ref, "sha256:") {
-		digest, err := w.files.DigestOf(ref)
-		return cite.Pin{Path: ref, Digest: digest}, err
-	}
-	entries, _ := fs.ReadDir(w.files.Root.FS(), w.captures) // no folder, no captures
-	for _, entry := range entries {
-		name := path.Join(w.captures, entry.Name())
-		if digest, _ := w.files.DigestOf(name); digest == ref {
-			return cite.Pin{Path: name, Digest: digest}, nil
-		}
-	}
-	return cite.Pin{}, &cite.Fault{Reason: cite.WrongPin, Message: fmt.Sprintf("no file in %s has the digest %s", w.captures, ref), Hint: "give the path of the capture instead"}
 }

@@ -11,11 +11,18 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
+// A Located is what is said of lines that were followed, as JSON shows it.
+type Located struct {
+	Drift   *cite.Drift `json:"drift"`
+	Message string      `json:"message,omitzero"`
+	Hint    string      `json:"hint,omitzero"`
+}
+
 // Locate follows part of a file from one revision to another, in either
 // direction of history. If to is empty, it follows it to the working tree, or
 // to HEAD in a bare repository.
 //
-// The finding has a Drift unless it is a Mismatch: no such lines at from.
+// The finding has a Drift. The error is a [*cite.Fault] if from has no such lines.
 func (p *Project) Locate(ctx context.Context, path string, where cite.Selector, from, to string) (cite.Finding, error) {
 	return with(p, func(files *source.Project) (cite.Finding, error) {
 		start, err := files.Revision(from)
@@ -33,7 +40,10 @@ func (p *Project) Locate(ctx context.Context, path string, where cite.Selector, 
 			files = files.AsOf(end)
 		}
 		f, err := cite.NewResolver(files.Open).Resolve(ctx, cite.Citation{Pin: cite.Pin{Path: path, Commit: string(start.ID)}, Where: where})
-		if f.Outcome != cite.Mismatch && f.Drift == nil {
+		if f.Outcome == cite.Mismatch && err == nil {
+			return f, &cite.Fault{Reason: f.Reason, Message: f.Message, Hint: f.Hint}
+		}
+		if f.Drift == nil {
 			f.Drift = &cite.Drift{Status: cite.Unknown, Since: string(start.ID)}
 		}
 		return f, err

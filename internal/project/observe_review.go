@@ -15,12 +15,6 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// A Block is part of an observation that cannot become evidence yet.
-type Block = review.Block
-
-// A Binding says where on a page an unbound output is.
-type Binding = review.Binding
-
 // WithDecisions returns p with its reviewers' decisions in another file, whose
 // path is absolute or from the root.
 func (p *Project) WithDecisions(path string) *Project {
@@ -37,7 +31,7 @@ func (p *Project) ReadObservations(name string, r io.Reader) ([]evidence.Record,
 
 // Review lists the ambiguous elements and unbound outputs of records that the
 // project's decisions do not resolve.
-func (p *Project) Review(records []evidence.Record) ([]Block, error) {
+func (p *Project) Review(records []evidence.Record) ([]review.Block, error) {
 	file, err := p.decisions()
 	if err != nil {
 		return nil, err
@@ -55,10 +49,10 @@ func (p *Project) Decide(records []evidence.Record, loc evidence.CandidateLocato
 }
 
 // Bind is Decide for an unbound output.
-func (p *Project) Bind(records []evidence.Record, b Binding) (string, error) {
+func (p *Project) Bind(records []evidence.Record, b review.Binding) (string, error) {
 	return p.addDecisions(func(old review.Decisions) (review.Decisions, error) {
 		b, err := review.Bind(records, old, b)
-		return review.Decisions{Bindings: []Binding{b}}, err
+		return review.Decisions{Bindings: []review.Binding{b}}, err
 	})
 }
 

@@ -2,6 +2,10 @@ package project
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -23,10 +27,6 @@ func (p *Project) withWitness(work func(*witness) error) error {
 	})
 	return err
 }
-
-// Exclude keeps files out of searches, and of the look for moved lines. It must
-// be called before anything is resolved.
-func (w *witness) Exclude(paths ...string) { w.files.Unsearched = append(w.files.Unsearched, paths...) }
 
 // Redact removes the secrets from text.
 func (w *witness) Redact(text string) string { return w.files.Redact(text) }
@@ -50,4 +50,44 @@ func (w *witness) Record(ctx context.Context, c cite.Citation) (cite.Record, err
 // Recheck says what has become of a record.
 func (w *witness) Recheck(ctx context.Context, rec cite.Record) (cite.Finding, error) {
 	return w.resolver.Recheck(ctx, rec)
+}
+
+// A ledgerWitness is a witness with the look-ups that a ledger adds.
+type ledgerWitness struct {
+	*witness
+	captures string
+}
+
+func (w ledgerWitness) Head() string {
+	if w.files.Repo == nil {
+		return ""
+	}
+	head, _ := w.files.Revision("HEAD") // there is none before the first commit
+	return string(head.ID)
+}
+
+// Path takes a backslash for Windows' separator, unless a file has it in its name.
+func (w ledgerWitness) Path(typed string) string {
+	if !strings.Contains(typed, `\`) {
+		return typed
+	}
+	if _, err := w.files.Root.Lstat(typed); err == nil {
+		return filepath.ToSlash(typed)
+	}
+	return strings.ReplaceAll(typed, `\`, "/")
+}
+
+func (w ledgerWitness) Capture(ref string) (cite.Pin, error) {
+	if !strings.HasPrefix(ref, "sha256:") {
+		digest, err := w.files.DigestOf(ref)
+		return cite.Pin{Path: ref, Digest: digest}, err
+	}
+	entries, _ := fs.ReadDir(w.files.Root.FS(), w.captures) // no folder, no captures
+	for _, entry := range entries {
+		name := path.Join(w.captures, entry.Name())
+		if digest, _ := w.files.DigestOf(name); digest == ref {
+			return cite.Pin{Path: name, Digest: digest}, nil
+		}
+	}
+	return cite.Pin{}, &cite.Fault{Reason: cite.WrongPin, Message: fmt.Sprintf("no file in %s has the digest %s", w.captures, ref), Hint: "give the path of the capture instead"}
 }

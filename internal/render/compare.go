@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 const (
@@ -65,10 +66,7 @@ func (p printer) rows(label, text string) {
 		rows = append(rows[:maxRows], "…")
 	}
 	for _, row := range rows {
-		if room := max(p.Width-labelWidth-3, 20); len(row) > room {
-			row = strings.ToValidUTF8(row[:room], "") + "…"
-		}
-		p.field(label, "│"+Safe(row))
+		p.field(label, "│"+Safe(wording.Clip(row, max(p.Width-labelWidth-3, 20))))
 		label = ""
 	}
 }
@@ -86,10 +84,7 @@ func (p printer) words(label string, words []quote.Word, first int, tint color.A
 		var text, carets strings.Builder
 		for used := 0; len(words) > 0; words = words[1:] {
 			w := words[0]
-			shown := Safe(w.Text)
-			if len(shown) > 4*room {
-				shown = strings.ToValidUTF8(shown[:4*room], "") + "…"
-			}
+			shown := wording.Clip(Safe(w.Text), 4*room)
 			size := columns(shown)
 			if used > 0 && used+size >= room {
 				break

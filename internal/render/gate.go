@@ -58,16 +58,21 @@ func (p printer) verdict(v gate.Verdict) string {
 	return p.paint(Safe(string(v)), color.Bold, gateColors[v])
 }
 
+// Faults lists the codes that kept an answer from passing, each once.
+func Faults(e *gate.Evaluation) (codes []string) {
+	for _, b := range e.Verifier.Gatekeeper.Bindings {
+		if b.Code != gate.Verified && !slices.Contains(codes, string(b.Code)) {
+			codes = append(codes, string(b.Code))
+		}
+	}
+	return codes
+}
+
 // Audit writes a line for each evaluation, with the codes of its faults.
 func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
 	p, table := printer{Style: style}, tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, e := range list {
-		var codes []string
-		for _, b := range e.Verifier.Gatekeeper.Bindings {
-			if b.Code != gate.Verified && !slices.Contains(codes, string(b.Code)) {
-				codes = append(codes, string(b.Code))
-			}
-		}
+		codes := Faults(e)
 		if n := len(e.Verifier.Gatekeeper.Warnings); n > 0 {
 			codes = append(codes, wording.Count(n, "warning"))
 		}
@@ -83,7 +88,7 @@ func Invocation(w io.Writer, v *gate.Invocation, style Style) error {
 	p := printer{bufio.NewWriter(w), style}
 	fmt.Fprintln(p, p.paint(v.ID, color.Bold))
 	for _, ref := range v.Refs[:min(len(v.Refs), shown)] {
-		fmt.Fprintf(p, "  %s  %s\n", Safe(ref.RawPath), glimpse(ref.Text, max(20, style.Width-len(ref.RawPath)-5)))
+		fmt.Fprintf(p, "  %s  %s\n", Safe(ref.RawPath), Safe(wording.Gist(ref.Text, max(20, style.Width-len(ref.RawPath)-5))))
 	}
 	if len(v.Refs) > shown {
 		fmt.Fprintf(p, "  and %d more, to %s\n", len(v.Refs)-shown, Safe(v.Refs[len(v.Refs)-1].RawPath))
@@ -120,17 +125,8 @@ func howRecorded(v *gate.Invocation) string {
 func Invocations(w io.Writer, list []gate.Invocation) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, v := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), howRecorded(&v), cmp.Or(glimpse(v.Arguments, 60), "-"))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", v.Time.Format(time.RFC3339), v.ID, cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), howRecorded(&v), cmp.Or(Safe(wording.Gist(v.Arguments, 60)), "-"))
 	}
 	fmt.Fprintln(table, wording.Count(len(list), "invocation"))
 	return table.Flush()
-}
-
-// glimpse returns the start of text, on one line.
-func glimpse(text string, width int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > width {
-		runes = append(runes[:width], '…')
-	}
-	return Safe(string(runes))
 }

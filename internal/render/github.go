@@ -8,6 +8,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // An annotation is a finding as a code host shows it, beside a line.
@@ -20,12 +21,13 @@ type annotation struct {
 // annotations returns the findings that need attention, with those that are
 // only unverified counted once for each document.
 func annotations(report *check.Report, strict bool) []annotation {
+	const shown = 500
 	var list []annotation
 	unverified := map[string][]*cite.Finding{}
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		a := annotation{f, f.Level, f.Message}
-		if strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote {
+		if strict && failsStrictly(f) {
 			a.level = cite.Error
 		}
 		if a.level == cite.Info && f.Outcome == cite.Unverified {
@@ -43,9 +45,9 @@ func annotations(report *check.Report, strict bool) []annotation {
 			a.text = unverifiedMessage(unverified[a.File])
 		}
 		if a.Nearest != nil {
-			a.text += fmt.Sprintf("\n%s: %s", a.Nearest, clip(a.Nearest.Text))
+			a.text += fmt.Sprintf("\n%s: %s", a.Nearest, wording.Clip(a.Nearest.Text, shown))
 		} else if a.Drift != nil && a.Drift.Text != "" {
-			a.text += "\nnow: " + clip(a.Drift.Text)
+			a.text += "\nnow: " + wording.Clip(a.Drift.Text, shown)
 		}
 		for _, c := range a.Candidates {
 			if c.Attribution != "" {
@@ -57,14 +59,6 @@ func annotations(report *check.Report, strict bool) []annotation {
 		}
 	}
 	return list
-}
-
-func clip(text string) string {
-	const most = 500
-	if len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "…"
-	}
-	return text
 }
 
 // GitHub writes findings as the workflow commands of GitHub Actions. prefix is

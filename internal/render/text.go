@@ -7,7 +7,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/fatih/color"
@@ -72,7 +71,7 @@ func (p printer) document(findings []cite.Finding) {
 	var unverified []*cite.Finding
 	for i := range findings {
 		switch f := &findings[i]; {
-		case p.Strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote:
+		case p.Strict && failsStrictly(f):
 			p.finding(f, cite.Error, "unverified: "+f.Message)
 		case f.Level == cite.OK && !p.Verbose:
 		case f.Level == cite.OK:
@@ -89,6 +88,10 @@ func (p printer) document(findings []cite.Finding) {
 		p.finding(&cite.Finding{File: unverified[0].File, Line: unverified[0].Line, Column: unverified[0].Column, Reason: unverified[0].Reason, Hint: unverified[0].Hint},
 			cite.Info, unverifiedMessage(unverified))
 	}
+}
+
+func failsStrictly(f *cite.Finding) bool {
+	return f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
 }
 
 // unverifiedMessage speaks once for all the unverified citations of a document.
@@ -173,25 +176,4 @@ func (p printer) field(label, text string) {
 		label += ":"
 	}
 	fmt.Fprintf(p, "  %s%s\n", p.paint(fmt.Sprintf("%-*s", labelWidth-1, label), color.Faint), text)
-}
-
-// Safe keeps the text of documents and sources from steering a terminal, or a
-// CI job that reads its log.
-func Safe(text string) string {
-	steers := func(r rune) bool {
-		return r < ' ' && r != '\t' || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 || r == '\uFFFD'
-	}
-	text = strings.ReplaceAll(text, "##[", `#\x23[`)
-	if !strings.ContainsFunc(text, steers) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if steers(r) && r != '\uFFFD' {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
 // window is the most answers that are read for one page. Filters other than the
@@ -31,14 +32,7 @@ func (r run) Gist() string {
 }
 
 // Faults lists the codes that kept it from passing.
-func (r run) Faults() (codes []gate.Code) {
-	for _, b := range r.Verifier.Gatekeeper.Bindings {
-		if b.Code != gate.Verified && !slices.Contains(codes, b.Code) {
-			codes = append(codes, b.Code)
-		}
-	}
-	return codes
-}
+func (r run) Faults() []string { return render.Faults(r.Evaluation) }
 
 // runs are newest first.
 type runs []run

@@ -5,11 +5,11 @@ import (
 	"html/template"
 	"io"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -74,20 +74,7 @@ func execute(w io.Writer, m medium, data any, names ...string) error {
 	return nil
 }
 
-// visible spells out the characters that would hide or reorder the text around
-// them, and mends what is not UTF-8.
-func visible(html string) string {
-	var b strings.Builder
-	b.Grow(len(html))
-	for _, r := range html {
-		if r < ' ' && !strings.ContainsRune("\t\n\r", r) || 0x7F <= r && r <= 0x9F || 0x202A <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069 {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func visible(text string) string { return render.Visible(text, "\t\n\r") }
 
 // dated shortens a time of the catalog, which may be anything.
 func dated(stamp string) string {

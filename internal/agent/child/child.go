@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -158,12 +157,4 @@ func (o *output) Read(b []byte) (n int, err error) {
 		}
 	}
 	return copy(b, o.buffer[:r.n]), r.err
-}
-
-// ShellWord returns an argument as it would be typed in a shell.
-func ShellWord(word string) string {
-	if word != "" && !strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~!") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/internal/agent/child"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Host is a coding agent.
@@ -59,7 +59,7 @@ func (h Host) Add(file, text, program string) (string, error) {
 		return "", err
 	}
 	if file == h.Hooks {
-		handler := `{"type":"command","command":` + rawjson.Quote(child.ShellWord(program)+" hook") + `,"timeout":` + h.timeout + `}`
+		handler := `{"type":"command","command":` + rawjson.Quote(wording.ShellWord(program)+" hook") + `,"timeout":` + h.timeout + `}`
 		for _, event := range h.events {
 			if d.handler(event, program) == nil {
 				d.add([]string{"hooks", event}, '[', "", `{"hooks":[`+handler+`]}`)
