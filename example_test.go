@@ -62,6 +62,20 @@ func ExampleProject_Quote() {
 	// > --- `protocol.md:8`
 }
 
+func ExampleWithSource() {
+	project, err := sayswho.Open("examples", sayswho.WithSource("https://example.org/harbour", "protocol.md"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	draft := check.Draft{Name: "draft.md", Content: []byte("> more than three times\n> --- https://example.org/harbour\n")}
+	report, err := project.Check(context.Background(), check.Options{Drafts: []check.Draft{draft}, Strict: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Findings[0].Outcome, report.Summary.Failed)
+	// Output: match false
+}
+
 func ExampleGate() {
 	ctx := context.Background()
 	dir, err := os.MkdirTemp("", "gate-")
@@ -104,10 +118,10 @@ func ExampleLedger() {
 	fmt.Println(all[0].ID, all[0].Verdict, findings[0].Drift.Status, findings[0].Drift.Text)
 
 	_, err = claims.Recheck(ctx, "CLM-0404")
-	if e, ok := errors.AsType[*ledger.Error](err); ok {
-		fmt.Println(e.Code)
+	if e, ok := errors.AsType[*ledger.Error](err); ok && e.Code == ledger.UnknownID {
+		fmt.Println(e.Message)
 	}
 	// Output:
 	// CLM-0001 supported changed MAX_RETRIES = 5
-	// unknown_id
+	// claims.json has no claim CLM-0404
 }

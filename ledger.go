@@ -82,7 +82,7 @@ func (l *Ledger) read() (*catalog.Catalog, error) {
 
 func ledgerError(err error) error {
 	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		return &ledger.Error{Code: e.Code, Message: e.Message, Hint: e.Hint}
+		return &ledger.Error{Code: ledger.Code(e.Code), Message: e.Message, Hint: e.Hint}
 	}
 	return err
 }

@@ -68,7 +68,8 @@ type Summary struct {
 	// left out by Since.
 	Ignored    int `json:"ignored,omitzero"`
 	Unaffected int `json:"unaffected,omitzero"`
-	// Failed is whether the findings fail the check, under its options.
+	// Failed is whether the findings fail the check, under its options. A check
+	// has passed only if this is false and its report has no Problems.
 	Failed bool `json:"failed"`
 }
 

@@ -83,16 +83,28 @@ const (
 // them is defined elsewhere in the file.
 const WrongSymbol Reason = "wrong_symbol"
 
+// The reasons for a finding on a ledger's record. The last four go with Match: the
+// claim exists, but a document should not rest on it.
+const (
+	BrokenSeal      Reason = "broken_seal"
+	ReadOnly        Reason = "read_only" // sealed by another program, or not at all
+	RefutedClaim    Reason = "refuted_claim"
+	DisputedClaim   Reason = "disputed_claim"
+	RetiredClaim    Reason = "retired_claim"
+	RenumberedClaim Reason = "renumbered_claim"
+)
+
 // Outcome returns the outcome that r is a reason for.
 func (r Reason) Outcome() Outcome {
 	switch r {
-	case WrongSymbol:
+	case WrongSymbol, RefutedClaim, DisputedClaim, RetiredClaim, RenumberedClaim:
 		return Match
-	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath:
+	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath, ReadOnly:
 		return Unverified
 	}
 	return Mismatch
 }
+
 
 // Level says how grave a finding is.
 type Level string

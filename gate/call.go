@@ -5,7 +5,7 @@ import "time"
 // A Call is a tool call to be recorded.
 type Call struct {
 	// Session may be empty. The call is then unowned, and no answer can cite it
-	// until it is adopted.
+	// until the hook of a coding agent sees its id and adopts it.
 	Session string
 	Tool    string
 	// Arguments is JSON. Anything else is kept as a JSON string.

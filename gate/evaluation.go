@@ -48,6 +48,7 @@ const (
 	EchoedArgument      Code = "echoed_argument"
 	FileUnverified      Code = "file_unverified"
 	VerifierFailed      Code = "verifier_failed"
+	UncheckedAnswer     Code = "unchecked_answer" // a hook could not check it
 )
 
 // The codes for a reference that is false.

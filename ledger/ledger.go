@@ -49,10 +49,21 @@ type Grounds struct {
 // An Error is a request that was refused, or a catalog that cannot be read or
 // trusted. Nothing was stored.
 type Error struct {
-	// Code is one of those in docs/ledger.md, such as unknown_id or broken_seal.
-	Code    string
+	Code    Code
 	Message string
 	Hint    string
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// A Code is the cause of an Error, as in docs/ledger.md.
+type Code string
+
+// The codes that a caller can act on. Any other means a catalog that cannot be read.
+const (
+	Refused    Code = "refused" // by a rule
+	UnknownID  Code = "unknown_id"
+	NoCatalog  Code = "no_catalog"
+	BrokenSeal Code = "broken_seal"
+	ReadOnly   Code = "read_only" // sealed by another program, or not at all
+)

@@ -28,6 +28,7 @@ type app struct {
 
 	dir, root string
 	store     string
+	catalog   string
 	color     choice
 	json      bool
 	// started is set once the command line has been understood.
@@ -49,6 +50,9 @@ their sources, with no model.
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if err = cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("catalog") && strings.TrimSpace(a.catalog) == "" {
+				return usageError("--catalog must not be empty")
 			}
 			a.started = true
 			a.dir, err = filepath.Abs(a.dir)
@@ -83,7 +87,7 @@ their sources, with no model.
 
 // open opens the project, with sources given as IDENTITY=PATH.
 func (a *app) open(sources ...string) (*project.Project, error) {
-	options := project.Options{Root: a.root, Store: cmp.Or(a.store, os.Getenv("SAYSWHO_STORE"))}
+	options := project.Options{Root: a.root, Catalog: a.catalog, Store: cmp.Or(a.store, os.Getenv("SAYSWHO_STORE"))}
 	for _, s := range sources {
 		// An identity may be a URL with a query, so the last "=" parts the two.
 		i := strings.LastIndexByte(s, '=')

@@ -32,7 +32,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [PATH...|-]",
 		Short: "Check the quotes and references in Markdown",
 		Long: `Check every quote and file:line reference in the given files and folders, or in
-all Markdown that git does not ignore. "-" reads a document from standard input.`,
+all Markdown that git does not ignore, and the evidence in the ledger. "-" reads
+a document from standard input.`,
 		Example: `  sayswho check
   sayswho check docs/ --strict
   sayswho check --since origin/main --format github
@@ -52,6 +53,8 @@ all Markdown that git does not ignore. "-" reads a document from standard input.
 	c.format.register(cmd, flags, "format", "how to print findings", "text", "json", "github", "sarif")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every citation, with its folds and omitted text")
 	flags.StringVar(&c.stdinName, "stdin-name", "", "check standard input as if it were the document at `PATH`")
+	a.catalogFlag(cmd)
+	a.storeFlag(cmd)
 	return cmd
 }
 

@@ -27,8 +27,8 @@ At the start of a session it explains how to cite. After a tool call it records
 the result, and gives the model a receipt. At the stop it checks the answer, and
 sends a rejected one back with the repairs, at most 3 times a turn.
 
-It always exits 0, since hosts take 2 for an order to go on. If it cannot record
-or check, it warns the user and lets the agent be.`,
+It always exits 0, since a host would take 2 as an order to block the agent. If
+it cannot record or check, it warns the user and lets the agent be.`,
 		Example: `  echo '{"hook_event_name":"SessionStart","session_id":"s1"}' | sayswho hook`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

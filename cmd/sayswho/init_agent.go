@@ -47,6 +47,7 @@ type agentSetup struct {
 
 func (s *agentSetup) register(cmd *cobra.Command) {
 	s.hosts.register(cmd, "instead, add the hook and the MCP server to this agent's settings for the project")
+	cmd.Flags().BoolVar(&s.dryRun, "diff", false, "the same as --dry-run")
 	cmd.Flags().BoolVarP(&s.dryRun, "dry-run", "n", false, "with --agent, show the changes and write nothing")
 	cmd.Flags().BoolVar(&s.remove, "remove", false, "with --agent, take them out again")
 }

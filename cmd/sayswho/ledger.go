@@ -33,18 +33,15 @@ type ledgerCall struct {
 	ledger  *catalog.Ledger
 }
 
+func (a *app) catalogFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.catalog, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
+}
+
 // onLedger gives a command its --catalog flag, and has it run on that ledger.
 func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Command {
-	var file string
-	cmd.Flags().StringVar(&file, "catalog", "", "the catalog's `PATH` (default $CLAIMS_CATALOG, else claims.json in the root)")
+	a.catalogFlag(cmd)
 	cmd.Flags().SetNormalizeFunc(usualFlag)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if cmd.Flags().Changed("catalog") {
-			if strings.TrimSpace(file) == "" {
-				return usageError("--catalog must not be empty")
-			}
-			file = a.abs(file)
-		}
 		p, err := a.open()
 		if err == nil {
 			p, err = a.withNewer(cmd, a.withDecisions(cmd, p))
@@ -52,7 +49,7 @@ func (a *app) onLedger(cmd *cobra.Command, run func(ledgerCall) error) *cobra.Co
 		if err != nil {
 			return err
 		}
-		c := ledgerCall{a, cmd, args, p, p.Ledger(file)}
+		c := ledgerCall{a, cmd, args, p, p.Ledger("")}
 		if err := c.readDash(); err != nil {
 			return err
 		}

@@ -7,8 +7,8 @@ import (
 )
 
 // finding is about a record, not about a citation's words.
-func finding(ref string, outcome cite.Outcome, level cite.Level, reason, message, hint string) cite.Finding {
-	return cite.Finding{Basis: cite.ByRecord, Cited: cite.Location{Anchor: ref}, Outcome: outcome, Level: level, Reason: cite.Reason(reason), Message: message, Hint: hint}
+func finding(ref string, level cite.Level, reason cite.Reason, message, hint string) cite.Finding {
+	return cite.Finding{Basis: cite.ByRecord, Cited: cite.Location{Anchor: ref}, Outcome: reason.Outcome(), Level: level, Reason: reason, Message: message, Hint: hint}
 }
 
 // Findings returns what a check should say of the catalog itself: its broken
@@ -22,9 +22,9 @@ func (c *Catalog) Findings() []cite.Finding {
 	in := c.Verify(nil)
 	for _, p := range in.Problems {
 		if c.inherited() {
-			add(p.Line, finding(p.Record, cite.Unverified, cite.Info, codeReadOnly, p.String(), in.Hint))
+			add(p.Line, finding(p.Record, cite.Info, cite.ReadOnly, p.String(), in.Hint))
 		} else {
-			add(p.Line, finding(p.Record, cite.Mismatch, cite.Error, codeBrokenSeal, p.String(), in.Hint))
+			add(p.Line, finding(p.Record, cite.Error, cite.BrokenSeal, p.String(), in.Hint))
 		}
 	}
 	for _, e := range c.active() {
@@ -36,7 +36,7 @@ func (c *Catalog) Findings() []cite.Finding {
 }
 
 func (e *Entry) disputeFinding() cite.Finding {
-	return finding(e.Ref(), cite.Match, cite.Warning, "disputed_claim", e.Ref()+" is disputed: verdicts from two branches disagree", "record a new verdict to settle it")
+	return finding(e.Ref(), cite.Warning, cite.DisputedClaim, e.Ref()+" is disputed: verdicts from two branches disagree", "record a new verdict to settle it")
 }
 
 // Cited returns what a check should say of a document that cites a claim's id,
@@ -45,14 +45,14 @@ func (c *Catalog) Cited(id string) (f cite.Finding, found bool) {
 	e, err := c.find(id)
 	if err != nil {
 		// It may be an example, or belong to another project's catalog.
-		f = finding(id, cite.Unverified, cite.Info, string(cite.UnknownSource), err.Error(), "")
+		f = finding(id, cite.Info, cite.UnknownSource, err.Error(), "")
 	} else {
 		hint := fmt.Sprintf(`reread the document against "sayswho why %s"`, e.typed())
 		switch s := e.standing(); {
 		case e.retired():
-			f = finding(e.Ref(), cite.Match, cite.Warning, "retired_claim", e.Ref()+" is retired: "+e.Status.Reason, hint)
+			f = finding(e.Ref(), cite.Warning, cite.RetiredClaim, e.Ref()+" is retired: "+e.Status.Reason, hint)
 		case s.Verdict == Refuted:
-			f = finding(e.Ref(), cite.Match, cite.Warning, "refuted_claim", e.Ref()+" is refuted: "+e.Verdicts[len(e.Verdicts)-1].Rationale, hint)
+			f = finding(e.Ref(), cite.Warning, cite.RefutedClaim, e.Ref()+" is refuted: "+e.Verdicts[len(e.Verdicts)-1].Rationale, hint)
 		case s.Disputed:
 			f = e.disputeFinding()
 		default:
@@ -65,7 +65,7 @@ func (c *Catalog) Cited(id string) (f cite.Finding, found bool) {
 
 // Finding returns what a check should say of a misdirected mention.
 func (m Mention) Finding() cite.Finding {
-	f := finding(string(m.ID), cite.Match, cite.Warning, "renumbered_claim", fmt.Sprintf("what was %s when this was written became %s in a merge", m.ID, m.To), `"sayswho relink" rewrites it`)
+	f := finding(string(m.ID), cite.Warning, cite.RenumberedClaim, fmt.Sprintf("what was %s when this was written became %s in a merge", m.ID, m.To), `"sayswho relink" rewrites it`)
 	f.File, f.Line, f.Column = m.File, m.Line, 1
 	return f
 }

@@ -47,6 +47,8 @@ type Extra struct {
 	// Findings are already placed and graded.
 	Findings []cite.Finding
 	Problems []check.Problem
+	// Catalogs are files that are no documents, even if they are named.
+	Catalogs []string
 	// Claim, if set, is asked about each claim id that a document mentions. If
 	// there is something to say, it returns a graded finding and true.
 	Claim func(id string) (cite.Finding, bool)
@@ -145,7 +147,11 @@ func (r *run) addExtra(report *check.Report, docs []*document) {
 		report.Findings = append(report.Findings, doc.mentions...)
 	}
 	for i := own; i < len(report.Findings); i++ {
-		Count(&report.Summary, &report.Findings[i], r.opts)
+		f := &report.Findings[i]
+		if level, set := r.config.Levels[string(f.Reason)]; set && f.Basis == cite.ByRecord {
+			f.Level = level
+		}
+		Count(&report.Summary, f, r.opts)
 	}
 	if len(report.Findings) > own {
 		slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })

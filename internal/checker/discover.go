@@ -36,6 +36,7 @@ func (r *run) discover(ctx context.Context, report *check.Report) []*document {
 					found[name] = &document{path: name}
 				}
 			}
+		case slices.Contains(r.extra.Catalogs, name), strings.EqualFold(path.Ext(name), ".json"):
 		default:
 			found[name] = &document{path: name, named: true}
 		}

@@ -141,9 +141,10 @@ func (r *loader) load(doc *document) {
 	}
 }
 
-// withLineFeeds mends a document whose lines end in CR alone, as Markdown allows.
+// withLineFeeds mends a document whose lines mostly end in CR alone, as Markdown
+// allows. A stray one is left, so that lines count as they do in an editor.
 func withLineFeeds(text string) string {
-	if strings.Contains(text, "\n") {
+	if returns := strings.Count(text, "\r"); returns == 0 || returns <= strings.Count(text, "\n") {
 		return text
 	}
 	return strings.ReplaceAll(text, "\r", "\n")

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // planFix works out the edits for an item that has moved, and words the next
@@ -52,7 +52,7 @@ func (r *run) planFix(ctx context.Context, it *item) {
 func hasChanged(f cite.Finding) bool { return f.Drift != nil && f.Drift.Status == cite.Changed }
 
 func (it *item) acceptCommand() string {
-	return "sayswho check --accept " + shellWord(fmt.Sprintf("%s:%d", it.doc.path, it.Line))
+	return "sayswho check --accept " + wording.ShellWord(fmt.Sprintf("%s:%d", it.doc.path, it.Line))
 }
 
 // destinations returns where each range of an item is now, if some have moved
@@ -130,11 +130,4 @@ func (it *item) preview() *cite.Fix {
 	}
 	old := it.doc.text[from:it.At.To]
 	return &cite.Fix{Old: old, New: textfile.Apply(old, edits)}
-}
-
-func shellWord(word string) string {
-	if !strings.ContainsAny(word, " \t\n'\"`$&|;<>()[]{}*?!#~\\") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -53,6 +53,7 @@ var Rules = []string{
 	"elided_negation", "empty_quote", "malformed", "no_boundary",
 	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path",
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
+	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 }
 
 // An Error is a fault in the file.

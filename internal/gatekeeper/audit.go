@@ -90,11 +90,11 @@ func (g *Gate) Unchecked(ctx context.Context, session, cause string) (*gate.Eval
 		return ruling(judge.Judge(ctx, store.Answer{Session: session, Unchecked: cause}))
 	}
 	k := newKeeper(g, session)
-	k.bind(as(gate.Binding{Claim: gate.WholeAnswer}, uncheckedAnswer, "the answer could not be checked: "+cause, "check it with: sayswho gate"))
+	k.bind(as(gate.Binding{Claim: gate.WholeAnswer}, gate.UncheckedAnswer, "the answer could not be checked: "+cause, "check it with: sayswho gate"))
 	return g.keep(ctx, gate.Request{Session: session}, "", gate.VerifierEvaluation{Gatekeeper: k.result()})
 }
 
 // Clears reports whether an evaluation shows an answer to be one that may stand.
 func (g *Gate) Clears(e *gate.Evaluation) bool {
-	return g.Accepts(e.Verdict) && !slices.ContainsFunc(e.Verifier.Gatekeeper.Bindings, func(b gate.Binding) bool { return b.Code == uncheckedAnswer })
+	return g.Accepts(e.Verdict) && !slices.ContainsFunc(e.Verifier.Gatekeeper.Bindings, func(b gate.Binding) bool { return b.Code == gate.UncheckedAnswer })
 }

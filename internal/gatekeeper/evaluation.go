@@ -26,14 +26,11 @@ func worse(a, b gate.Verdict) gate.Verdict {
 // bestFor returns the best verdict that a severity allows.
 func bestFor(s gate.Severity) gate.Verdict { return gate.Verdict(strings.ToUpper(string(s))) }
 
-// uncheckedAnswer is the code of an answer that a hook let through with no verdict.
-const uncheckedAnswer gate.Code = "unchecked_answer"
-
 // The codes, by what they make of an answer.
 var (
 	doubts = []gate.Code{
 		gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
-		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, uncheckedAnswer,
+		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, gate.UncheckedAnswer,
 	}
 	rejections = []gate.Code{
 		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,

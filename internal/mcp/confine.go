@@ -24,7 +24,7 @@ func (s *server) open(ctx context.Context, given *string) (*project.Project, *ca
 			return nil, nil, err
 		}
 	}
-	p, err := project.Open(root, project.Options{Root: root, Store: s.Store})
+	p, err := project.Open(root, project.Options{Root: root, Store: s.Store, Catalog: catalog})
 	if err != nil {
 		return nil, nil, err
 	}

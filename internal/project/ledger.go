@@ -15,7 +15,7 @@ import (
 // root. If path is "", it is $CLAIMS_CATALOG, or else claims.json. Wherever the
 // file is, its evidence is checked against this project.
 func (p *Project) Ledger(path string) *catalog.Ledger {
-	named := cmp.Or(path, os.Getenv("CLAIMS_CATALOG"))
+	named := cmp.Or(path, p.catalog, os.Getenv("CLAIMS_CATALOG"))
 	path = cmp.Or(named, "claims.json")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(p.root, path)
@@ -35,7 +35,7 @@ func (p *Project) Auditor(ctx context.Context) string {
 	if repo := git.Discover(p.root); name == "" && repo != nil {
 		name = repo.Setting(ctx, "user.name")
 	}
-	return cmp.Or(name, os.Getenv("USER"), os.Getenv("USERNAME"), "unknown")
+	return cmp.Or(name, os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME"), "unknown")
 }
 
 // shown returns a path from the root, or as it is if it lies outside.

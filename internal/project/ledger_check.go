@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,33 +18,55 @@ import (
 )
 
 // catalogCheck returns what the project's catalog adds to a check. The catalog
-// itself is checked if it is among what was asked for.
+// itself is checked if it is among what was asked for, and so is any other that is
+// named. None is ever read as a document, which a fix could rewrite.
 func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker.Extra, error) {
-	l := p.Ledger("")
-	asked := p.asked(opts, l.Name())
-	c, err := l.ReadExisting()
-	if e, ok := errors.AsType[*catalog.Error](err); ok {
-		// Other programs have files called claims.json too.
-		if !asked || !l.Named && (e.Code == catalog.CodeNoCatalog || e.Code == catalog.CodeNotCatalog) {
-			return checker.Extra{}, nil
+	own := p.Ledger("")
+	ledgers := []*catalog.Ledger{own}
+	for _, given := range opts.Paths {
+		l := p.Ledger(given)
+		if info, err := os.Stat(l.Path()); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(given), ".json") &&
+			!slices.ContainsFunc(ledgers, func(other *catalog.Ledger) bool { return other.Path() == l.Path() }) {
+			l.Named, ledgers = false, append(ledgers, l)
 		}
-		return checker.Extra{Problems: []check.Problem{{File: l.Name(), Message: e.Message, Hint: e.Hint}}}, nil
-	} else if err != nil {
-		return checker.Extra{}, err
 	}
-	extra := p.mentionCheck(opts, c)
-	if !asked {
-		return extra, nil
+	var extra checker.Extra
+	for _, l := range ledgers {
+		asked := p.asked(opts, l.Name()) || l != own
+		c, err := l.ReadExisting()
+		if e, ok := errors.AsType[*catalog.Error](err); ok {
+			// Other programs have files called claims.json too.
+			if asked && (l.Named || e.Code != catalog.CodeNoCatalog && e.Code != catalog.CodeNotCatalog) {
+				extra.Problems = append(extra.Problems, check.Problem{File: l.Name(), Message: e.Message, Hint: e.Hint})
+			}
+			continue
+		} else if err != nil {
+			return extra, err
+		}
+		if l == own {
+			extra = p.mentionCheck(opts, c)
+		}
+		if asked {
+			if err := p.recheck(ctx, &extra, l, c, opts.Since); err != nil {
+				return extra, err
+			}
+		}
 	}
-	r, err := c.Recheck(ctx, "")
-	if err == nil && opts.Since != "" {
-		r.Items, err = p.newsSince(ctx, l, opts.Since, r.Items)
+	for _, l := range ledgers {
+		extra.Catalogs = append(extra.Catalogs, l.Name())
 	}
-	if err != nil {
-		return extra, err
-	}
-	addRecheck(&extra, c, r)
 	return extra, nil
+}
+
+func (p *Project) recheck(ctx context.Context, extra *checker.Extra, l *catalog.Ledger, c *catalog.Catalog, since string) error {
+	r, err := c.Recheck(ctx, "")
+	if err == nil && since != "" {
+		r.Items, err = p.newsSince(ctx, l, since, r.Items)
+	}
+	if err == nil {
+		addRecheck(extra, c, r)
+	}
+	return err
 }
 
 func addRecheck(extra *checker.Extra, c *catalog.Catalog, r *catalog.Recheck) {

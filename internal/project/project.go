@@ -26,6 +26,8 @@ type Project struct {
 	config config.Config
 	// store is where tool calls are recorded, if not in the default place.
 	store string
+	// catalog is the default ledger, if that is not claims.json.
+	catalog string
 }
 
 // Options change how a project is opened. Their paths are absolute, or from the
@@ -35,6 +37,8 @@ type Options struct {
 	Root string
 	// Store is the path of a SQLite file, a postgres:// URL or a server's URL.
 	Store string
+	// Catalog is the default ledger, in place of $CLAIMS_CATALOG or claims.json.
+	Catalog string
 	// Sources override those of the settings.
 	Sources []Source
 }
@@ -66,7 +70,10 @@ func Open(dir string, o Options) (*Project, error) {
 	if o.Store != "" && !isURL(o.Store) {
 		o.Store = config.Locate(dir, o.Store)
 	}
-	return &Project{root, cfg, o.Store}, nil
+	if o.Catalog != "" {
+		o.Catalog = config.Locate(dir, o.Catalog)
+	}
+	return &Project{root, cfg, o.Store, o.Catalog}, nil
 }
 
 // directory returns the absolute path of a folder, free of symbolic links.
