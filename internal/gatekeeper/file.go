@@ -108,11 +108,12 @@ type sighting struct {
 func (k *keeper) asSeen(ctx context.Context, c *markdown.Citation, citation cite.Citation) (s sighting) {
 	name := cmp.Or(c.Path, citation.Pin.Path)
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
+	isOther := k.namesakeOf(ctx, citation.Pin.Path)
 	for record := range k.seen(ctx) {
 		if !strings.Contains(record.Result, base) && !strings.Contains(record.Arguments, base) {
 			continue
 		}
-		v := viewOf(record, name)
+		v := viewOf(record, name, isOther)
 		if v.named && s.named == nil {
 			s.named = record
 		}
@@ -132,13 +133,35 @@ func (k *keeper) asSeen(ctx context.Context, c *markdown.Citation, citation cite
 			continue
 		}
 		if anywhere := (cite.Citation{Quote: citation.Quote}); s.quoted == nil && holdsIn(ctx, name, v.unnumbered, c, anywhere) {
-			if s.quoted = record; citation.Where.Lines == nil {
+			if s.quoted = record; citation.Where.Lines == nil && !v.mixed {
 				s.holds = record
 				return s
 			}
 		}
 	}
 	return s
+}
+
+// namesakeOf returns a test of whether a path that ends in cited names another file
+// of the project, as web/client.go does beside client.go.
+func (k *keeper) namesakeOf(ctx context.Context, cited string) func(seen string) bool {
+	known := map[string]bool{}
+	return func(seen string) bool {
+		other, asked := known[seen]
+		if asked || k.project == nil || !strings.HasSuffix(seen, "/"+cited) {
+			return other
+		}
+		var longer []cite.Citation
+		for i := range len(seen) - len(cited) - 1 {
+			if seen[i] == '/' {
+				longer = append(longer, cite.Citation{Pin: cite.Pin{Path: seen[i+1:]}})
+			}
+		}
+		findings, err := k.project.Resolve(ctx, longer...)
+		k.fail(err)
+		known[seen] = slices.ContainsFunc(findings, func(f cite.Finding) bool { return f.Outcome == cite.Match })
+		return known[seen]
+	}
 }
 
 // holdsIn puts a citation to the resolver, over a text that stands in for its file.

@@ -121,3 +121,45 @@ func TestLineEndsAndByteOrderMarksHideNoCitation(t *testing.T) {
 	w.expect(strings.ReplaceAll(held, "\n", "\r"), passes)
 	w.expect("> fetched 10%\rfetched 100%\n> --- `"+id+"` `$`", passes)
 }
+
+func TestOneFilesTextIsNotAnothers(t *testing.T) {
+	const other, wrong = "package c\n\nconst retries = 600\n", "REJECT file_mismatch"
+	for name, c := range map[string]struct{ tool, arguments, result, place, want string }{
+		"a namesake":          {"Read", `{"file_path":"/home/dev/proj/other/c.go"}`, other, "c.go:3", wrong},
+		"a namesake, by cat":  {"Bash", `{"command":"cat other/c.go"}`, other, "c.go:3", wrong},
+		"a namesake, by grep": {"Bash", `{"command":"grep -rn const ."}`, "./other/c.go:3:const retries = 600", "c.go:3", wrong},
+		"itself, before":      {"Read", `{"file_path":"/home/dev/proj/c.go"}`, other, "c.go:3", passes},
+		"itself, by head":     {"Bash", `{"command":"cat c.go 2>/dev/null | head -n 20"}`, other, "c.go:3", passes},
+		"two files":           {"Bash", `{"command":"cat c.go b.txt"}`, other, "c.go:3", "LOW_CONFID file_unverified"},
+		"two files, no line":  {"Bash", `{"command":"cat c.go; cat b.txt"}`, other, "c.go", "LOW_CONFID file_unverified"},
+		"its tail":            {"Bash", `{"command":"cat c.go | tail -3"}`, other, "c.go:3", "LOW_CONFID file_unverified"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "c.go", "package c\n\nconst retries = 2\n", "other/c.go", other)
+			w.record(c.tool, c.arguments, c.result)
+			w.expect("> const retries = 600\n> --- `"+c.place+"`", c.want)
+		})
+	}
+}
+
+func TestWordsShownBesideAReference(t *testing.T) {
+	w := newWorld(t, "c.go", "package c\n\nconst retries = 2\n")
+	const wrong, unsure = "REJECT verified file_mismatch +unrecorded_quote", "LOW_CONFID verified file_unverified"
+	for form, want := range map[string]string{
+		"`c.go:3` says \"WORDS\".":                     wrong,
+		"From `c.go:3`:\n\n> WORDS":                    wrong,
+		"> WORDS\n> Source: `c.go:3`":                  wrong,
+		"In `c.go:3`:\n\n```go\nWORDS\n```":            unsure,
+		"The bug is at c.go:3:\n```go\nWORDS\n```":     unsure,
+		"`c.go:3` reads `WORDS`.":                      unsure,
+		"Change `c.go:3` to:\n\n```go\nWORDS\n```":     passes,
+		"I suggest this at c.go:3:\n```go\nWORDS\n```": passes,
+		"In `c.go:3`:\n\n```diff\n+WORDS\n```":         passes,
+		"See `c.go:3`. You asked for \"WORDS\".":       passes + " +unrecorded_quote",
+	} {
+		w.expect(strings.ReplaceAll(form, "WORDS", "const retries = 99"), want)
+		if e := w.judge(strings.ReplaceAll(form, "WORDS", "const retries = 2")); e.Verdict != gate.Pass {
+			t.Errorf("%s: %s", form, e.Repairs())
+		}
+	}
+}

@@ -68,8 +68,17 @@ func (k *keeper) markdown(ctx context.Context, prose string) (said []string) {
 			k.bind(k.reference(ctx, start(c.Line), ref))
 			continue
 		}
-		for _, f := range findings[place{c.Line, c.Column}] {
+		list := findings[place{c.Line, c.Column}]
+		for _, f := range list {
 			k.bind(k.file(ctx, start(c.Line), c, f))
+		}
+		if c.Form != markdown.Reference || len(list) == 0 || k.bindings[len(k.bindings)-1].Code != gate.Verified {
+			continue
+		}
+		if s, ok := reader.shownBeside(page, c, c.At.In(prose)); ok {
+			if b, wrong := k.judgeShown(ctx, start(c.Line), *c, list[0].Cited, s); wrong {
+				k.bind(b)
+			}
 		}
 	}
 	k.mentions(ctx, reader.read(page), start)
@@ -136,7 +145,7 @@ func (k *keeper) quotedBy(ctx context.Context, m mention) (reference, bool) {
 	}
 	text := k.redact(m.excerpt)
 	short := len(strings.Fields(text)) < 3
-	if m.path == "" && (short || m.marks == '`' || k.wrote(&c.Invocation, longestWord(text), text)) {
+	if m.path == "" && (short || m.marks == '`' && !m.reported || k.wrote(&c.Invocation, longestWord(text), text)) {
 		return m.reference, false
 	}
 	if k.finder.Find(c.root, text) != nil {

@@ -20,6 +20,8 @@ type mention struct {
 	from, to int
 	// marks is the opening mark of an excerpt in running text, or 0.
 	marks byte
+	// reported is set if a verb such as "printed" leads into that excerpt.
+	reported bool
 }
 
 const pathSyntax = `\$(?:\.\.?[\pL\pN_*-]+|\[[^\]\n]*\])*`
@@ -31,9 +33,8 @@ var (
 )
 
 // linkWords are all that may stand between an id, its path and its quote.
-const linkWords = " source sources evidence excerpt quote ref see from in at of per the tool call invocation id path result output" +
-	" says said shows showed reads reports reported returned printed logged contains" +
-	" source_invocation_id tool_name raw_path evidence_excerpt "
+const linkWords = " source sources evidence excerpt quote ref see from in at of per the tool call invocation id path result output log logs" +
+	reportingVerbs + "source_invocation_id tool_name raw_path evidence_excerpt "
 
 // reach is how many bytes of such words there may be.
 const reach = 160
@@ -183,7 +184,8 @@ func unmarked(phrase string) string {
 
 func (m *mention) takePhrase(b *block, at []int) {
 	m.take(b, unmarked(b.text[at[0]:at[1]]))
-	m.marks = b.text[at[0]]
+	lead := strings.TrimRight(b.text[max(0, at[0]-16):at[0]], ": ")
+	m.marks, m.reported = b.text[at[0]], hasWord(lead[strings.LastIndexByte(lead, ' ')+1:], reportingVerbs)
 }
 
 // giveInline gives each mention the phrase just before it, or else just after.

@@ -53,6 +53,8 @@ func TestMentionsThatQuoteNothing(t *testing.T) {
 		"The cart is slow (ID $.logs[1]).":                              "LOW_CONFID verified missing_excerpt",
 		`It is a "brownout" (ID $.logs[0]).`:                            "LOW_CONFID verified missing_excerpt",
 		"See `ID` `$.logs[9]`.":                                         "REJECT verified unknown_raw_path",
+		"It printed `7 tests passed` (ID).":                             "REJECT verified excerpt_mismatch",
+		`Per ID, the log says "7 tests passed".`:                        "REJECT verified excerpt_mismatch",
 		`It said "the disk is full" (ID).`:                              "REJECT verified excerpt_mismatch",
 		"> request timed out\n> --- query_metrics `ID` `$.logs[0]`":     "REJECT verified tool_mismatch",
 		"> request timed out\n> --- `ID` `$.logs[0]` (query_metrics)":   "REJECT verified tool_mismatch",

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/result"
@@ -24,6 +25,10 @@ type view struct {
 	unnumbered string
 	// named is set if the path occurs at all, and read if the call read the file.
 	named, read bool
+	// mixed is set if the call printed other files too, so that its text may be theirs.
+	mixed bool
+	// isOther reports whether a path that ends in the file's name is another file's.
+	isOther func(seen string) bool
 }
 
 var (
@@ -39,28 +44,30 @@ var (
 	readerTool = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)read|view|open|(^|_)cat($|_)|get_?file`) })
 )
 
-func viewOf(c *call, name string) view {
-	v := view{lines: map[int]string{}}
+func viewOf(c *call, name string, isOther func(string) bool) view {
+	v := view{lines: map[int]string{}, isOther: isOther}
 	arguments := argumentTree(c.Arguments)
 	var written strings.Builder
 	for n := range texts(arguments) {
 		written.WriteString(n.Value + "\n")
 	}
 	asked := false
-	for range afterPath(written.String(), name) {
+	for range v.afterPath(written.String(), name) {
 		asked = true
 	}
-	first := firstLineRead(c, arguments)
+	command := shellCommand(arguments)
+	first := firstLineRead(c, command, arguments)
+	v.mixed = readsSeveral(command)
 	v.read = asked && first > 0 && !c.Failed
 	for n := range texts(c.root) {
 		if asked && strings.Count(n.Value, "\n") < 2 && (strings.Contains(n.Value, "No such file") || strings.Contains(n.Value, "does not exist")) {
 			return view{} // not every host says that a call failed
 		}
 		v.scanMentions(n.Value, name, written.String(), asked && c.Failed)
-		if line := lineBeside(n); line > 0 && isPath(n.Value, name) && !asked {
+		if line := lineBeside(n); line > 0 && v.isPath(n.Value, name) && !asked {
 			v.pointed = append(v.pointed, cite.Span{Start: line, End: line})
 		}
-		if file := n.Sibling("filePath"); n.Key == "content" && file != nil && isPath(file.Value, name) {
+		if file := n.Sibling("filePath"); n.Key == "content" && file != nil && v.isPath(file.Value, name) {
 			v.read = true
 			v.number(n.Value, max(1, atoi(n.Sibling("startLine").Text())))
 		} else if asked && (n == c.root || slices.Contains([]string{"stdout", "output", "content", "text", "llmContent", "originalFile"}, n.Key)) {
@@ -81,15 +88,42 @@ func lineBeside(path *result.Node) int {
 	return 0
 }
 
+// shellCommand returns the command that a call ran, or "".
+func shellCommand(arguments *result.Node) string {
+	command := cmp.Or(arguments.Member("command"), arguments.Member("cmd"))
+	if command == nil || command.Text() == "view" {
+		return ""
+	}
+	var words []string
+	for n := range texts(command) {
+		words = append(words, n.Value)
+	}
+	return strings.Join(words, " ")
+}
+
+// readsSeveral reports whether a command gives more than one file to cat and its like.
+func readsSeveral(command string) bool {
+	files := 0
+	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
+		words := strings.Fields(strings.NewReplacer("'", "", `"`, "").Replace(part))
+		reader := slices.IndexFunc(words, func(w string) bool { return slices.Contains([]string{"cat", "nl", "head", "tail", "bat", "sed"}, w) })
+		for _, w := range words[reader+1:] {
+			if reader >= 0 && w[0] != '-' && !strings.ContainsAny(w, ",>") && strings.ContainsFunc(w, unicode.IsLetter) {
+				files++
+			}
+		}
+	}
+	return files > 1
+}
+
 // firstLineRead returns the line at which a call began to read a file, or 0 if it
 // is not known to be a plain read.
-func firstLineRead(c *call, arguments *result.Node) int {
-	if command := cmp.Or(arguments.Member("command"), arguments.Member("cmd")); command != nil && command.Text() != "view" {
-		var words []string
-		for n := range texts(command) {
-			words = append(words, n.Value)
-		}
-		if m := readerCommand().FindStringSubmatch(strings.Join(words, " ")); m != nil {
+func firstLineRead(c *call, command string, arguments *result.Node) int {
+	if command != "" {
+		// After a pipe, only head leaves the lines where they were.
+		_, filter, piped := strings.Cut(command, "|")
+		keeps := !piped || strings.HasPrefix(strings.TrimSpace(filter), "head") && !strings.Contains(filter, "|")
+		if m := readerCommand().FindStringSubmatch(command); m != nil && keeps && !readsSeveral(command) {
 			return max(1, atoi(m[1]))
 		}
 		return 0
@@ -103,7 +137,7 @@ func firstLineRead(c *call, arguments *result.Node) int {
 // scanMentions reads the places where text names the file, grep's lines among them.
 // A path in a complaint about it counts for nothing, nor a place that the agent wrote.
 func (v *view) scanMentions(text, name, written string, complaint bool) {
-	for rest := range afterPath(text, name) {
+	for rest := range v.afterPath(text, name) {
 		v.named = v.named || !complaint
 		if m := linesAfterPath().FindStringSubmatch(rest); m != nil && !strings.Contains(written, name+m[0]) {
 			v.pointed = append(v.pointed, cite.Span{Start: atoi(m[1]), End: max(atoi(m[1]), atoi(m[2]))})
@@ -175,7 +209,7 @@ func (v *view) shows(spans []cite.Span) bool {
 }
 
 // afterPath yields the rest of the line after each mention of a file in text.
-func afterPath(text, name string) iter.Seq[string] {
+func (v *view) afterPath(text, name string) iter.Seq[string] {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
 	return func(yield func(string) bool) {
 		for at := 0; base != ""; {
@@ -189,7 +223,7 @@ func afterPath(text, name string) iter.Seq[string] {
 			path := before[strings.LastIndexAny(before, " \t\n\"'`([<=,:@")+1:] + base
 			rest, _, _ := strings.Cut(text[at:min(len(text), at+cite.MaxQuote)], "\n")
 			longer := strings.TrimPrefix(rest, ".")
-			if isPath(path, name) && (longer == "" || substance(longer[:1]) == 0) && !yield(rest) {
+			if v.isPath(path, name) && (longer == "" || substance(longer[:1]) == 0) && !yield(rest) {
 				return
 			}
 		}
@@ -197,13 +231,13 @@ func afterPath(text, name string) iter.Seq[string] {
 }
 
 // isPath reports whether two paths may name one file: one ends with the other.
-func isPath(seen, cited string) bool {
+func (v *view) isPath(seen, cited string) bool {
 	whole := func(path string) string {
 		return "/" + strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./"), "/")
 	}
 	seen, cited = whole(seen), whole(cited)
 	// A bare name is no sight of a file in a folder that nobody showed.
-	return strings.HasSuffix(seen, cited) || strings.HasSuffix(cited, seen) && strings.Count(seen, "/") > 1
+	return strings.HasSuffix(seen, cited) && (seen == cited || !v.isOther(seen)) || strings.HasSuffix(cited, seen) && strings.Count(seen, "/") > 1
 }
 
 func atoi(digits string) int {
