@@ -34,6 +34,13 @@ func (v *view) splits(at int) bool {
 		splitsNumber(z, a, b, c)
 }
 
+// betweenLetters is the commonest case of splits, and is quick enough to ask of
+// each of a million occurrences.
+func (v *view) betweenLetters(at int) bool {
+	letter := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+	return 0 < at && at < len(v.text) && letter(v.text[at-1]) && letter(v.text[at])
+}
+
 // joins reports whether r is part of a word when it stands inside one.
 func joins(r rune) bool { return strings.ContainsRune("-‐‑'’\u00AD", r) }
 

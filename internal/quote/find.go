@@ -129,6 +129,9 @@ regions:
 		text := v.textRegion(r)
 		for at := range v.occurrences(n.key, region{v.keyAt(text.from), v.keyAt(text.to)}) {
 			place := v.keyToText(region{at, at + len(n.key)})
+			if v.betweenLetters(place.from) || v.betweenLetters(place.to) {
+				continue
+			}
 			raw := v.rawRegion(place)
 			if raw.from < r.from || raw.to > r.to || overlapsAny(known, raw) || !s.wholeWords(v, place, raw) {
 				continue
