@@ -55,21 +55,23 @@ func Markup(text string, at int) (Ref, bool) {
 	return ref, ref.Path != "" && ref.Lines != nil
 }
 
-// Attribute returns the value of name="value" or name=value within a tag.
+// Attribute returns the value of name="value" or name=value within a tag. What
+// stands in the value of another is no attribute.
 func Attribute(text string, tag Extent, name string) Extent {
 	for r := (reader{text[:tag.To], tag.From}); ; {
-		n := strings.Index(r.rest(), name+"=")
-		if n < 0 {
+		key := r.while(func(c byte) bool { return c != '=' })
+		if !r.take("=") {
 			return Extent{}
 		}
-		whole := !isIdent(text[r.at+n-1])
-		if r.at += n + len(name) + 1; !whole {
-			continue
-		}
+		var value Extent
 		if quote := r.peek(0); r.take(`"`, "'") {
-			return r.while(func(c byte) bool { return c != quote })
+			value = r.while(func(c byte) bool { return c != quote })
+		} else {
+			value = r.while(func(c byte) bool { return c > ' ' })
 		}
-		return r.while(func(c byte) bool { return c > ' ' })
+		if strings.HasSuffix(key.In(text), name) && !isIdent(text[key.To-len(name)-1]) {
+			return value
+		}
 	}
 }
 
