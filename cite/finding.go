@@ -105,7 +105,6 @@ func (r Reason) Outcome() Outcome {
 	return Mismatch
 }
 
-
 // Level says how grave a finding is.
 type Level string
 

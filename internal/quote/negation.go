@@ -110,7 +110,7 @@ func (s *Source) negationAfter(at int) string {
 	const verbs = " must shall should may might can could will would do does did is are was were has have had need "
 	_, verb := lastWord(s.raw[max(0, at-16):at])
 	ahead := region{at, min(len(s.raw), at+80)}
-	next := strings.TrimLeft(s.raw[at:ahead.to], " \t\n*_>"+commentMarks)
+	next := strings.TrimLeft(s.raw[at:ahead.to], " \t\n_>"+commentMarks)
 	word := next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
 	gap := region{at, ahead.to - len(next)}
 	if lower := strings.ToLower(word); lower != "not" && lower != "never" ||
