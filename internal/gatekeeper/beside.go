@@ -63,9 +63,9 @@ const (
 	proposing      = " add added change changed replace replaced insert put use try update fix suggest propose should could would instead "
 )
 
-// hasWord reports whether text has one of some words, which have a space on each side.
+// hasWord reports whether text has a word that is among some words.
 func hasWord(text, words string) bool {
-	return slices.ContainsFunc(wordsOf(text), func(w string) bool { return strings.Contains(words, " "+strings.ToLower(w)+" ") })
+	return slices.ContainsFunc(wordsOf(text), func(w string) bool { return among(w, words) })
 }
 
 // judgeShown returns a binding against words that are neither in the file nor in

@@ -50,12 +50,13 @@ func wordsOf(text string) []string {
 	return slices.DeleteFunc(words, func(w string) bool { return w == "" })
 }
 
-func isLinkWord(word string) bool { return strings.Contains(linkWords, " "+strings.ToLower(word)+" ") }
+// among reports whether word is one of some words, which have a space on each side.
+func among(word, words string) bool { return strings.Contains(words, " "+strings.ToLower(word)+" ") }
 
 // links reports whether gap only joins its two sides, within one row of a table.
 func (r mentionReader) links(gap string) bool {
 	return len(gap) <= reach && !strings.Contains(gap, "|\n") &&
-		!slices.ContainsFunc(wordsOf(gap), func(w string) bool { return !isLinkWord(w) && !r.isTool(w) })
+		!slices.ContainsFunc(wordsOf(gap), func(w string) bool { return !among(w, linkWords) && !r.isTool(w) })
 }
 
 // toolIn returns the tool that an attribution names. A name that is a plain word,

@@ -24,15 +24,18 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 	own := p.Ledger("")
 	ledgers := []*catalog.Ledger{own}
 	for _, given := range opts.Paths {
+		if !strings.EqualFold(filepath.Ext(given), ".json") {
+			continue
+		}
 		l := p.Ledger(given)
-		if info, err := os.Stat(l.Path()); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(given), ".json") &&
+		if info, err := os.Stat(l.Path()); err == nil && !info.IsDir() &&
 			!slices.ContainsFunc(ledgers, func(other *catalog.Ledger) bool { return other.Path() == l.Path() }) {
 			l.Named, ledgers = false, append(ledgers, l)
 		}
 	}
 	var extra checker.Extra
 	for _, l := range ledgers {
-		asked := p.asked(opts, l.Name()) || l != own
+		asked := l != own || p.asked(opts, l.Name())
 		c, err := l.ReadExisting()
 		if e, ok := errors.AsType[*catalog.Error](err); ok {
 			// Other programs have files called claims.json too.

@@ -48,9 +48,11 @@ func (p *Project) remember(ctx context.Context, q question, key []string, value 
 	case r == unsure || ctx.Err() != nil:
 	case r == oneFile:
 		cache.Put(value, key...)
-	case p.treeState(ctx, q) != "":
-		cache.Put(wide, key...)
-		cache.Put(value, append(slices.Clip(key), string(q.commit), p.treeState(ctx, q))...)
+	default:
+		if state := p.treeState(ctx, q); state != "" {
+			cache.Put(wide, key...)
+			cache.Put(value, append(slices.Clip(key), string(q.commit), state)...)
+		}
 	}
 }
 
