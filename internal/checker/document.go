@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
@@ -109,9 +108,12 @@ func (r *loader) load(doc *document) {
 	doc.text = withLineFeeds(doc.text)
 	r.checkMentions(doc)
 	citations := markdown.Extract(doc.text)
-	garbled := err != nil && strings.Contains(doc.text, "\x00") // UTF-16 may hide a citation
+	if nul := textfile.NoNUL(doc.text); nul != nil {
+		message := fmt.Sprintf("part of %s may not be text: %v", doc.path, nul)
+		doc.notes = append(doc.notes, check.Problem{File: doc.path, Message: message})
+	}
 	if len(citations) == 0 {
-		if err == nil && !markdown.MayMention(doc.text) {
+		if err == nil && len(doc.notes) == 0 && !markdown.MayMention(doc.text) {
 			r.silent.add(doc.path, stamp)
 		}
 		if !doc.draft && doc.raw != nil {
@@ -121,20 +123,17 @@ func (r *loader) load(doc *document) {
 	}
 	if err != nil {
 		p := check.Problem{File: doc.path, Message: fmt.Sprintf("cannot read %s: %v", doc.path, err), Hint: hintFor(err)}
-		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named && !garbled {
+		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named {
 			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.path, err)
 			doc.notes = append(doc.notes, p)
 			return
 		}
 		doc.problems = append(doc.problems, p)
+		return
 	}
 	doc.items = make([]item, len(citations))
 	for i := range citations {
-		c := &citations[i]
-		doc.items[i] = item{Citation: c, doc: doc}
-		if err != nil && !utf8.ValidString(c.Quote+c.Path) {
-			doc.items[i].fault = &cite.Fault{Reason: cite.SourceUnavailable, Message: "this citation is not UTF-8", Hint: hintFor(err)}
-		}
+		doc.items[i] = item{Citation: &citations[i], doc: doc}
 	}
 	if len(citations) > 0 {
 		r.declare(doc)

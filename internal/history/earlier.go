@@ -51,7 +51,7 @@ func countLines(p *source.Project, id git.ID, path string, seen map[git.ID]bool)
 	}
 	seen[place.ID] = true
 	raw, err := place.Repo.Blob(place.ID, textfile.Source)
-	text, _ := textfile.Decode(raw)
+	text, _ := textfile.DecodeSource(raw)
 	return lines.NewTable(text).Count(), err
 }
 

@@ -140,9 +140,8 @@ type file struct {
 }
 
 func (s *shared) decode(path string, raw []byte) (*file, error) {
-	text, err := textfile.Decode(raw)
-	// Lines can be counted and followed in any encoding. Quoting them is refused later.
-	if err != nil && !errors.Is(err, textfile.ErrEncoding) {
+	text, err := textfile.DecodeSource(raw)
+	if err != nil {
 		return nil, err
 	}
 	text = s.redacted(text)

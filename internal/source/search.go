@@ -77,7 +77,7 @@ func (w whole) rawText(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	raw, err := textfile.Read(w.Root, name, textfile.Source)
-	if text, _ := textfile.Decode(raw); !isReport(text) {
+	if text, _ := textfile.DecodeSource(raw); !isReport(text) {
 		return text, err
 	}
 	return "", nil

@@ -1,10 +1,14 @@
 package textfile
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // An Edit replaces bytes [From, To) of a decoded text with text that has no
@@ -35,16 +39,26 @@ func Apply(text string, edits []Edit) string {
 // Patch makes edits of the decoded text in raw itself, so that the encoding,
 // the BOM and each line's ending stay as they were.
 func Patch(raw []byte, edits []Edit) ([]byte, error) {
-	text, err := toUTF8(raw)
-	if err != nil {
-		return nil, err
+	text := UTF8(raw)
+	patched := Apply(text, acrossCRLF(text, edits))
+	for _, form := range forms() {
+		// Only a form that gives the very bytes back is trusted with the edited text.
+		if same, err := form.encode(text); err == nil && bytes.Equal(same, raw) {
+			return form.encode(patched)
+		}
 	}
-	at, decoded := len(text)-len(strings.TrimPrefix(text, bom)), 0
+	return nil, errors.New("it has a broken UTF-16 character, which rewriting would lose; save it as UTF-8")
+}
+
+// acrossCRLF moves edits from the decoded text to text, which still has its CRLFs.
+func acrossCRLF(text string, edits []Edit) []Edit {
+	var at, decoded int
 	seek := func(offset int) int {
-		for ; decoded < offset; at, decoded = at+1, decoded+1 {
+		for ; decoded < offset; decoded++ {
 			if strings.HasPrefix(text[at:], "\r\n") {
 				at++
 			}
+			at++
 		}
 		return at
 	}
@@ -52,14 +66,26 @@ func Patch(raw []byte, edits []Edit) ([]byte, error) {
 	for i, e := range edits {
 		moved[i] = Edit{seek(e.From), seek(e.To), e.With}
 	}
-	text = Apply(text, moved)
-	order := byteOrder(raw)
-	if order == nil {
-		return []byte(text), nil
+	return moved
+}
+
+const bom = "\uFEFF"
+
+// A form is one of the ways to save text that [UTF8] reads.
+type form struct {
+	mark     string
+	encoding encoding.Encoding
+}
+
+func forms() []form {
+	return []form{
+		{"", encoding.Nop},
+		{bom, encoding.Nop},
+		{bom, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+		{bom, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 	}
-	out := make([]byte, 0, len(raw))
-	for _, unit := range utf16.Encode([]rune(text)) {
-		out = order.AppendUint16(out, unit)
-	}
-	return out, nil
+}
+
+func (f form) encode(text string) ([]byte, error) {
+	return f.encoding.NewEncoder().Bytes([]byte(f.mark + text))
 }

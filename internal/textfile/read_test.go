@@ -12,15 +12,10 @@ import (
 	"unicode/utf8"
 )
 
-func TestAppendedUTF16IsNamed(t *testing.T) {
-	const appended = ">\x00 \x00a\x00\r\x00\n\x00"
-	for start, want := range map[string]string{"a\n": "line 2", strings.Repeat("a\n", 5000): "line 5001"} {
-		if _, err := Decode([]byte(start + appended)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an error that names %s", err, want)
-		}
-	}
-	if _, err := Decode([]byte(strings.Repeat("a\n", 5000) + "\x00\x00b\r\n")); err != nil {
-		t.Errorf("a log with a hole: %v", err)
+func TestALogWithAHoleIsText(t *testing.T) {
+	text, err := Decode([]byte(strings.Repeat("a\n", 5000) + "\x00\x00b\r\n"))
+	if err != nil || !strings.HasSuffix(text, "b\n") {
+		t.Errorf("got %d bytes, %v", len(text), err)
 	}
 }
 
@@ -45,7 +40,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		text, err := Decode(bytes.Clone(raw))
 		switch {
-		case errors.Is(err, ErrBinary) && text == "", errors.Is(err, ErrEncoding) && (!utf8.ValidString(text) || strings.Contains(text, "\x00")):
+		case errors.Is(err, ErrBinary) && text == "", errors.Is(err, ErrEncoding) && !utf8.ValidString(text):
 			return
 		case err != nil || !utf8.ValidString(text):
 			t.Fatalf("%q reads as %q, %v", raw, text, err)
