@@ -9,6 +9,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func (a *app) recordCommand() *cobra.Command {
@@ -35,6 +36,7 @@ Print its id and the parts of it that can be cited.`,
 				if call.Result, err = a.readText(args, "tool result"); err != nil {
 					return err
 				}
+				a.warnIfNotText(args, call.Result)
 			}
 			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error {
 				recorded, err := g.Record(cmd.Context(), call)
@@ -62,4 +64,17 @@ Print its id and the parts of it that can be cited.`,
 	a.storeFlag(cmd)
 	_ = cmd.MarkFlagRequired("tool")
 	return cmd
+}
+
+// warnIfNotText names a result that is recorded with some of its bytes replaced.
+func (a *app) warnIfNotText(args []string, raw []byte) {
+	_, err := textfile.Decode(raw)
+	if err == nil {
+		return
+	}
+	name := "the input"
+	if len(args) > 0 && args[0] != "-" {
+		name = args[0]
+	}
+	render.Complaint(a.stderr, fmt.Sprintf("%s is recorded with bytes replaced: %v", name, err), "save it as UTF-8")
 }

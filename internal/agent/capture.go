@@ -1,11 +1,11 @@
 package agent
 
 import (
-	"bytes"
 	"fmt"
 	"io"
+	"strings"
 
-	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // keep is how much of each end of a stream is recorded. Both ends of both streams
@@ -32,23 +32,26 @@ func (c *capture) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
+// trim drops the middle. It drops an even number of bytes, so that what follows
+// is still in step if it is UTF-16.
 func (c *capture) trim() {
-	if extra := len(c.kept) - 2*keep; extra > 0 {
-		c.kept, c.dropped = append(c.kept[:keep], c.kept[keep+extra:]...), c.dropped+extra
+	extra := (len(c.kept) - 2*keep) &^ 1
+	if extra > 0 {
+		c.kept = append(c.kept[:keep], c.kept[keep+extra:]...)
+		c.dropped += extra
 	}
 }
 
 // text cuts between lines, since half a number or half a secret reads as something else.
 func (c *capture) text() string {
-	if c.trim(); c.dropped == 0 {
-		return result.Decode(c.kept)
+	c.trim()
+	whole := textfile.UTF8(c.kept)
+	if c.dropped == 0 {
+		return whole
 	}
-	head, tail, lineEnd, mark := c.kept[:keep], c.kept[keep:], "\n", ""
-	if bytes.Contains(head, []byte("\r\x00\n\x00")) { // UTF-16, as Windows writes it
-		lineEnd, mark = "\n\x00", "\xFF\xFE"
-	}
-	head = head[:bytes.LastIndex(head, []byte(lineEnd))+len(lineEnd)]
-	_, tail, _ = bytes.Cut(tail, []byte(lineEnd))
-	lost := c.dropped + len(c.kept) - len(head) - len(tail)
-	return fmt.Sprintf("%s[%d bytes not recorded]\n%s", result.Decode(head), lost, result.Decode(append([]byte(mark), tail...)))
+	seam := min(len(textfile.UTF8(c.kept[:keep])), len(whole))
+	head := whole[:strings.LastIndexByte(whole[:seam], '\n')+1]
+	_, tail, _ := strings.Cut(whole[seam:], "\n")
+	lost := c.dropped + len(whole) - len(head) - len(tail)
+	return fmt.Sprintf("%s[%d bytes not recorded]\n%s", head, lost, tail)
 }

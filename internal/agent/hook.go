@@ -15,7 +15,6 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/hook"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
-	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -121,20 +120,12 @@ func readEvent(in io.Reader) (e hook.Event, err error) {
 	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gatekeeper.MaxResult}.ReadAll(in, 16<<10)
 	_, _ = io.Copy(io.Discard, in) // the host may not expect a broken pipe
 	if err == nil {
-		e, err = hook.Parse(decode(raw))
+		e, err = hook.Parse([]byte(textfile.UTF8(raw)))
 	}
 	if err != nil {
 		err = fmt.Errorf("cannot read the hook's payload: %w", err)
 	}
 	return e, err
-}
-
-// decode is lenient, since one bad byte in a result should not cost all of it.
-func decode(raw []byte) []byte {
-	if len(raw) > 1 && (raw[0] == '{' || raw[0] == '[') && raw[1] != 0 {
-		return raw
-	}
-	return []byte(result.Decode(raw))
 }
 
 func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {

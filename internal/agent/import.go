@@ -8,10 +8,13 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // ReadTranscript parses a file as it was saved.
-func ReadTranscript(raw []byte) (*transcript.Transcript, error) { return transcript.Parse(decode(raw)) }
+func ReadTranscript(raw []byte) (*transcript.Transcript, error) {
+	return transcript.Parse([]byte(textfile.UTF8(raw)))
+}
 
 // Import records the calls of a transcript, all or none. session overrides the
 // transcript's own. A call that was imported before is a Repeat.

@@ -6,12 +6,11 @@
 // would see. Anything else must be text already, and is kept byte for byte
 // unless the server declared a legacy charset, which is converted to UTF-8.
 //
-// Nothing is guessed: input in an unknown encoding is refused, and so is input
-// that holds no text, since a quote could never be checked against the result.
+// Text in an unknown encoding is refused, and so is input that holds no
+// text, since a quote could never be checked against the result.
 package capture
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"mime"
@@ -83,11 +82,10 @@ func convert(ctx context.Context, in input) (Result, error) {
 }
 
 func (in *input) format() Format {
-	head := in.data[:min(len(in.data), 1024)]
-	head = bytes.TrimSpace(bytes.TrimPrefix(head, []byte(utf8BOM)))
+	head := strings.TrimSpace(textfile.UTF8(in.data[:min(len(in.data), 1024)]))
 	ext := strings.ToLower(in.ext)
 	// Readers allow junk before the PDF header, but text may merely mention it.
-	at := bytes.Index(head, []byte("%PDF-"))
+	at := strings.Index(head, "%PDF-")
 	if at == 0 || at > 0 && (ext == ".pdf" || in.mediaType == "application/pdf") {
 		return PDF
 	}
@@ -99,8 +97,8 @@ func (in *input) format() Format {
 			return HTML
 		}
 		// A template or Markdown file may well open with a doctype.
-		head = bytes.ToLower(head)
-		if ext == "" && (bytes.HasPrefix(head, []byte("<!doctype html")) || bytes.HasPrefix(head, []byte("<html"))) {
+		head = strings.ToLower(head)
+		if ext == "" && (strings.HasPrefix(head, "<!doctype html") || strings.HasPrefix(head, "<html")) {
 			return HTML
 		}
 	}

@@ -35,7 +35,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 func TestFileKeepsText(t *testing.T) {
 	for name, content := range map[string]string{
 		"crlf.log":    "\x1b[31ma \r\nb",
-		"bom.txt":     utf8BOM + "é\n",
+		"bom.txt":     "\uFEFFé\n",
 		"utf16le.txt": "\xff\xfea\x00\n\x00",
 		"utf16be.txt": "\xfe\xff\x00a",
 		"page.md":     "<html><b>a</b>",
@@ -61,11 +61,12 @@ func TestFileRefuses(t *testing.T) {
 	for _, tt := range []struct{ name, content, want string }{
 		{"a.png", "\x89PNG\x00", "binary"},
 		{"utf32.txt", "\xff\xfe\x00\x00a\x00\x00\x00", "binary"},
-		{"odd.txt", "\xff\xfea\x00b", "cut off"},
-		{"latin1.txt", "caf\xe9", "not valid UTF-8"},
-		{"latin1.html", "caf\xe9", "not valid UTF-8"},
+		{"unmarked.txt", "a\x00b\x00", "UTF-16 needs a byte order mark"},
+		{"latin1.txt", "caf\xe9", "not UTF-8 (byte 0xE9 on line 1)"},
+		{"image.html", "\x89PNG\x00", "binary"},
+		{"empty.html", "", "no text"},
 		{"empty.txt", "", "no text"},
-		{"blank.txt", utf8BOM + " \n", "no text"},
+		{"blank.txt", "\uFEFF \n", "no text"},
 		{"app.html", "<script>run()</script>", "no text"},
 	} {
 		_, err := File(t.Context(), writeFile(t, tt.name, tt.content))

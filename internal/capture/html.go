@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/sayswho-dev/sayswho/internal/charsets"
 )
 
 // maxNoticeLen is the most text that a page may hold, all of it in noscript,
@@ -18,13 +20,13 @@ var errEmptyPage = errors.New("is a page with no text; if a script builds it, sa
 // htmlText returns the text that a reader of the page would see, in document
 // order, and the page's title.
 func htmlText(data []byte, label string) (text []byte, title string, err error) {
-	data, err = decodeHTML(data, label)
+	page, err := charsets.HTML(data, label)
 	if err != nil {
 		return nil, "", err
 	}
 	// No script runs, so noscript is content: forums serve whole threads in it.
 	// The parser refuses nesting over 512 deep, which bounds our recursion too.
-	doc, err := html.ParseWithOptions(bytes.NewReader(data), html.ParseOptionEnableScripting(false))
+	doc, err := html.ParseWithOptions(strings.NewReader(page), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot be read as HTML: %w", err)
 	}

@@ -63,11 +63,12 @@ func TestHTMLCharset(t *testing.T) {
 	for _, tt := range []struct{ name, in, header, want string }{
 		{"undeclared UTF-8", padding + "café", "", "café"},
 		{"header", "caf\xe9", "iso-8859-1", "café"},
-		{"late meta", padding + "<meta charset=koi8-r>\xc4\xc1", "", "да"},
+		{"undeclared Windows-1252", "caf\xe9", "", "café"},
+		{"meta", "<meta charset=koi8-r>\xc4\xc1", "", "да"},
 		{"http-equiv", `<meta http-equiv=Content-Type content="text/html; charset=shift_jis">` + "\x93\xfa", "", "日"},
 		{"header over meta", "<meta charset=koi8-r>café", "utf-8", "café"},
 		{"BOM over header", "\xff\xfea\x00\xe9\x00", "koi8-r", "aé"},
-		{"UTF-8 labelled Latin-1", "café", "iso-8859-1", "café"},
+		{"UTF-8 with a BOM", "\uFEFFcafé", "iso-8859-1", "café"},
 		{"stray byte", "a\xffb", "utf-8", "a\uFFFDb"},
 	} {
 		got, _, err := htmlText([]byte(tt.in), tt.header)

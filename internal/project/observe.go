@@ -12,12 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/html/charset"
-
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/adapter"
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/charsets"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/origin"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -143,11 +142,7 @@ func (p *Project) observeBytes(name string, raw []byte, dir string, written time
 	if err != nil {
 		return evidence.Record{}, err
 	}
-	text, err := textfile.Decode(raw)
-	if errors.Is(err, textfile.ErrEncoding) && adapter.Detect(text) == adapter.HTML {
-		encoding, _, _ := charset.DetermineEncoding(raw, "")
-		text, err = encoding.NewDecoder().String(text)
-	}
+	text, err := pageText(raw)
 	var pg *page.Page
 	if err == nil {
 		pg, err = adapter.Read(text, adapter.Options{CSS: css, Linked: func(link string) (string, error) { return linkedSnapshot(link, dir, p.root) }})
@@ -156,6 +151,14 @@ func (p *Project) observeBytes(name string, raw []byte, dir string, written time
 		return evidence.Record{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	return p.recordPage(pg, allowed, written, opts)
+}
+
+// pageText decodes saved HTML, or the output of a browser tool.
+func pageText(raw []byte) (string, error) {
+	if adapter.Detect(textfile.UTF8(raw)) == adapter.HTML {
+		return charsets.HTML(raw, "")
+	}
+	return textfile.Decode(raw)
 }
 
 // linkedSnapshot reads a file that a response names. A page's text can get into

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/redact"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Cleaned is a result that is fit to store.
@@ -19,7 +20,7 @@ type Cleaned struct {
 // Clean decodes a result, unwraps it once, strips terminal escapes and redacts.
 // Bytes that are not text are replaced. A root that is a string is plain text.
 func Clean(raw []byte, r *redact.Redactor) (Cleaned, error) {
-	text := Decode(raw)
+	text := textfile.UTF8(raw)
 	root, err := read(text)
 	if err != nil {
 		return Cleaned{}, err

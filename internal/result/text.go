@@ -1,38 +1,6 @@
 package result
 
-import (
-	"errors"
-	"strings"
-
-	"github.com/sayswho-dev/sayswho/internal/textfile"
-)
-
-// Decode returns what a program wrote as text, and never refuses it. Windows
-// programs write UTF-16, some with no byte order mark.
-func Decode(raw []byte) string {
-	if isBareUTF16(raw) {
-		raw = append([]byte{0xFF, 0xFE}, raw...)
-	}
-	text, err := textfile.Decode(raw)
-	if errors.Is(err, textfile.ErrBinary) {
-		return string(raw)
-	}
-	return text
-}
-
-// isBareUTF16 reports whether raw starts as mostly ASCII does in UTF-16LE.
-func isBareUTF16(raw []byte) bool {
-	if len(raw) < 8 || len(raw)%2 != 0 || raw[0] == 0xFF {
-		return false
-	}
-	units, ascii := min(len(raw)/2, 512), 0
-	for i := range units {
-		if low := raw[2*i]; raw[2*i+1] == 0 && (low >= ' ' || low == '\n' || low == '\r' || low == '\t') {
-			ascii++
-		}
-	}
-	return ascii*4 > units*3
-}
+import "strings"
 
 // Printable returns text as UTF-8 with LF line ends, without terminal escapes,
 // and with no NUL, which not every database can hold.
