@@ -59,6 +59,7 @@ linters:
             - $gostd
             - github.com/sayswho-dev/sayswho/cite
             - github.com/sayswho-dev/sayswho/internal/anchor
+            - github.com/sayswho-dev/sayswho/internal/filekind
             - github.com/sayswho-dev/sayswho/internal/gutter
             - github.com/sayswho-dev/sayswho/internal/lines
             - github.com/sayswho-dev/sayswho/internal/markdown
@@ -72,7 +73,7 @@ linters:
         pure:
           files:
             - "**/{check,cite,evidence,gate,ledger}/*.go"
-            - "**/internal/{anchor,drift,gutter,jcs,lines,markdown,quote,redact,result,spelling,wording}/*.go"
+            - "**/internal/{anchor,drift,filekind,gutter,jcs,lines,markdown,quote,redact,result,spelling,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/anchor"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 	"github.com/sayswho-dev/sayswho/internal/wording"
@@ -42,23 +41,15 @@ func NewText(path, text string, kind Kind) *Text {
 }
 
 func syntaxOf(name string, kind Kind) quote.Syntax {
-	name = strings.ToLower(path.Base(name))
 	syntax := quote.Code
-	if markdown.IsDocument(name) {
+	file := filekind.Of(name)
+	switch {
+	case file.IsMarkdown():
 		syntax = quote.Markdown
-	}
-	switch path.Ext(name) {
-	case ".html", ".htm", ".xhtml":
+	case file.Markup == filekind.HTML:
 		syntax = quote.HTML
-	case ".txt", ".text", ".rst", ".adoc", ".asciidoc":
-		if name != "cmakelists.txt" && !strings.HasPrefix(name, "requirements") {
-			syntax = quote.Text
-		}
-	case "":
-		switch name {
-		case "readme", "license", "licence", "notice", "copying", "changelog", "news", "authors":
-			syntax = quote.Text
-		}
+	case file.IsProse():
+		syntax = quote.Text
 	}
 	switch {
 	case kind == Code && syntax != quote.Code:
@@ -113,8 +104,9 @@ func (t *Text) anchored(name string) ([]Span, error) {
 	// Outside Go, an outline may miss a definition, so the name must be absent
 	// altogether. In a document, only an id such as REQ-12 may be no heading's.
 	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#")+1:], "()")
-	unsure := !outline.Known() || path.Ext(t.path) != ".go" && len(t.matcher.Find(last, nil).Matches) > 0
-	if markdown.IsDocument(t.path) && (!unsure || !strings.ContainsAny(name, "0123456789")) {
+	file := filekind.Of(t.path)
+	unsure := !outline.Known() || file.Outline != filekind.GoOutline && len(t.matcher.Find(last, nil).Matches) > 0
+	if file.IsMarkdown() && (!unsure || !strings.ContainsAny(name, "0123456789")) {
 		return nil, &Fault{NotFound, fmt.Sprintf("%s has no heading %q", t.path, name), "correct the heading's name, or cite lines"}
 	}
 	if unsure {

@@ -18,9 +18,10 @@
 package anchor
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // A Def is a definition in code or a section of a document.
@@ -49,17 +50,17 @@ type fit struct {
 func Parse(filePath, text string) *Outline {
 	filePath = strings.ReplaceAll(filePath, `\`, "/")
 	text = strings.TrimPrefix(text, "\uFEFF")
-	ext := extension(filePath, text)
-	switch ext {
-	case "md", "markdown", "mdx", "mdown", "mkd", "mdc", "qmd", "rmd":
+	outline := filekind.OfText(filePath, text).Outline
+	switch outline {
+	case filekind.MarkdownOutline:
 		return &Outline{parseMarkdown(text)}
-	case "go":
+	case filekind.GoOutline:
 		return &Outline{parseGo(text)}
 	}
 	t := newTable(modulesOf(filePath)...)
-	if d := braceDialect(ext); d != nil {
+	if d := braceDialect(outline); d != nil {
 		parseBraces(t, d, text)
-	} else if scan := indentScanner(ext); scan != nil {
+	} else if scan := indentScanner(outline); scan != nil {
 		parseIndented(t, scan(text))
 	} else {
 		return &Outline{}
@@ -99,29 +100,4 @@ func inFileOrder(fits []fit) []Def {
 	}
 	slices.SortStableFunc(defs, func(a, b Def) int { return a.Line - b.Line })
 	return slices.Compact(defs)
-}
-
-// extension returns the file's extension, or the usual one for its kind.
-func extension(filePath, text string) string {
-	if ext := path.Ext(filePath); ext != "" {
-		return strings.ToLower(ext[1:])
-	}
-	if path.Base(filePath) == "Rakefile" {
-		return "rb"
-	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
-		for word := range strings.FieldsSeq(first[2:]) {
-			switch program := strings.TrimRight(path.Base(word), "0123456789."); program {
-			case "python":
-				return "py"
-			case "ruby":
-				return "rb"
-			case "node":
-				return "js"
-			case "sh", "bash", "zsh", "ksh", "lua", "php":
-				return program
-			}
-		}
-	}
-	return ""
 }

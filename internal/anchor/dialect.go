@@ -1,6 +1,10 @@
 package anchor
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // A family is a group of brace languages that are written alike.
 type family int
@@ -42,49 +46,49 @@ type dialect struct {
 	directives     bool // lines that start with # are for a preprocessor
 }
 
-func braceDialect(ext string) *dialect {
-	switch ext {
-	case "c", "h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "cu", "cuh", "ino":
+func braceDialect(outline filekind.Outline) *dialect {
+	switch outline {
+	case filekind.COutline:
 		return &dialect{family: langC, typeFirst: true, directives: true, keywords: roles{
 			roleType: "class struct union", roleEnum: "enum", roleModule: "namespace", roleAlias: "using concept",
 		}.byWord()}
-	case "java":
+	case filekind.JavaOutline:
 		return &dialect{family: langJava, typeFirst: true, keywords: roles{
 			roleType: "class interface record", roleEnum: "enum",
 		}.byWord()}
-	case "cs":
+	case filekind.CSharpOutline:
 		return &dialect{family: langCSharp, typeFirst: true, directives: true, keywords: roles{
 			roleType: "class struct interface record", roleEnum: "enum", roleModule: "namespace",
 		}.byWord()}
-	case "dart":
+	case filekind.DartOutline:
 		return &dialect{family: langDart, typeFirst: true, nestedComments: true, keywords: roles{
 			roleType: "class mixin extension", roleEnum: "enum",
 		}.byWord()}
-	case "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts":
+	case filekind.JSOutline:
 		return &dialect{family: langJS, newlineEnds: true, keywords: roles{
 			roleType: "class interface", roleEnum: "enum", roleModule: "namespace module",
 			roleFunction: "function", roleVariable: "const let var", roleAlias: "type",
 		}.byWord()}
-	case "rs":
+	case filekind.RustOutline:
 		return &dialect{family: langRust, nestedComments: true, keywords: roles{
 			roleType: "struct union trait", roleEnum: "enum", roleModule: "mod", roleExtend: "impl",
 			roleFunction: "fn", roleVariable: "const static mut", roleAlias: "type macro_rules",
 		}.byWord()}
-	case "kt", "kts":
+	case filekind.KotlinOutline:
 		return &dialect{family: langKotlin, newlineEnds: true, nestedComments: true, keywords: roles{
 			roleType: "class interface object", roleEnum: "enum",
 			roleFunction: "fun", roleVariable: "val var", roleAlias: "typealias",
 		}.byWord()}
-	case "scala", "sc":
+	case filekind.ScalaOutline:
 		return &dialect{family: langScala, newlineEnds: true, nestedComments: true, keywords: roles{
 			roleType: "class trait object enum", roleFunction: "def", roleVariable: "val var", roleAlias: "type",
 		}.byWord()}
-	case "swift":
+	case filekind.SwiftOutline:
 		return &dialect{family: langSwift, newlineEnds: true, nestedComments: true, directives: true, keywords: roles{
 			roleType: "class struct protocol actor enum", roleExtend: "extension",
 			roleFunction: "func", roleVariable: "let var case", roleAlias: "typealias associatedtype",
 		}.byWord()}
-	case "php":
+	case filekind.PHPOutline:
 		return &dialect{family: langPHP, keywords: roles{
 			roleType: "class interface trait enum", roleModule: "namespace",
 			roleFunction: "function", roleVariable: "const case",

@@ -1,5 +1,7 @@
 package anchor
 
+import "github.com/sayswho-dev/sayswho/internal/filekind"
+
 // A shape is what a line is to the lines indented under it.
 type shape int
 
@@ -26,17 +28,17 @@ type logicalLine struct {
 	needsCloser bool // its block runs to a closer, however its lines are indented
 }
 
-func indentScanner(ext string) func(text string) []logicalLine {
-	switch ext {
-	case "py", "pyi", "pyw", "bzl", "star":
+func indentScanner(outline filekind.Outline) func(text string) []logicalLine {
+	switch outline {
+	case filekind.PythonOutline:
 		return python().scan
-	case "rb", "rake", "gemspec":
+	case filekind.RubyOutline:
 		return ruby().scan
-	case "lua":
+	case filekind.LuaOutline:
 		return lua().scan
-	case "sh", "bash", "zsh", "ksh":
+	case filekind.ShellOutline:
 		return shell().scan
-	case "yaml", "yml":
+	case filekind.YAMLOutline:
 		return scanYAML
 	}
 	return nil

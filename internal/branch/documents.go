@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/source"
@@ -45,7 +46,7 @@ func mentionsIn(name string, content []byte) []mention {
 // isOwn reports whether a path under the root is a document of the project's
 // own, as opposed to a copy of somebody else's.
 func (t *Tree) isOwn(name string) bool {
-	return markdown.IsDocument(name) && !t.config.IsCapture(name) && path.Base(path.Dir(name)) != ".snapshots"
+	return filekind.Of(name).IsMarkdown() && !t.config.IsCapture(name) && path.Base(path.Dir(name)) != ".snapshots"
 }
 
 // prefix returns the root's path within the repository, and false if the catalog

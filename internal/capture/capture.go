@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -93,7 +94,7 @@ func (in *input) format() Format {
 	case "text/html", "application/xhtml+xml":
 		return HTML
 	case "", "application/octet-stream":
-		if ext == ".html" || ext == ".htm" || ext == ".xhtml" {
+		if filekind.Of(ext).Markup == filekind.HTML {
 			return HTML
 		}
 		// A template or Markdown file may well open with a doctype.

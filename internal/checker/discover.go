@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/check"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // discover returns the documents to check, in order and not yet read.
@@ -94,7 +94,7 @@ func (r *run) documentsIn(ctx context.Context, dir string, report *check.Report)
 	excluded, nested := dir != "." && r.config.Excludes(dir), listing.InNested(dir+"/")
 	var names []string
 	for _, name := range paths {
-		if markdown.IsDocument(name) && under(name) && !r.isFrozen(name) &&
+		if filekind.Of(name).IsMarkdown() && under(name) && !r.isFrozen(name) &&
 			(excluded || !r.config.Excludes(name)) && (nested || !listing.InNested(name)) {
 			names = append(names, name)
 		}

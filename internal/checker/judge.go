@@ -4,12 +4,12 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/history"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
@@ -175,7 +175,7 @@ func (it *item) citation() cite.Citation {
 		c.Where.Lines = append(c.Where.Lines, cite.Span(l.Span))
 	}
 	// The fragment of a link to a web page is the page's business.
-	if it.Lines == nil && it.pin.Path != "" && !strings.Contains(path.Ext(it.pin.Path), "htm") {
+	if it.Lines == nil && it.pin.Path != "" && filekind.Of(it.pin.Path).Markup != filekind.HTML {
 		c.Where.Anchor = it.Anchor
 	}
 	return c

@@ -9,8 +9,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/anchor"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
 	"github.com/sayswho-dev/sayswho/internal/memo"
 )
 
@@ -21,7 +21,7 @@ type outlines = memo.Map[cite.Pin, *anchor.Outline]
 // elsewhere in its file. Such a reference looks wrong from the start, so
 // following its lines would only keep it wrong.
 func (r *run) checkSymbol(ctx context.Context, it *item, c cite.Citation, f *cite.Finding) {
-	if it.Symbol == "" || it.Accepted != "" || len(it.Lines) != 1 || markdown.IsDocument(c.Pin.Path) {
+	if it.Symbol == "" || it.Accepted != "" || len(it.Lines) != 1 || filekind.Of(c.Pin.Path).IsMarkdown() {
 		return
 	}
 	then := c.Pin

@@ -46,7 +46,7 @@ func newDoc(path, text string) *doc {
 // newExcerpt returns a doc for lines that were cut out of their file.
 func newExcerpt(path, text string) *doc {
 	d := newDoc(path, text)
-	if !d.syntax.has(starComments) {
+	if !d.syntax.starComments {
 		return d
 	}
 	for _, r := range d.rows {

@@ -1,6 +1,10 @@
 package drift
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // Alignment is least sure at the ends of an edited span, where one closing
 // brace looks like the next. The shape of the old span settles them.
@@ -57,7 +61,7 @@ func (d *doc) suiteEnd(i int) int {
 	end := i + 1
 	for end < len(d.rows) {
 		inside := d.stateAt(d.rows[end].line)
-		if d.indent(end) <= d.indent(i) && inside.mode == inCode && (d.syntax.layout != blocks || inside.depth <= d.depth(i)) {
+		if d.indent(end) <= d.indent(i) && inside.mode == inCode && (d.syntax.Layout != filekind.Blocks || inside.depth <= d.depth(i)) {
 			break
 		}
 		end++
@@ -82,7 +86,7 @@ func (d *doc) opener(i int) (int, bool) {
 // reshape adjusts t, the edited successor of s, so that a whole statement or
 // block is succeeded by a whole one.
 func (p *pair) reshape(s, t stretch) stretch {
-	if p.old.syntax.layout == prose {
+	if p.old.syntax.Layout == filekind.Flowing {
 		return t
 	}
 	if !p.old.balanced(s) {
@@ -156,7 +160,7 @@ func (d *doc) rebalance(t stretch, limit int, block bool) stretch {
 
 func (d *doc) opensBlock(i int) bool {
 	text := d.rows[i].text
-	return d.syntax.layout == free && text[len(text)-1] == '{'
+	return d.syntax.Layout == filekind.Free && text[len(text)-1] == '{'
 }
 
 // lastHead returns the last statement of s that is indented no deeper than its first row.
@@ -172,10 +176,10 @@ func (d *doc) lastHead(s stretch) int {
 // remark reports whether row i starts as a comment.
 func (d *doc) remark(i int) bool {
 	text := d.rows[i].text
-	for _, leader := range d.syntax.leaders {
-		if leader != "" && strings.HasPrefix(text, leader) {
+	for _, leader := range d.syntax.LineComments {
+		if strings.HasPrefix(text, leader) {
 			return true
 		}
 	}
-	return d.syntax.has(starComments) && (strings.HasPrefix(text, "/*") || d.stateAt(d.rows[i].line).mode == inComment)
+	return d.syntax.starComments && (strings.HasPrefix(text, "/*") || d.stateAt(d.rows[i].line).mode == inComment)
 }

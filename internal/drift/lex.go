@@ -1,6 +1,10 @@
 package drift
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // A gap is what separates a token from the one before it.
 type gap uint8
@@ -90,7 +94,7 @@ func (l *lexer) emit(k kind, text, leader string) {
 
 func (l *lexer) scan(line string) {
 	l.indent = 2 * indentOf(line)
-	if l.layout == prose {
+	if l.Layout == filekind.Flowing {
 		l.scanProse(trim(line))
 		return
 	}
@@ -127,18 +131,18 @@ func (l *lexer) openLine(line string) string {
 	switch {
 	case l.next != touching:
 		l.gap, l.next = l.next, touching
-	case l.layout == free, l.layout == blocks && l.depth > 0:
+	case l.Layout == filekind.Free, l.Layout == filekind.Blocks && l.depth > 0:
 	default:
 		l.gap = broken
 	}
-	if l.has(directives) && rest[0] == '#' {
+	if l.Has(filekind.Directives) && rest[0] == '#' {
 		l.gap, l.next = broken, broken
 	}
-	if l.layout == rules && l.gap == broken && line[0] == '\t' {
+	if l.Layout == filekind.Recipes && l.gap == broken && line[0] == '\t' {
 		l.emit(code, "\t", "")
 	}
 	// A YAML dash is deeper than a key in its column, and opens a level of its own.
-	for column := l.indent; l.layout == keys && strings.HasPrefix(rest, "- "); {
+	for column := l.indent; l.Layout == filekind.Keys && strings.HasPrefix(rest, "- "); {
 		l.indent = column + 1
 		l.emit(code, "-", "")
 		item := strings.TrimLeft(rest[1:], " ")
@@ -157,7 +161,7 @@ func (l *lexer) scanCode(s string) {
 			for n < len(s) && isSpace(s[n]) {
 				n++
 			}
-			if l.has(bareStrings) && afterWord && s[:n] != " " && n < len(s) && s[n] != '#' {
+			if l.Has(filekind.BareStrings) && afterWord && s[:n] != " " && n < len(s) && s[n] != '#' {
 				l.emit(literal, s[:n], "")
 			}
 			l.gap, s = max(l.gap, spaced), s[n:]
@@ -178,7 +182,7 @@ func (l *lexer) scanCode(s string) {
 				s, afterWord = rest, false
 				continue
 			}
-			if c == '<' && l.has(heredocs) && heredoc == "" && l.last != '<' {
+			if c == '<' && l.Has(filekind.Heredocs) && heredoc == "" && l.last != '<' {
 				heredoc = l.heredocName(s)
 			}
 		}

@@ -1,27 +1,31 @@
 package drift
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // open consumes the comment or string that s starts with, if it does.
 func (l *lexer) open(s string) (rest string, ok bool) {
 	c := s[0]
-	for _, leader := range l.leaders {
+	for _, leader := range l.LineComments {
 		// In a shell or a config file, a#b and http://c are single words.
-		inWord := l.gap == touching && l.layout != free && l.layout != blocks
-		if leader != "" && strings.HasPrefix(s, leader) && !inWord {
+		inWord := l.gap == touching && l.Layout != filekind.Free && l.Layout != filekind.Blocks
+		if strings.HasPrefix(s, leader) && !inWord {
 			l.lineComment(s, leader)
 			return "", true
 		}
 	}
 	switch {
-	case l.has(starComments) && strings.HasPrefix(s, "/*"):
+	case l.starComments && strings.HasPrefix(s, "/*"):
 		l.gap = spaced
 		l.emit(word, "/*", "")
 		l.mode = inComment
 		return l.commentBody(s[2:]), true
-	case l.has(tripleQuotes) && (strings.HasPrefix(s, `"""`) || strings.HasPrefix(s, "'''")):
+	case l.Has(filekind.TripleQuotes) && (strings.HasPrefix(s, `"""`) || strings.HasPrefix(s, "'''")):
 		l.closer = s[:3]
-		if l.family == "py" && l.gap == broken && (l.last == ':' || l.last == 0) {
+		if l.family == "python" && l.gap == broken && (l.last == ':' || l.last == 0) {
 			l.emit(code, l.closer, "")
 			l.mode = inDocstring
 			return l.docstringBody(s[3:]), true
@@ -30,10 +34,10 @@ func (l *lexer) open(s string) (rest string, ok bool) {
 	case l.family == "c" && l.last == 'R' && strings.HasPrefix(s, `"(`):
 		l.closer = `)"`
 		return l.stringBody(s, 2), true
-	case oneOf(c, l.long), c == '"' && l.last == '@':
+	case oneOf(c, l.LongQuotes), c == '"' && l.last == '@':
 		l.closer = s[:1]
 		return l.stringBody(s, 1), true
-	case oneOf(c, l.quotes), c == '/' && l.has(regexps) && oneOf(l.last, "(,=:[!&|?{;~"):
+	case oneOf(c, l.Quotes), c == '/' && l.Has(filekind.Regexps) && oneOf(l.last, "(,=:[!&|?{;~"):
 		end := closing(s, 1, s[:1], true)
 		if end < 0 && c != '"' {
 			return s, false // an apostrophe, a lifetime or a slash
@@ -61,7 +65,7 @@ func closing(s string, from int, closer string, escapes bool) int {
 }
 
 func (l *lexer) stringBody(s string, from int) string {
-	raw := l.closer == "`" && l.has(rawBackticks) || l.closer == "'" || l.closer == `)"`
+	raw := l.closer == "`" && l.Has(filekind.RawBackticks) || l.closer == "'" || l.closer == `)"`
 	end := closing(s, from, l.closer, !raw)
 	l.mode, l.last = inCode, '"'
 	if end < 0 {
@@ -124,7 +128,7 @@ func (l *lexer) words(s, leader string) {
 		return
 	}
 	for w := range strings.FieldsFuncSeq(s, func(r rune) bool { return r < 0x80 && isSpace(byte(r)) }) {
-		if l.layout != prose || l.gap == touching {
+		if l.Layout != filekind.Flowing || l.gap == touching {
 			l.gap = spaced
 		}
 		l.emit(word, w, leader)
@@ -140,7 +144,7 @@ func (l *lexer) heredocName(s string) string {
 	if !ok {
 		return ""
 	}
-	if l.family == "sh" {
+	if l.family == "shell" {
 		s = strings.TrimLeft(s, "- ")
 	}
 	name := firstWord(strings.TrimLeft(s, `-~'"\`))

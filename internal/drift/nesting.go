@@ -1,6 +1,10 @@
 package drift
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // A parent is a line that opens a block by indentation.
 type parent struct {
@@ -28,7 +32,7 @@ func (d *doc) parents(s stretch) (chain []parent, ok bool) {
 			}
 			indent = heads[k].indent
 			name := heads[k].text
-			if d.syntax.layout != blocks && name != "-" {
+			if d.syntax.Layout != filekind.Blocks && name != "-" {
 				name = keyOf(d.rows[i].text)
 			}
 			if name == "def" || name == "async" && strings.HasPrefix(d.rows[i].text, "async def") {
@@ -72,7 +76,7 @@ func (d *doc) heads(row int) []token {
 }
 
 // scoped reports whether the meaning of a line depends on the lines it is indented under.
-func (s *syntax) scoped() bool { return s.nests() && s.layout != prose }
+func (s *syntax) scoped() bool { return s.IndentationMatters() && s.Layout != filekind.Flowing }
 
 // sameParents reports whether the old rows s and the new rows t sit in the same blocks.
 func (p *pair) sameParents(s, t stretch) bool {
@@ -89,8 +93,8 @@ func (p *pair) sameParents(s, t stretch) bool {
 	}
 	for i, a := range was {
 		b := now[i]
-		switch layout := p.old.syntax.layout; {
-		case a.name != b.name && layout != byLine:
+		switch layout := p.old.syntax.Layout; {
+		case a.name != b.name && layout != filekind.ByLine:
 			return false
 		case a.name == "def", a.name == "class", p.old.ids[a.row] == p.new.ids[b.row]:
 		case p.new.count[p.old.ids[a.row]] > 0 && p.old.link[a.row] >= 0:

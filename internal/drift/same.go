@@ -2,6 +2,8 @@ package drift
 
 import (
 	"slices"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // maxCompare is the most text that is split into tokens at once. Longer spans
@@ -55,7 +57,7 @@ func (s *syntax) sameTokens(a, b []token) bool {
 		if i > 0 && !s.sameGap(a[i-1], t, u.gap) {
 			return false
 		}
-		if s.nests() && t.gap == broken && u.gap == broken && x.step(t.indent) != y.step(u.indent) {
+		if s.IndentationMatters() && t.gap == broken && u.gap == broken && x.step(t.indent) != y.step(u.indent) {
 			return false
 		}
 	}
@@ -76,7 +78,7 @@ func (s *syntax) sameGap(prev, t token, other gap) bool {
 		return false
 	}
 	before, after := prev.text[len(prev.text)-1], t.text[0]
-	if s.has(noSemicolons) {
+	if s.Has(filekind.NoSemicolons) {
 		ends := isWord(before) || prev.kind == literal || oneOf(before, ")]")
 		starts := isWord(after) || t.kind == literal
 		if ends && starts || prev.text == "return" && after != '}' {
@@ -90,18 +92,15 @@ func (s *syntax) sameGap(prev, t token, other gap) bool {
 func (s *syntax) canTouch(before, after byte) bool {
 	const operators = ".+-*/%&|^=<>?:"
 	switch {
-	case s.layout != free && s.layout != blocks:
+	case s.Layout != filekind.Free && s.Layout != filekind.Blocks:
 		return false
 	case oneOf(before, "([{},;"), oneOf(after, ")]{},;"), before == '>' && after == '<':
 		return true
-	case s.has(spacedWords), isDigit(before) && after == '.', before == '.' && isDigit(after):
+	case s.Has(filekind.SpacedWords), isDigit(before) && after == '.', before == '.' && isDigit(after):
 		return false
 	}
 	return oneOf(before, operators) != oneOf(after, operators)
 }
-
-// nests reports whether indentation carries meaning.
-func (s *syntax) nests() bool { return s.layout != free && !s.has(flatLines) }
 
 // An outline is the indentation of each open block, outermost first.
 type outline []int

@@ -1,6 +1,10 @@
 package drift
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // substance counts the characters that could identify s within its file: those
 // of names, numbers and words, but not of keywords. It stops counting well
@@ -9,7 +13,9 @@ func (d *doc) substance(s stretch) int { return d.countWords(s, true) }
 
 // ownSubstance is like substance, for identifying s among files. It leaves out
 // imports and lint directives, which any file may gain as another loses them.
-func (d *doc) ownSubstance(s stretch) int { return d.countWords(s, d.syntax.layout == prose) }
+func (d *doc) ownSubstance(s stretch) int {
+	return d.countWords(s, d.syntax.Layout == filekind.Flowing)
+}
 
 func (d *doc) countWords(s stretch, withBoilerplate bool) int {
 	const enough = 200

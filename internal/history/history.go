@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
@@ -264,14 +265,14 @@ func uncommitted(ctx context.Context, p *source.Project, c git.Commit) parent {
 		}
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			_, err := os.Lstat(filepath.Join(p.Repo.Dir, name))
-			return err == nil || !markdown.IsDocument(name)
+			return err == nil || !filekind.Of(name).IsMarkdown()
 		}), err
 	})}
 }
 
 func removedBetween(repo *git.Repo, older, newer git.Commit) (names []string, err error) {
 	err = repo.Diff(older.Tree, newer.Tree, func(name string, from, to git.Entry) bool {
-		if from.Mode == git.File && to.Mode != git.File && markdown.IsDocument(name) {
+		if from.Mode == git.File && to.Mode != git.File && filekind.Of(name).IsMarkdown() {
 			names = append(names, name)
 		}
 		return from.Mode == git.Dir

@@ -7,7 +7,6 @@
 package markdown
 
 import (
-	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -51,15 +50,6 @@ type Citation struct {
 	Loose bool
 	// Ignored is set by a sayswho:ignore comment.
 	Ignored bool
-}
-
-// IsDocument reports whether a file's name says that it is Markdown.
-func IsDocument(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mdc":
-		return true
-	}
-	return false
 }
 
 // Extract returns the citations of text, which is UTF-8 with LF line ends, in

@@ -1,9 +1,9 @@
 package markdown
 
 import (
-	"path"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -263,11 +263,11 @@ func isAnchor(ref spelling.Ref) bool {
 	if ref.Anchor == "" || ref.Doubtful || strings.Contains(ref.Path, " ") {
 		return false
 	}
-	if IsDocument(ref.Path) {
+	file := filekind.Of(ref.Path)
+	if file.IsMarkdown() {
 		return !strings.ContainsAny(ref.Anchor, "<>{}*…") && strings.Trim(ref.Anchor, "L.-") != "" && !strings.HasSuffix(ref.Anchor, "-")
 	}
-	switch strings.ToLower(path.Ext(ref.Path)) {
-	case ".html", ".htm", ".svg", ".json", ".xml", ".xsd", ".css", ".txt", ".rst", ".adoc", ".toml", ".csv", ".ipynb":
+	if file.Outline == filekind.NoOutline && file.Class != filekind.Code {
 		return false
 	}
 	return spelling.IsIdentifier(ref.Anchor) && strings.Trim(ref.Anchor, "Lnxy") != "" // not the placeholder #Lnn

@@ -3,6 +3,8 @@ package markdown
 import (
 	"strings"
 	"unicode"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // citingPart returns the length of the start of text that has to be parsed:
@@ -36,12 +38,13 @@ func mayCite(text string) bool {
 		if next := at(text, i+1); !isDigit(next) && next != 'L' {
 			return strings.HasSuffix(text[:i], "【F") || next == 'c' && strings.HasPrefix(text[i:], ":codex-")
 		}
-		// A path has a dot, a slash or a capital; a time, a host's name or an image has none.
+		// A path has a dot, a slash or a capital, or is a usual name; a time, a host or an image is neither.
 		word := wordBefore(text, i)
 		return strings.ContainsFunc(word, func(r rune) bool { return r == '.' || r == '/' || r == '\\' || 'A' <= r && r <= 'Z' }) &&
 			strings.ContainsFunc(word, unicode.IsLetter) && !strings.Contains(word, "://") ||
 			strings.HasSuffix(text[:i], "`") || opensFence(text, i) ||
-			strings.HasPrefix(word, "file:") || strings.Contains(word, "](")
+			strings.HasPrefix(word, "file:") || strings.Contains(word, "](") ||
+			filekind.IsUsual(strings.TrimLeftFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }))
 	}) || each(text, '#', func(i int) bool { // a.go#L12, `a.go#Name`, and forges' fragments
 		word := wordBefore(text, i)
 		fragment := text[i+1 : min(len(text), i+maxLabel)]

@@ -13,8 +13,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/capture"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/source"
-	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -67,7 +67,7 @@ func captureExtension(from string, got capture.Result) string {
 	if u, err := url.Parse(got.URL); err == nil && got.URL != "" {
 		from = u.Path
 	}
-	if from = strings.ReplaceAll(from, `\`, "/"); got.Format == capture.Text && spelling.HasKnownName(from) && path.Ext(from) != "" {
+	if from = strings.ReplaceAll(from, `\`, "/"); got.Format == capture.Text && filekind.IsUsual(from) && path.Ext(from) != "" {
 		return strings.ToLower(path.Ext(from))
 	}
 	return ".txt"

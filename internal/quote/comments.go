@@ -1,9 +1,13 @@
 package quote
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+)
 
 // commentMarks open the lines of a wrapped comment.
-const commentMarks = "/#*;"
+const commentMarks = filekind.CommentMarks
 
 // commentCuts leaves only the words of whole-line comments. Any other line
 // becomes a NUL, which no quote can be read across.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
 )
 
 // wide stands in the cache for an answer that depends on other files too.
@@ -94,7 +94,7 @@ func (p *Project) sumNow(ctx context.Context, q question) string {
 // unless they are from one.
 func (p *Project) treeState(ctx context.Context, q question) string {
 	const maxDirty = 500
-	documents := markdown.IsDocument(q.path)
+	documents := filekind.Of(q.path).IsMarkdown()
 	then, err := p.commitTree(ctx, cite.Pin{Commit: string(q.commit)})
 	if err != nil {
 		return ""
@@ -109,7 +109,7 @@ func (p *Project) treeState(ctx context.Context, q question) string {
 		}
 		h := sha256.New()
 		for _, name := range dirty {
-			if rel, under := strings.CutPrefix(name, p.Prefix); under && (documents || !markdown.IsDocument(name)) {
+			if rel, under := strings.CutPrefix(name, p.Prefix); under && (documents || !filekind.Of(name).IsMarkdown()) {
 				text, _ := trackable(p.now.peek(ctx, rel))
 				fmt.Fprintf(h, "%q %d %s", name, len(text), text)
 			}

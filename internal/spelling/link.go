@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // Target reads a link's destination. It reports false for one that names no
@@ -20,7 +22,7 @@ func Target(text string, at Extent) (Ref, bool) {
 	if !r.take("file://", "vscode://file", "cci:1://file://", "cci:7://file://") {
 		scheme, _, found := strings.Cut(written, ":")
 		if written == "" || written[0] == '#' || strings.HasPrefix(written, "//") ||
-			found && len(scheme) > 1 && !strings.ContainsAny(scheme, "./#") && !HasKnownName(scheme) {
+			found && len(scheme) > 1 && !strings.ContainsAny(scheme, "./#") && !filekind.IsUsual(scheme) {
 			return Ref{}, false
 		}
 	}
@@ -41,7 +43,7 @@ func Target(text string, at Extent) (Ref, bool) {
 			ref.Lines, ref.Anchor = nil, unescape(fragment)
 		}
 	}
-	ref.Doubtful = !HasKnownName(ref.Path)
+	ref.Doubtful = !filekind.IsUsual(ref.Path)
 	return ref, ref.Path != ""
 }
 
@@ -69,7 +71,7 @@ func (r *Ref) WithLabel(text string, at Extent) {
 	sameFile := label.Path == "" || path.Base(label.Path) == path.Base(r.Path) &&
 		(strings.Trim(folder, ".…") == "" || target == "//" || strings.Contains(target, "/"+folder+"/"))
 	switch {
-	case !sameFile && label.Lines != nil && len(r.Lines) > 0 && HasKnownName(label.Path) && !strings.ContainsAny(label.Path, " …"):
+	case !sameFile && label.Lines != nil && len(r.Lines) > 0 && filekind.IsUsual(label.Path) && !strings.ContainsAny(label.Path, " …"):
 		r.Malformed = fmt.Sprintf("the link's label names %s, but its target is %s", label.Path, r.Path)
 	case !sameFile && label.Lines == nil && IsIdentifier(at.In(text)) && text[at.From-1] == '`':
 		r.Symbol = at.In(text)

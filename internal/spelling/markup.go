@@ -3,6 +3,7 @@ package spelling
 import (
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
@@ -85,6 +86,6 @@ func Fence(text string, info Extent) (Ref, bool) {
 	}
 	ref := Ref{At: info, Name: Name{clean(r.rest(), false), Extent{r.at, info.To}}}
 	ref.Lines = []Range{{Span: lines.Span{Start: start, End: end}, startAt: startAt, endAt: endAt}}
-	ref.Doubtful = !HasKnownName(ref.Path)
+	ref.Doubtful = !filekind.IsUsual(ref.Path)
 	return ref, plausible(ref.Path)
 }

@@ -5,33 +5,17 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // maxPath bounds the look back for the start of a path.
 const maxPath = 1024
 
-const extensions = " adoc asm astro bash bat bazel bib bzl c cc cfg cjs clj cljs cmake conf cpp cr cs csproj css csv cts cu cue cxx d dart" +
-	" diff dockerfile el elm env erb erl ex exs f90 fish fs gemspec gleam glsl go gql gradle graphql groovy h haml hbs hcl hh hpp hrl hs htm html" +
-	" hxx ini ipynb j2 java jinja jl js json json5 jsonc jsonl jsx kt kts lean less lisp lock log lua m markdown md mdc mdx mjs mk ml mli mm mod" +
-	" mts nim nix patch php pl plist pm prisma properties proto ps1 psm1 py pyi pyx qml r rake rb rego rkt rs rst s sass sbt scala scm scss sh" +
-	" sol sql sv svelte svg swift tcl tex tf tmpl toml tpl ts tsv tsx twig txt typ v vb vhd vim vue wgsl xaml xml xsd yaml yml zig zsh "
-
-// HasKnownName reports whether a path ends in a usual name or extension for a
-// text file.
-func HasKnownName(name string) bool {
-	base := path.Base(name)
-	switch base {
-	case "Makefile", "Dockerfile", "Gemfile", "Rakefile", "Justfile", "Jenkinsfile", "Containerfile", "CODEOWNERS", ".gitignore":
-		return true
-	}
-	ext := strings.ToLower(path.Ext(base))
-	return len(ext) > 1 && len(ext) < len(base) && strings.Contains(extensions, " "+ext[1:]+" ")
-}
-
 // doubtful reports whether name and its first number may be something other
 // than a file and a line.
 func doubtful(name string, number int) bool {
-	if !HasKnownName(name) {
+	if !filekind.IsUsual(name) {
 		return true
 	}
 	if strings.Contains(name, "/") {
@@ -55,7 +39,7 @@ func plausible(name string) bool {
 		return false
 	}
 	// A bare lower-case word is an image, a host or a key: redis:7.
-	return strings.ContainsAny(name, "./") || base[0] >= 'A' && base[0] <= 'Z'
+	return strings.ContainsAny(name, "./") || base[0] >= 'A' && base[0] <= 'Z' || filekind.IsUsual(base)
 }
 
 func isPathRune(r rune) bool {
@@ -170,7 +154,7 @@ func LinesOf(text string, at int) (Ref, bool) {
 		r.at = name.To
 	}
 	ref := Ref{Name: Name{clean(name.In(text), !ticked), name}, Lines: []Range{first}}
-	ok = (!ticked || r.take("`")) && HasKnownName(ref.Path) && (r.peek(0) != ':' || !isDigit(r.peek(1)))
+	ok = (!ticked || r.take("`")) && filekind.IsUsual(ref.Path) && (r.peek(0) != ':' || !isDigit(r.peek(1)))
 	ref.At, ref.Doubtful = Extent{at, r.at}, doubtful(ref.Path, 0)
 	return ref, ok
 }
@@ -205,7 +189,7 @@ func Whole(text string, at Extent) Ref {
 		}
 	}
 	ref.Name = Name{clean(text[at.From:end], false), Extent{at.From, end}}
-	ref.Doubtful = !HasKnownName(ref.Path)
+	ref.Doubtful = !filekind.IsUsual(ref.Path)
 	return ref
 }
 
