@@ -113,9 +113,7 @@ func TestLedgerWritersAtOnceLoseNothing(t *testing.T) {
 func TestLedgerSurvivesAFaultAtEveryStep(t *testing.T) {
 	t.Parallel()
 	d := newLedgerDir(t)
-	if d.command("strace", "-o", os.DevNull, "-e", "inject=getpid:delay_exit=1", "true").Run() != nil {
-		t.Skip("strace cannot inject faults here")
-	}
+	d.needFaults()
 	old, outcomes := d.catalog(), map[string]int{}
 	// strace counts calls for each thread, so only a file's first call of a kind is
 	// sure to be struck. Removing the lock is such a call, and follows the rename.

@@ -15,9 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func (a *app) browserCommands() []*cobra.Command {
@@ -128,10 +128,5 @@ func writeWhole(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	dir, err := os.OpenRoot(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return textfile.Create(dir, filepath.Base(path), content)
+	return durable.WriteFile(path, content)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/web"
 )
@@ -54,7 +54,7 @@ answers. The exit status is 0 whatever the report says.`,
 			_, err := out.WriteTo(c.stdout)
 			return err
 		}
-		if err := os.WriteFile(c.abs(f.output), out.Bytes(), 0o666); err != nil {
+		if err := durable.WriteFile(c.abs(f.output), out.Bytes()); err != nil {
 			return fmt.Errorf("cannot write the report: %w", err)
 		}
 		if !c.json {

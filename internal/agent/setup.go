@@ -163,7 +163,7 @@ func (c Change) write(ctx context.Context, path string) error {
 	case c.Action != Delete && bytes.Equal(now, c.After):
 		return nil
 	case !bytes.Equal(now, c.Before):
-		return textfile.ErrChanged
+		return durable.ErrChanged
 	case c.Action == Delete:
 		return os.Remove(path)
 	}

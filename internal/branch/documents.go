@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
@@ -196,7 +197,7 @@ func (t *Tree) Relink(ctx context.Context, keep bool) (*Relinking, error) {
 	}
 	var failures []error
 	for _, w := range r.Rewrites {
-		if err := textfile.Replace(dir, w.File, w.Before, w.After); err != nil {
+		if err := durable.Replace(dir, w.File, w.Before, w.After); err != nil {
 			failures = append(failures, fmt.Errorf("%s was not rewritten: %w", w.File, err))
 			done = slices.DeleteFunc(done, func(m catalog.Mention) bool { return m.File == w.File })
 		}

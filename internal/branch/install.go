@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -90,7 +91,7 @@ func addAttribute(catalog string) error {
 	old, err := textfile.Read(dir, name, textfile.Document)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return textfile.Create(dir, name, []byte(line+end))
+		return durable.Create(dir, name, []byte(line+end))
 	case err != nil:
 		return err
 	case bytes.IndexByte(old, 0) >= 0:
@@ -101,5 +102,5 @@ func addAttribute(catalog string) error {
 	if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
 		line = end + line
 	}
-	return textfile.Replace(dir, name, old, []byte(string(old)+line+end))
+	return durable.Replace(dir, name, old, []byte(string(old)+line+end))
 }

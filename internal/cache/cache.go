@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sayswho-dev/sayswho/internal/durable"
+
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -133,14 +135,7 @@ func (c *Cache) Save() {
 			data = append(binary.BigEndian.AppendUint32(append(data, k[:]...), uint32(len(e.value))), e.value...)
 		}
 	}
-	f, err := os.CreateTemp(dir, "*.history")
-	if err != nil {
-		return
-	}
-	_, err = f.Write(append(c.sum(data), data...))
-	if f.Close() != nil || err != nil || os.Rename(f.Name(), c.path) != nil {
-		_ = os.Remove(f.Name())
-	}
+	_ = durable.WriteFile(c.path, append(c.sum(data), data...)) // a cache that is not saved is only slower
 	c.dirty = false
 	prune(dir)
 }

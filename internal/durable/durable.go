@@ -1,4 +1,9 @@
-// Package durable lets many processes take turns at replacing one file.
+// Package durable gives a file new content in one step. Once that is done it is
+// on the disk; after an error or a crash the file is whole, either old or new.
+// A file that was there keeps its permissions, and the next write of a file
+// removes what a killed one left beside it.
+//
+// With [Lock], many processes take turns at reading and replacing one file.
 package durable
 
 import (
@@ -14,8 +19,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // patience is how long a writer waits for its turn.
@@ -37,9 +40,7 @@ func Companions(path string) (lock, temp string) {
 
 // Lock waits for the right to replace the file at path, which need not exist.
 func Lock(ctx context.Context, path string) (*File, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = target(path)
 	name, _ := Companions(path)
 	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("its lock %s is not a regular file", filepath.Base(name))
@@ -71,8 +72,8 @@ func (f *File) Unlock() {
 	}
 }
 
-// Replace gives the file what write writes, as a [textfile.Write].
-func (f *File) Replace(write func(io.Writer) error) error {
+// Replace gives the file what fill writes.
+func (f *File) Replace(fill func(io.Writer) error) error {
 	dir, err := os.OpenRoot(filepath.Dir(f.path))
 	if err != nil {
 		return cause(err)
@@ -81,12 +82,15 @@ func (f *File) Replace(write func(io.Writer) error) error {
 	// One name for every writer, so that each clears up after a killed one.
 	_, temp := Companions(filepath.Base(f.path))
 	_ = dir.Remove(temp)
-	return textfile.Write{Fill: write, Temp: temp}.To(dir, filepath.Base(f.path))
+	return write{root: dir, name: filepath.Base(f.path), fill: fill}.through(temp)
 }
 
 // cause drops the name of a companion, which the user never gave.
 func cause(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
 		return e.Err
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/capture"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -88,5 +89,5 @@ func storeCapture(root *os.Root, name string, content []byte) error {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return textfile.Create(root, name, content)
+	return durable.Create(root, name, content)
 }

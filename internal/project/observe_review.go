@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/review"
 	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -116,7 +117,7 @@ func (f decisionsFile) add(more review.Decisions) error {
 	}
 	defer dir.Close()
 	if f.raw == nil {
-		return textfile.Create(dir, filepath.Base(f.path), content)
+		return durable.Create(dir, filepath.Base(f.path), content)
 	}
-	return textfile.Replace(dir, filepath.Base(f.path), f.raw, content)
+	return durable.Replace(dir, filepath.Base(f.path), f.raw, content)
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/checker"
 	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
-	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Project is a root directory and its settings. It holds nothing open, each
@@ -157,7 +157,7 @@ func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report,
 			return report, err
 		}
 		for _, r := range report.Rewrites {
-			if err := textfile.Replace(files.Root, r.File, r.Before, r.After); err != nil {
+			if err := durable.Replace(files.Root, r.File, r.Before, r.After); err != nil {
 				failed = append(failed, check.Problem{File: r.File, Message: fmt.Sprintf("%s was not rewritten: %v", r.File, err)})
 			} else {
 				written = append(written, r)

@@ -1,4 +1,4 @@
-// Package textfile reads and rewrites text files as people really save them.
+// Package textfile reads and edits text files as people really save them.
 // Everything past this package sees UTF-8 with LF line ends and no BOM.
 package textfile
 

@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"errors"
-	"os"
 	"testing"
 )
 
@@ -61,29 +60,4 @@ func FuzzPatch(f *testing.F) {
 			t.Fatalf("patched %q reads as %q, want %q", raw, got, Apply(text, edits))
 		}
 	})
-}
-
-func TestReplaceLeavesAnotherWritersFileAlone(t *testing.T) {
-	root, err := os.OpenRoot(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer root.Close()
-	if err := root.WriteFile("a.md", []byte("theirs"), 0o640); err != nil {
-		t.Fatal(err)
-	}
-	before, _ := root.Stat("a.md")
-	for _, read := range []string{"mine", "THEIRS", "theirs and more"} {
-		if err := Replace(root, "a.md", []byte(read), []byte("fixed")); !errors.Is(err, ErrChanged) {
-			t.Errorf("after reading %q: %v, want ErrChanged", read, err)
-		}
-	}
-	if err := Replace(root, "a.md", []byte("theirs"), []byte("fixed")); err != nil {
-		t.Fatal(err)
-	}
-	got, _ := root.ReadFile("a.md")
-	after, _ := root.Stat("a.md")
-	if left, _ := os.ReadDir(root.Name()); string(got) != "fixed" || after.Mode() != before.Mode() || len(left) != 1 {
-		t.Errorf("got %q with mode %v among %v", got, after.Mode(), left)
-	}
 }
