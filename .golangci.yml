@@ -33,6 +33,9 @@ linters:
             - "**/internal/**"
             - "!**/internal/{agent,mcp,render,server,web}/**"
             - "!$test"
+          list-mode: lax
+          allow: # a leaf, which the rule for hosts keeps so
+            - github.com/sayswho-dev/sayswho/internal/agent/host
           deny:
             - {pkg: github.com/sayswho-dev/sayswho$, desc: the root package is for other programs}
             - {pkg: github.com/sayswho-dev/sayswho/internal/agent, desc: a front end is above this}
@@ -70,8 +73,22 @@ linters:
             - github.com/sayswho-dev/sayswho/internal/result
             - github.com/sayswho-dev/sayswho/internal/textfile
             - github.com/sayswho-dev/sayswho/internal/wording
+        hosts:
+          files:
+            - "**/internal/agent/{call,host,rawjson}/*.go"
+            - "!$test"
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/go-json-experiment/json
+            - github.com/sayswho-dev/sayswho/internal/agent/call
+            - github.com/sayswho-dev/sayswho/internal/agent/rawjson
+            - github.com/sayswho-dev/sayswho/internal/result
+            - github.com/sayswho-dev/sayswho/internal/textfile
+            - github.com/sayswho-dev/sayswho/internal/wording
         pure:
           files:
+            - "**/internal/agent/host/*.go"
             - "**/{check,cite,evidence,gate,ledger}/*.go"
             - "**/internal/{anchor,drift,filekind,gutter,jcs,lines,markdown,quote,redact,result,spelling,wording}/*.go"
             - "!$test"

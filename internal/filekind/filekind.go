@@ -46,7 +46,7 @@ const (
 	Markdown
 	MDX
 	ReST
-	AsciiDoc
+	AsciiDoc //nolint:revive // as its makers spell it
 	HTML
 )
 

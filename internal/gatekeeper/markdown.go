@@ -10,6 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/markdown"
 )
 
@@ -109,7 +110,7 @@ func (k *keeper) mentionReader(ctx context.Context) mentionReader {
 		return names
 	})
 	return mentionReader{func(name string) bool {
-		return slices.ContainsFunc(tools(), func(tool string) bool { return sameTool(name, tool) })
+		return slices.ContainsFunc(tools(), func(tool string) bool { return host.SameTool(name, tool) })
 	}}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -92,7 +93,7 @@ func (k *keeper) against(ctx context.Context, b gate.Binding, ref reference, c *
 		return as(b, gate.UnknownInvocation, "the call is no longer recorded", k.offer(ctx))
 	}
 	b.Invocation, b.Tool, b.Origin, b.Failed = c.ID, cmp.Or(b.Tool, c.Tool), gate.Origin(c.Origin), &c.Failed
-	if ref.tool != "" && !sameTool(ref.tool, c.Tool) {
+	if ref.tool != "" && !host.SameTool(ref.tool, c.Tool) {
 		return as(b, gate.ToolMismatch, fmt.Sprintf("%s is a call of %s, not of %s", c.ID, c.Tool, b.Tool), "name the tool "+c.Tool+", or cite the call that you mean")
 	}
 	f := k.resolve(ctx, c, ref, &b)

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
@@ -111,7 +112,7 @@ func (s *session) seen(ctx context.Context) iter.Seq[*call] {
 // idsOf lists the session's calls of a tool, or of any tool if it is "".
 func (s *session) idsOf(ctx context.Context, tool string) (ids []string) {
 	for _, row := range s.rows(ctx) {
-		if row.Kind == store.Tool && (tool == "" || sameTool(tool, row.Tool)) {
+		if row.Kind == store.Tool && (tool == "" || host.SameTool(tool, row.Tool)) {
 			ids = append(ids, row.ID)
 		}
 	}
@@ -131,14 +132,4 @@ func (s *session) offer(ctx context.Context) string {
 		return "this session has recorded no call: call the tool and cite its id, or drop the claim"
 	}
 	return "cite a call of this session, or drop the claim; the latest are " + strings.Join(list[max(0, len(list)-shown):], ", ")
-}
-
-// sameTool allows for hosts, which show a model one name and report another.
-func sameTool(a, b string) bool {
-	names := func(long, short string) bool {
-		return long == "exec_command" && short == "Bash" || long == "functions."+short ||
-			strings.HasPrefix(long, "mcp__") && strings.HasSuffix(long, "__"+short) ||
-			strings.HasPrefix(long, "mcp_") && strings.SplitN(long+"_", "_", 3)[2] == short+"_"
-	}
-	return a == b || names(a, b) || names(b, a)
 }
