@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // URL captures the document at an http or https address. User info in the
 // address is sent as basic authentication and appears in no result or error.
-func URL(ctx context.Context, address string) (Result, error) {
+func URL(ctx context.Context, address string, rules *redact.Redactor) (Result, error) {
 	u, err := url.Parse(address)
 	// These errors do not repeat the address: where a password lies in a
 	// malformed one is not known.
@@ -35,13 +36,13 @@ func URL(ctx context.Context, address string) (Result, error) {
 	}
 	in, final, err := download(ctx, u, textfile.Source)
 	if err != nil {
-		return Result{}, fmt.Errorf("%s: %w", publicURL(u), err)
+		return Result{}, fmt.Errorf("%s: %w", publicURL(u, rules), err)
 	}
 	r, err := convert(ctx, in)
 	if err != nil {
-		return Result{}, fmt.Errorf("%s: %w", publicURL(u), err)
+		return Result{}, fmt.Errorf("%s: %w", publicURL(u, rules), err)
 	}
-	r.Name, r.URL = urlName(u), publicURL(final)
+	r.Name, r.URL = urlName(u), publicURL(final, rules)
 	return r, nil
 }
 
@@ -112,31 +113,10 @@ func withoutAddress(err error) error {
 	return err
 }
 
-// publicURL spells u without user info, fragment or secret query values.
-func publicURL(u *url.URL) string {
+// publicURL spells u without user info, fragment or secrets.
+func publicURL(u *url.URL, rules *redact.Redactor) string {
 	public := *u
 	public.User, public.Fragment, public.RawFragment = nil, "", ""
-	params := strings.Split(public.RawQuery, "&")
-	for i, param := range params {
-		if key, _, ok := strings.Cut(param, "="); ok && isSecretParam(key) {
-			params[i] = key + "=REDACTED"
-		}
-	}
-	public.RawQuery = strings.Join(params, "&")
-	return public.String()
-}
-
-func isSecretParam(key string) bool {
-	key = strings.ToLower(key)
-	last := key[strings.LastIndexAny(key, "-_.")+1:]
-	switch last {
-	case "key", "apikey", "sig", "jwt", "auth", "pwd":
-		return true
-	}
-	for _, word := range []string{"token", "secret", "password", "signature", "credential"} {
-		if strings.HasSuffix(last, word) {
-			return true
-		}
-	}
-	return false
+	// Brackets have no place in an address.
+	return strings.ReplaceAll(rules.Address(public.String()), redact.Marker, "REDACTED")
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -42,7 +43,7 @@ func TestURLFormats(t *testing.T) {
 			w.Header().Set("Content-Type", tt.contentType)
 			_, _ = io.WriteString(w, tt.body)
 		})
-		r, err := URL(t.Context(), base+"/a.html")
+		r, err := URL(t.Context(), base+"/a.html", nil)
 		if err != nil || string(r.Text) != tt.want || r.Format != tt.format {
 			t.Errorf("%s: got %s %q, %v", tt.contentType, r.Format, r.Text, err)
 		}
@@ -59,9 +60,23 @@ func TestURLRedirectWithCredentials(t *testing.T) {
 			_, _ = io.WriteString(w, "here")
 		}
 	})
-	r, err := URL(t.Context(), withUser(base)+"/old")
+	r, err := URL(t.Context(), withUser(base)+"/old", nil)
 	if want := base + "/new?page=2&X-Amz-Signature=REDACTED"; err != nil || r.URL != want || r.Name != "127-0-0-1-old" {
 		t.Errorf("got %+v, %v; want URL %s", r, err, want)
+	}
+}
+
+func TestURLIsRedactedLikeAnyOtherText(t *testing.T) {
+	base := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "here") })
+	rules, err := redact.New([]string{`acct-\d+`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const query = "/a?passwd=%s&key=%s&next=%%2Fb%%3Ftoken%%3D%s&for=%s&code=404&sort_key=name"
+	r, err := URL(t.Context(), base+fmt.Sprintf(query, "x", "abc", "hunter2", "acct-7"), rules)
+	want := base + fmt.Sprintf(query, "REDACTED", "REDACTED", "REDACTED", "REDACTED")
+	if err != nil || r.URL != want {
+		t.Errorf("got %s, %v; want %s", r.URL, err, want)
 	}
 }
 
@@ -97,7 +112,7 @@ func TestURLRefuses(t *testing.T) {
 		strings.Replace(base, "http", "ftp", 1): "http:// or https://",
 		"http://alice:hunter2@":                 "no host",
 	} {
-		_, err := URL(t.Context(), address)
+		_, err := URL(t.Context(), address, nil)
 		wantError(t, err, want)
 		if said := fmt.Sprint(err); strings.Contains(said, "alice") || strings.Contains(said, "hunter2") {
 			t.Errorf("credentials in %q", said)
@@ -130,7 +145,7 @@ func TestURLStopsWhenCancelled(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := URL(ctx, base); !errors.Is(err, context.Canceled) {
+	if _, err := URL(ctx, base, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }

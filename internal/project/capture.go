@@ -39,7 +39,9 @@ type Capture struct {
 func (p *Project) Capture(ctx context.Context, from, to string) (Capture, error) {
 	get := capture.File
 	if strings.Contains(from, "://") {
-		get = capture.URL
+		get = func(ctx context.Context, address string) (capture.Result, error) {
+			return capture.URL(ctx, address, p.config.Redactor)
+		}
 	}
 	got, err := get(ctx, from)
 	if err != nil {

@@ -85,6 +85,13 @@ func classify(name string) kind {
 	return parameter
 }
 
+// secretParameter reports whether a parameter's name alone makes it a secret.
+// That of a code or a session does not, since most of those are harmless.
+func secretParameter(name string) bool {
+	k := classify(name)
+	return k > parameter || k == parameter && (hasSuffixFold(name, "key") || hasSuffixFold(name, "sig") || hasSuffixFold(name, "signature"))
+}
+
 // Within returns the name by which to judge a member of a group. In a group such
 // as "secrets", one with no telling name is a secret if it looks random.
 func Within(group, name string) string {

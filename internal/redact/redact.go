@@ -93,7 +93,7 @@ func (r *Redactor) Text(s string) string {
 // Field redacts a decoded value that stands under name: a JSON member, a header
 // or a form field. The name may be a label, such as "Confirm password:".
 func (r *Redactor) Field(name, value string) string {
-	name = strings.TrimRight(name, " :*]")
+	name = trimLabel(name)
 	sc := scanner{s: value}
 	switch k := classify(name); k {
 	case plain, parameter:
@@ -112,6 +112,23 @@ func (r *Redactor) Field(name, value string) string {
 		value = mask(value, sc.spans)
 	}
 	return r.Text(value)
+}
+
+// Address redacts a URL that has no fragment. It is known to be data, so a
+// parameter with a telling name is masked whatever its value looks like.
+func (r *Redactor) Address(address string) string {
+	path, query, found := strings.Cut(address, "?")
+	if !found {
+		return r.Text(address)
+	}
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		if value != "" && secretParameter(name) {
+			pairs[i] = name + "=" + Marker
+		}
+	}
+	return r.Text(path + "?" + strings.Join(pairs, "&"))
 }
 
 // Masked reports whether s holds a marker.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/redact"
 )
 
 // A document is parsed HTML. No script runs and no style sheet is read, so only
@@ -114,7 +115,7 @@ func (d *document) addElement(parent *page.Node, e *html.Node) {
 		n.SetState("disabled", "")
 	}
 	if e.Data == "input" || e.Data == "textarea" {
-		n.Secret = strings.EqualFold(attr(e, "type"), "password") || in(attr(e, "autocomplete"), " current-password new-password one-time-code cc-number cc-csc ")
+		n.Secret = strings.EqualFold(attr(e, "type"), "password") || redact.Sensitive(attr(e, "autocomplete"))
 		if !in(n.Role, " button checkbox radio switch ") {
 			n.Value = attr(e, "value")
 		}

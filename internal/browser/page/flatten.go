@@ -126,7 +126,7 @@ func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
 	}
 	if squeeze(e.Text) == squeeze(e.Name) {
 		e.Text = ""
-	} else if e.Text != "" && sensitive(e.Name) && opaque(e.Text) {
+	} else if e.Text != "" && redact.Sensitive(e.Name) && opaque(e.Text) {
 		f.learn(e.Text)
 	}
 	if e.Name+e.Text != "" || among(n.Role, widgetRoles) {
@@ -137,8 +137,8 @@ func (f *flattener) visit(n *Node, parent *element, inWhole bool) {
 // field lists a form field. A snapshot shows a password as it shows any text, so
 // all that was typed is masked; a choice or a small number stays.
 func (f *flattener) field(n *Node, e *element) {
-	value, secret := cmp.Or(fold(n.Value), fold(textIn(n))), n.Secret || sensitive(cmp.Or(e.Name, f.label))
-	secret = secret || n.Role == "textbox" && strings.Contains(strings.ToLower(e.Name), "password")
+	value, secret := cmp.Or(fold(n.Value), fold(textIn(n))), n.Secret || redact.Sensitive(cmp.Or(e.Name, f.label))
+	secret = secret || n.Role == "textbox" && redact.AsksForSecret(e.Name)
 	options := optionsIn(n, nil)
 	if len(options) > 0 && n.Value == "" {
 		value = ""
@@ -169,9 +169,9 @@ func (f *flattener) field(n *Node, e *element) {
 // labelled returns text, and takes it for a secret if the text before it names
 // one, as a table's "API key" does for the next cell.
 func (f *flattener) labelled(text string) string {
-	if opaque(text) && sensitive(f.label) {
+	if opaque(text) && redact.Sensitive(f.label) {
 		f.learn(text)
-	} else if label, value, ok := strings.Cut(text, ": "); ok && opaque(value) && sensitive(label) {
+	} else if label, value, ok := strings.Cut(text, ": "); ok && opaque(value) && redact.Sensitive(label) {
 		f.learn(value)
 	}
 	f.announced(text)
@@ -188,7 +188,7 @@ func (f *flattener) announced(text string) {
 			continue
 		}
 		label := strings.TrimSuffix(strings.TrimSuffix(sentence[:at], ":"), " is")
-		if len(label) < at && sensitive(label) {
+		if len(label) < at && redact.Sensitive(label) {
 			f.learn(code)
 		}
 	}
@@ -207,7 +207,7 @@ func (f *flattener) table(n *Node) {
 	if len(cells) > 0 && cells[len(cells)-1].Role == "columnheader" {
 		f.secretColumns = nil
 		for _, header := range cells {
-			f.secretColumns = append(f.secretColumns, sensitive(fold(cmp.Or(header.Name, textIn(header)))))
+			f.secretColumns = append(f.secretColumns, redact.Sensitive(fold(cmp.Or(header.Name, textIn(header)))))
 		}
 		return
 	}

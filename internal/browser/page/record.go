@@ -73,7 +73,7 @@ func (p *Page) Redacted(facts Facts, rules *redact.Redactor) evidence.Record {
 func (s *scrubber) learnOutputs(outputs []Output) {
 	paired := map[string]bool{}
 	for _, out := range outputs {
-		if stem, ok := strings.CutSuffix(out.Property, "name"); ok && slices.ContainsFunc(out.Values, sensitive) {
+		if stem, ok := strings.CutSuffix(out.Property, "name"); ok && slices.ContainsFunc(out.Values, redact.Sensitive) {
 			paired[stem+"value"] = true
 		}
 	}
@@ -89,7 +89,7 @@ func (s *scrubber) learnOutputs(outputs []Output) {
 
 // secretOutput reports whether any part of an output's key names a secret.
 func secretOutput(out Output) bool {
-	return slices.ContainsFunc(strings.Split(out.Key, "."), sensitive)
+	return slices.ContainsFunc(strings.Split(out.Key, "."), redact.Sensitive)
 }
 
 // pathOf returns all of an absolute URL that follows its origin.

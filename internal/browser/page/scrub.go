@@ -64,7 +64,7 @@ func maskWord(word string) string {
 		return maskURL(word)
 	}
 	if len(word) >= shortestKey && !strings.HasPrefix(word, "/") && !redact.Masked(word) &&
-		strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && generated(word) {
+		strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower) && redact.Generated(word) {
 		return redact.Marker
 	}
 	return word
@@ -100,33 +100,6 @@ func withoutWords(name string, values []string) string {
 		}
 	}
 	return name
-}
-
-// sensitive reports whether a label or a key names a secret. It knows the words
-// of forms, and asks the redactor about the rest.
-func sensitive(label string) bool {
-	if label == "" || len(label) > 60 {
-		return false
-	}
-	const probe = "q7Zx2Lm9Vb4Tk8Wd"
-	if (*redact.Redactor)(nil).Field(label, probe) != probe {
-		return true
-	}
-	var words []string
-	start, previous := 0, ' '
-	for i, r := range label + " " {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			if word := strings.TrimFunc(label[start:i], func(r rune) bool { return !unicode.IsLetter(r) }); word != "" {
-				words = append(words, strings.ToLower(word))
-			}
-			start = i
-		}
-		previous = r
-	}
-	if n := len(words); n > 1 && among(words[n-1], " code codes number id phrase ") {
-		return among(words[n-2], " card security verification recovery backup time fa access auth session seed account pin ")
-	}
-	return len(words) > 0 && among(words[len(words)-1], " password passwort pin cvv cvc otp totp ssn iban csrf xsrf nonce cookie ")
 }
 
 // opaque reports whether text could be a code or a key, and is no sentence.
@@ -165,7 +138,7 @@ func maskURL(address string) string {
 		case i == 2 && parts[1] == "" && at >= 0:
 			part, hasParameters = redact.Marker+parts[i][at:], false
 		case i == 2 && parts[1] == "":
-		case generated(part), i > 0 && len(part) >= 8 && opaque(part) && grants(parts[i-1]):
+		case redact.Generated(part), i > 0 && len(part) >= 8 && opaque(part) && redact.Grants(parts[i-1]):
 			part = redact.Marker
 		}
 		if parts[i] = part; hasParameters {
@@ -188,7 +161,7 @@ func maskParameters(query string) string {
 	pairs := strings.Split(query, "&")
 	for i, pair := range pairs {
 		switch name, value, _ := strings.Cut(pair, "="); {
-		case generated(name) || value == "" && opaque(name):
+		case redact.Generated(name) || value == "" && opaque(name):
 			pairs[i] = redact.Marker
 		case value == "":
 		case len(value) > 12 || !among(strings.ToLower(name), " page per_page limit offset sort order lang hl locale tab view step "):
@@ -196,16 +169,4 @@ func maskParameters(query string) string {
 		}
 	}
 	return strings.Join(pairs, "&")
-}
-
-// generated reports whether a word looks random and is no UUID or slug.
-func generated(word string) bool {
-	return len(word) >= 16 && (*redact.Redactor)(nil).Field("auth", word) != word
-}
-
-// grants reports whether the part of a path after this one gives access.
-func grants(part string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(part), func(r rune) bool { return r == '-' || r == '_' }), func(word string) bool {
-		return among(word, " reset token tokens invite invites invitation verify confirm activate magic session share unsubscribe password ")
-	})
 }
