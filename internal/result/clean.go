@@ -2,7 +2,6 @@ package result
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/redact"
@@ -26,9 +25,9 @@ func Clean(raw []byte, r *redact.Redactor) (Cleaned, error) {
 		return Cleaned{}, err
 	}
 	c := Cleaned{Root: root}
-	if blocks := contentBlocks(root); blocks != nil {
+	if texts, ok := content(root); ok {
 		c.Failed = root.Member("isError").Text() == "true"
-		c.Root, err = unwrapContent(root.Member("structuredContent"), blocks)
+		c.Root, err = unwrapContent(root.Member("structuredContent"), texts)
 	} else if root.Kind == String && strings.HasPrefix(strings.TrimSpace(text), `"`) {
 		c.Root, err = read(root.Value)
 	}
@@ -52,64 +51,14 @@ func read(text string) (*Node, error) {
 	return n, nil
 }
 
-// contentBlocks returns the array of blocks if n is an MCP result or is that
-// array. It is strict, since a tool's own JSON may have a "content" too.
-func contentBlocks(n *Node) *Node {
-	blocks := n
-	if n.Kind == Object {
-		foreign := func(m *Node) bool {
-			return !slices.Contains([]string{"content", "structuredContent", "isError", "_meta", "resultType"}, m.Key)
-		}
-		if slices.ContainsFunc(n.Children, foreign) {
-			return nil
-		}
-		if blocks = n.Member("content"); blocks == nil && n.Member("structuredContent") != nil {
-			return &Node{Kind: Array}
-		}
-	}
-	if blocks == nil || blocks.Kind != Array || len(blocks.Children) == 0 && (blocks == n || len(n.Children) == 1) {
-		return nil
-	}
-	for _, b := range blocks.Children {
-		if !isBlock(b) {
-			return nil
-		}
-	}
-	return blocks
-}
-
-func isBlock(b *Node) bool {
-	has := func(key string) bool { return b.Member(key) != nil }
-	switch b.Member("type").Text() {
-	case "text", "input_text", "output_text":
-		return has("text") && !slices.ContainsFunc(b.Children, func(m *Node) bool {
-			return !slices.Contains([]string{"type", "text", "annotations", "_meta", "citations", "cache_control"}, m.Key)
-		})
-	case "image", "audio":
-		return has("data") || has("source")
-	case "resource":
-		return has("resource")
-	case "resource_link":
-		return has("uri")
-	}
-	return false
-}
-
 // unwrapContent prefers the structured result, then blocks that are each JSON,
 // then one that is JSON among notes, then the text of all blocks.
-func unwrapContent(structured, blocks *Node) (*Node, error) {
+func unwrapContent(structured *Node, blocks []string) (*Node, error) {
 	if structured != nil && structured.Text() != "null" {
 		return structured, nil
 	}
-	var texts []string
-	for _, b := range blocks.Children {
-		for _, text := range []*Node{b.Member("text"), b.Member("resource").Member("text"), b.Member("uri")} {
-			if text != nil {
-				texts = append(texts, text.Text())
-			}
-		}
-	}
-	if len(texts) == 0 && len(blocks.Children) > 0 {
+	texts := Words(blocks)
+	if len(texts) == 0 && len(blocks) > 0 {
 		return nil, nil
 	}
 	if len(texts) < 2 {

@@ -30,7 +30,7 @@ func TestCleanAndRefs(t *testing.T) {
 		`[{"type":"text","text":"{\"a\":1}"},{"type":"text","text":"{\"a\":2}"}]`:    `$[0] {"a":1} | $[1] {"a":2}`,
 		`{"content":[{"type":"text","text":"two"}],"structuredContent":{"n":[2]}}`:   `$.n[0] 2`,
 		`{"content":[{"type":"text","text":"a"}],"page":1}`:                          `$.content[0] {"type":"text","text":"a"}`,
-		`[{"type":"text","text":"a","id":7}]`:                                        `$[0] {"type":"text","text":"a","id":7}`,
+		`[{"type":"text","text":"a","id":7}]`:                                        `$ a`,
 		`{"password":"hunter2-x9","u":"pg://a:\u001b[1ms3cr3t9@h"}`:                  `$ {"password":"[REDACTED]","u":"pg://a:[REDACTED]@h"}`,
 		`[{"name":"DB_PASSWORD","value":"hunter2-x9"},{"commit":"3f2a9c1d3f2a9c1"}]`: `$[0] {"name":"DB_PASSWORD","value":"[REDACTED]"} | $[1] {"commit":"3f2a9c1d3f2a9c1"}`,
 	} {

@@ -4,11 +4,10 @@
 package call
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // A Call is one use of a tool.
@@ -45,54 +44,25 @@ func Content(v *rawjson.Value) string {
 	return v.Text()
 }
 
-// Blocks returns the text of each content block, and whether v is a list of them
-// and nothing else. A block of an unknown kind is kept as JSON.
+// Blocks is [result.Blocks] for a part of a host's message.
 func Blocks(v *rawjson.Value) (texts []string, ok bool) {
-	ok = len(v.Array()) > 0
-	for _, block := range v.Array() {
-		text, known := blockText(block)
-		if !known {
-			text, ok = string(block.Raw()), false
-		}
-		if text != "" {
-			texts = append(texts, text)
-		}
+	if v.Kind() != '[' {
+		return nil, false
 	}
-	return texts, ok
+	list, err := result.Parse(string(v.Raw()))
+	if err != nil {
+		return []string{v.Text()}, false // it is past a limit, which the recorder names
+	}
+	return result.Blocks(list)
 }
 
-// blockText looks past the type, which a tool's own rows of data may have too.
-func blockText(block *rawjson.Value) (text string, known bool) {
-	switch block.Str("type") {
-	case "text", "input_text", "output_text":
-		foreign := func(m *rawjson.Value) bool {
-			return !slices.Contains([]string{"type", "text", "annotations", "_meta", "citations", "cache_control"}, m.Name)
-		}
-		return block.Str("text"), block.Get("text").Kind() == '"' && !slices.ContainsFunc(block.Items(), foreign)
-	case "resource":
-		return cmp.Or(block.Str("resource", "text"), block.Str("resource", "uri")), block.Get("resource") != nil
-	case "resource_link":
-		return Lines(block.Str("name"), block.Str("uri"), block.Str("description")), block.Get("uri") != nil
-	case "search_result":
-		texts, _ := Blocks(block.Get("content"))
-		return Lines(block.Str("title"), block.Str("source"), Lines(texts...)), block.Get("content") != nil
-	case "document", "image", "audio", "image_url", "input_image", "input_file":
-		texts, _ := Blocks(block.Get("source", "content"))
-		if block.Str("source", "type") == "text" {
-			texts = []string{block.Str("source", "data")}
-		}
-		return cmp.Or(Lines(texts...), Media), block.First("source", "data", "image_url", "file_id", "file_data", "file_url") != nil
-	}
-	return "", false
-}
-
-// Media stands for an image, a sound or a file, of which there is no text to keep.
-const Media = "[media]"
+// Media stands for an image, a sound or a file.
+const Media = result.Media
 
 // Join makes one result of several texts. The recorder has the one rule for that,
 // so they are handed to it as MCP content.
 func Join(texts []string) string {
-	if words := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == Media }); len(words) > 0 {
+	if words := result.Words(texts); len(words) > 0 {
 		texts = words
 	} else if len(texts) > 0 {
 		return Media
@@ -102,7 +72,7 @@ func Join(texts []string) string {
 	}
 	blocks := make([]string, len(texts))
 	for i, text := range texts {
-		blocks[i] = `{"type":"text","text":` + rawjson.Quote(text) + `}`
+		blocks[i] = result.TextBlock(text)
 	}
 	return `{"content":[` + strings.Join(blocks, ",") + `]}`
 }
@@ -124,13 +94,13 @@ const ReceiptKey = "sayswho_receipt"
 
 // MCP returns what an MCP tool result says: its structured content if it has any
 // and the host shows that, else its content blocks.
-func MCP(result *rawjson.Value, showsStructured bool) string {
-	texts, _ := Blocks(result.Get("content"))
-	if structured := result.First("structuredContent"); structured != nil && (showsStructured || len(texts) == 0) {
+func MCP(reply *rawjson.Value, showsStructured bool) string {
+	texts, _ := Blocks(reply.Get("content"))
+	if structured := reply.First("structuredContent"); structured != nil && (showsStructured || len(texts) == 0) {
 		return `{"structuredContent":` + string(structured.Raw()) + `}`
 	}
-	if result.Get("content").Kind() != '[' {
-		return string(result.Raw())
+	if reply.Get("content").Kind() != '[' {
+		return string(reply.Raw())
 	}
 	return Join(texts)
 }

@@ -20,6 +20,7 @@ var results = []struct {
 	{"PostToolUse", "Grep", `{"mode":"files_with_matches","filenames":["a"]}`, "Found 1 file\na", false},
 	{"PostToolUse", "Grep", `{"mode":"content","filenames":[],"content":""}`, "No matches found", false},
 	{"PostToolUse", "mcp__a__b", `[{"type":"text","text":"[1]"}]`, "[1]", false},
+	{"PostToolUse", "mcp__a__b", `[{"type":"text","text":"[1]","mimeType":"application/json"}]`, "[1]", false},
 	{"PostToolUse", "mcp__a__b", `[{"type":"image","name":"a row"}]`, `[{"type":"image","name":"a row"}]`, false},
 	{"PostToolUse", "mcp__a__b", `{"content":[],"isError":true}`, "", true},
 	{"PostToolUseFailure", "Bash", `null,"error":"Exit code 3\nboom"`, "Exit code 3\nboom", true},

@@ -5,20 +5,21 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // stamp adds a receipt to a result.
-func (r *Relay) stamp(tool string, result *rawjson.Value, receipt string) (edits rawjson.Edits) {
-	block := `{"type":"text","text":` + rawjson.Quote(receipt) + `}`
-	switch content := result.Get("content"); {
+func (r *Relay) stamp(tool string, reply *rawjson.Value, receipt string) (edits rawjson.Edits) {
+	block := result.TextBlock(receipt)
+	switch content := reply.Get("content"); {
 	case content == nil:
-		edits = result.Add("content", "["+block+"]")
+		edits = reply.Add("content", "["+block+"]")
 	case content.Kind() == 0:
 		edits = content.Replace("[" + block + "]")
 	case content.Kind() == '[':
 		edits = content.Add("", block)
 	}
-	if structured := result.Get("structuredContent"); structured.Kind() == '{' && !r.closed[tool] && structured.Get(call.ReceiptKey) == nil {
+	if structured := reply.Get("structuredContent"); structured.Kind() == '{' && !r.closed[tool] && structured.Get(call.ReceiptKey) == nil {
 		edits = append(edits, structured.Add(call.ReceiptKey, rawjson.Quote(receipt))...)
 	}
 	return edits

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // An envelope is any of the JSON objects in which a page arrives.
@@ -17,8 +18,8 @@ type envelope struct {
 	Result *envelope `json:"result"`
 	Nodes  []axNode  `json:"nodes"`
 	// The result of an MCP tool.
-	Content    []treeNode `json:"content"`
-	Structured *envelope  `json:"structuredContent"`
+	Content    jsontext.Value `json:"content"`
+	Structured *envelope      `json:"structuredContent"`
 	// A capture by a Playwright script.
 	URL               string           `json:"url"`
 	ObservedAt        string           `json:"observedAt"`
@@ -31,9 +32,8 @@ type envelope struct {
 	Role word `json:"role"`
 }
 
-// A treeNode is a node of a nested snapshot, or a block of MCP content.
+// A treeNode is a node of a nested snapshot.
 type treeNode struct {
-	Type     word       `json:"type"`
 	NodeID   word       `json:"nodeId"`
 	Role     word       `json:"role"`
 	Name     word       `json:"name"`
@@ -98,7 +98,21 @@ func readList(text string, opts Options) (*page.Page, error) {
 	case list[0].Role != "":
 		return nested("playwright", list)
 	}
-	return (&envelope{Content: list}).page(opts)
+	return (&envelope{Content: jsontext.Value(text)}).page(opts)
+}
+
+// readContent reads the page that the text of MCP content blocks shows.
+func readContent(content jsontext.Value, opts Options) (*page.Page, error) {
+	list, err := result.Parse(string(content))
+	if err != nil {
+		return nil, errNoPage
+	}
+	texts, ok := result.Blocks(list)
+	texts = result.Words(texts)
+	if !ok || len(texts) == 0 {
+		return nil, errNoPage
+	}
+	return Read(strings.ReplaceAll(strings.Join(texts, "\n"), "\r\n", "\n"), opts)
 }
 
 func (e *envelope) page(opts Options) (p *page.Page, err error) {
@@ -114,16 +128,7 @@ func (e *envelope) page(opts Options) (p *page.Page, err error) {
 	case e.Snapshot != nil:
 		p, err = nested("playwright", []treeNode{*e.Snapshot})
 	default:
-		var texts []string
-		for _, block := range e.Content {
-			if block.Type == "text" {
-				texts = append(texts, strings.ReplaceAll(string(block.Text), "\r\n", "\n"))
-			}
-		}
-		if texts == nil {
-			return nil, errNoPage
-		}
-		return Read(strings.Join(texts, "\n"), opts)
+		return readContent(e.Content, opts)
 	}
 	if err != nil {
 		return nil, err
