@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
-	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Record tool calls and check answers, as a hook of a coding agent",
-		Long: `Answer one event of Claude Code, Codex or Gemini CLI, whose payload is on
+		Long: `Answer one event of ` + wording.Or(host.Titles()) + `, whose payload is on
 standard input. "sayswho init --agent" sets it up.
 
 At the start of a session it explains how to cite. After a tool call it records
@@ -33,14 +34,14 @@ it cannot record or check, it warns the user and lets the agent be.`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if _, typed := terminal(os.Stdin); typed {
-				return usageError("the hook reads a payload from an agent; to set that up, run: sayswho init --agent claude|codex|gemini")
+				return usageError("the hook reads a payload from an agent; to set that up, run: " + agent.SetupCommand())
 			}
 			// The runtime exits 2 for a fault that cannot be recovered from, unless told to abort.
 			debug.SetTraceback("crash")
 			a.reply(agent.Hook{Session: sessionOf(session), Open: func(ctx context.Context, dir string) (*gatekeeper.Gate, error) {
 				if !cmd.Flags().Changed("directory") && a.root == "" {
 					// The agent's shell may have wandered out of the project.
-					a.dir = firstDirectory(os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("GEMINI_PROJECT_DIR"), dir, a.dir)
+					a.dir = firstDirectory(append(hostRoots(), dir, a.dir)...)
 				}
 				return a.openGate(ctx)
 			}}.Answer(cmd.Context(), a.stdin))
@@ -52,6 +53,15 @@ it cannot record or check, it warns the user and lets the agent be.`,
 	return cmd
 }
 
+// hostRoots returns the folder in which the session began, as each host would tell it.
+func hostRoots() []string {
+	var dirs []string
+	for _, variable := range host.RootVariables() {
+		dirs = append(dirs, os.Getenv(variable))
+	}
+	return dirs
+}
+
 func firstDirectory(dirs ...string) (dir string) {
 	for _, dir = range dirs {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
@@ -61,7 +71,7 @@ func firstDirectory(dirs ...string) (dir string) {
 	return dir
 }
 
-func (a *app) reply(event string, r hook.Reply) {
+func (a *app) reply(event string, r host.Reply) {
 	if r.Warning = render.Safe(r.Warning); r.Warning != "" {
 		fmt.Fprintln(a.stderr, r.Warning)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -32,9 +33,12 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import [FILE|-]",
 		Short: "Record the tool calls in a saved transcript or trace",
 		Long: `Record the tool calls of a finished run, so that its answer can be checked. The
-format is detected: OpenAI Chat Completions or Responses, Anthropic Messages, a
-Claude Code or Codex transcript, or an OTLP JSON trace. Importing a file again
-adds only what is new in it.`,
+format is detected: OpenAI Chat Completions or Responses, Anthropic Messages, an
+OTLP JSON trace, or an agent's own transcript. Importing a file again adds only
+what is new in it.
+
+Agents keep their transcripts at:
+` + transcriptPlaces(),
 		Example: "  sayswho import run.json --session eval-17\n  sayswho gate --session eval-17 answer.md",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -87,4 +91,14 @@ func (a *app) printImported(report imported) {
 	if unowned {
 		render.Complaint(a.stderr, "the file names no session, so no answer can cite its calls", "import it with --session")
 	}
+}
+
+func transcriptPlaces() string {
+	var places []string
+	for _, h := range host.All() {
+		if h.Transcripts.Row != nil {
+			places = append(places, "  "+h.Transcripts.Where+" ("+h.Title+")")
+		}
+	}
+	return strings.Join(places, "\n")
 }

@@ -10,30 +10,29 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
-	"github.com/sayswho-dev/sayswho/internal/agent/settings"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
 // A hostList is the --agent flag, which may be repeated.
-type hostList []settings.Host
+type hostList []*host.Host
 
 func (l *hostList) register(cmd *cobra.Command, usage string) {
 	cmd.Flags().Var(l, "agent", usage)
-	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(strings.Split(l.Type(), "|"), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(host.Names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (l *hostList) String() string { return "" }
-func (l *hostList) Type() string   { return "claude|codex|gemini" }
+func (l *hostList) Type() string   { return strings.Join(host.Names(), "|") }
 
 func (l *hostList) Set(names string) error {
 	for name := range strings.SplitSeq(names, ",") {
-		named := func(h settings.Host) bool { return h.Name == name }
-		i := slices.IndexFunc(settings.Hosts(), named)
-		if i < 0 {
-			return errors.New("it must be one of " + strings.ReplaceAll(l.Type(), "|", ", "))
+		h := host.Named(name)
+		if h == nil {
+			return errors.New("it must be one of " + strings.Join(host.Names(), ", "))
 		}
-		if !slices.ContainsFunc(*l, named) {
-			*l = append(*l, settings.Hosts()[i])
+		if !slices.Contains(*l, h) {
+			*l = append(*l, h)
 		}
 	}
 	return nil
@@ -92,7 +91,7 @@ func (a *app) initAgents(ctx context.Context, root string, s agentSetup) error {
 			render.Complaint(a.stderr, "sayswho is not on the PATH, so the settings have its path on this machine", "before you share them, put it there, and set them up afresh")
 		}
 		for _, h := range s.hosts {
-			fmt.Fprintf(a.stdout, "%s: %s\n", h.Title, h.Next)
+			fmt.Fprintf(a.stdout, "%s: %s\n", h.Title, h.Settings.Next)
 		}
 	}
 	return nil

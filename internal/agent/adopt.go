@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
@@ -71,8 +72,10 @@ func covers(adopted []gate.Invocation, tool, shown string) bool {
 		texts := v.Result
 		if v.Origin == gate.FromRun {
 			run, _ := rawjson.Parse([]byte(v.Result))
-			code := run.Get("exit_code").Text()
-			texts = strings.Join([]string{run.Str("stdout"), run.Str("stderr"), "Exit code " + code, "Exit Code: " + code}, "\n")
+			texts = run.Str("stdout") + "\n" + run.Str("stderr")
+			for _, label := range host.ExitLabels() {
+				recorded[label+run.Get("exit_code").Text()] = true
+			}
 		}
 		for line := range strings.Lines(texts) {
 			recorded[strings.TrimSpace(line)] = true

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/agent/settings"
 	"github.com/sayswho-dev/sayswho/internal/api"
@@ -42,16 +43,16 @@ type Check struct {
 
 // Doctor checks the loop in a project: for the hosts given, or else for those that
 // are set up. It never runs a command that the project's files name.
-func Doctor(ctx context.Context, p *project.Project, hosts []settings.Host) []Check {
+func Doctor(ctx context.Context, p *project.Project, hosts []*host.Host) []Check {
 	var checks []Check
-	for _, h := range settings.Hosts() {
-		asked := slices.ContainsFunc(hosts, func(o settings.Host) bool { return o.Name == h.Name })
+	for _, h := range host.All() {
+		asked := slices.Contains(hosts, h)
 		if c, present := checkHost(p.Root(), h); asked || present && len(hosts) == 0 {
 			checks = append(checks, c...)
 		}
 	}
 	if len(checks) == 0 {
-		checks = append(checks, Check{"agent", Fail, "no agent is set up in " + p.Root(), "run: sayswho init --agent claude|codex|gemini"})
+		checks = append(checks, Check{"agent", Fail, "no agent is set up in " + p.Root(), "run: " + SetupCommand()})
 	} else {
 		checks = append(checks, checkStore(ctx, p))
 	}
@@ -63,9 +64,9 @@ func Doctor(ctx context.Context, p *project.Project, hosts []settings.Host) []Ch
 		trial(ctx, "mcp", "the MCP server starts, and has the gate tool", tryServer))
 }
 
-func checkHost(root string, h settings.Host) (checks []Check, present bool) {
+func checkHost(root string, h *host.Host) (checks []Check, present bool) {
 	repair := "run: sayswho init --agent " + h.Name
-	for _, file := range h.Files() {
+	for _, file := range h.Settings.Files() {
 		state, err := inspect(h, root, file)
 		if home, _ := os.UserHomeDir(); err == nil && len(state.Programs) == 0 && home != "" {
 			if users, err := inspect(h, home, file); err == nil && len(users.Programs) > 0 {
@@ -95,12 +96,12 @@ func checkHost(root string, h settings.Host) (checks []Check, present bool) {
 	return checks, present
 }
 
-func inspect(h settings.Host, dir, file string) (settings.State, error) {
+func inspect(h *host.Host, dir, file string) (settings.State, error) {
 	_, text, err := readSettings(filepath.Join(dir, file))
 	if err != nil {
 		return settings.State{}, err
 	}
-	return h.Inspect(file, text, Program())
+	return settings.Inspect(h, file, text, Program())
 }
 
 func checkStore(ctx context.Context, p *project.Project) Check {
@@ -125,7 +126,8 @@ func checkStore(ctx context.Context, p *project.Project) Check {
 			return Check{"store", OK, "it can be written to, and a hook last recorded a call at " + v.Time.Local().Format(time.DateTime), ""}
 		}
 	}
-	return Check{"store", Warn, "it can be written to, but has no recent call from a hook", "start a new session of the agent; Codex also needs the hooks trusted, with /hooks"}
+	hints := append([]string{"start a new session of the agent"}, host.Caveats()...)
+	return Check{"store", Warn, "it can be written to, but has no recent call from a hook", strings.Join(hints, "; ")}
 }
 
 // trial runs this program as a host would, in an empty project.

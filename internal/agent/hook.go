@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -42,20 +42,20 @@ type Hook struct {
 
 // Answer reads a payload, and returns the event's name and the reply. It has no
 // error: what went wrong is the reply's warning.
-func (h Hook) Answer(ctx context.Context, in io.Reader) (string, hook.Reply) {
+func (h Hook) Answer(ctx context.Context, in io.Reader) (string, host.Reply) {
 	limited, cancel := context.WithTimeoutCause(ctx, hookLimit, fmt.Errorf("it took more than %v", hookLimit))
 	defer cancel()
-	e, err := bounded(limited, func() (hook.Event, error) { return readEvent(in) })
+	e, err := bounded(limited, func() (host.Event, error) { return readEvent(in) })
 	e.Session = cmp.Or(h.Session, e.Session)
-	var reply hook.Reply
+	var reply host.Reply
 	if err == nil {
-		reply, err = bounded(limited, func() (hook.Reply, error) { return h.handle(limited, e) })
+		reply, err = bounded(limited, func() (host.Reply, error) { return h.handle(limited, e) })
 	}
 	if err == nil {
 		return e.Name, reply
 	}
 	// A store that has kept the agent waiting is not tried again.
-	if e.Kind == hook.Stop && e.Agent == "" && e.Session != "" && !errors.Is(err, context.DeadlineExceeded) {
+	if e.Kind == host.Stop && e.Agent == "" && e.Session != "" && !errors.Is(err, context.DeadlineExceeded) {
 		h.noteUnchecked(ctx, e, err)
 	}
 	return e.Name, failure(e, explained(err))
@@ -83,7 +83,7 @@ func bounded[T any](ctx context.Context, work func() (T, error)) (none T, _ erro
 
 // noteUnchecked tells the audit of an answer that got no verdict, if it can. The
 // user is warned of the cause either way.
-func (h Hook) noteUnchecked(ctx context.Context, e hook.Event, cause error) {
+func (h Hook) noteUnchecked(ctx context.Context, e host.Event, cause error) {
 	ctx, cancel := patient(ctx, 0)
 	defer cancel()
 	_ = guarded(func() error {
@@ -96,31 +96,31 @@ func (h Hook) noteUnchecked(ctx context.Context, e hook.Event, cause error) {
 	})
 }
 
-func failure(e hook.Event, err error) hook.Reply {
+func failure(e host.Event, err error) host.Reply {
 	switch e.Kind {
-	case hook.Tool:
+	case host.Tool:
 		tool := cmp.Or(brief(e.Call.Tool), "a tool")
-		return hook.Reply{
+		return host.Reply{
 			Warning: fmt.Sprintf("sayswho could not record a call of %s: %v", tool, err),
 			Context: "sayswho: a call of " + tool + " could not be recorded, so it has no id to cite.",
 		}
-	case hook.Stop:
-		return hook.Reply{Warning: "sayswho could not check this answer: " + err.Error()}
+	case host.Stop:
+		return host.Reply{Warning: "sayswho could not check this answer: " + err.Error()}
 	}
 	return Unable(err)
 }
 
 // Unable is the reply of a hook that could not so much as begin.
-func Unable(err error) hook.Reply {
-	return hook.Reply{Warning: "sayswho could not record or check anything: " + err.Error()}
+func Unable(err error) host.Reply {
+	return host.Reply{Warning: "sayswho could not record or check anything: " + err.Error()}
 }
 
-func readEvent(in io.Reader) (e hook.Event, err error) {
+func readEvent(in io.Reader) (e host.Event, err error) {
 	// A result of the greatest size grows when it is written as a JSON string.
 	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gatekeeper.MaxResult}.ReadAll(in, 16<<10)
 	_, _ = io.Copy(io.Discard, in) // the host may not expect a broken pipe
 	if err == nil {
-		e, err = hook.Parse([]byte(textfile.UTF8(raw)))
+		e, err = host.ParseEvent([]byte(textfile.UTF8(raw)))
 	}
 	if err != nil {
 		err = fmt.Errorf("cannot read the hook's payload: %w", err)
@@ -128,39 +128,39 @@ func readEvent(in io.Reader) (e hook.Event, err error) {
 	return e, err
 }
 
-func (h Hook) handle(ctx context.Context, e hook.Event) (hook.Reply, error) {
+func (h Hook) handle(ctx context.Context, e host.Event) (host.Reply, error) {
 	switch {
-	case e.Kind == hook.Start:
+	case e.Kind == host.Start:
 		// The MCP server has no other way to learn the session.
-		return hook.Reply{Context: citationForm + "\nThe gate tool of the sayswho MCP server checks a draft; the session is `" + e.Session + "`."}, nil
-	case e.Kind == hook.Other:
-		return hook.Reply{}, nil
-	case e.Kind == hook.Tool && checksDraft(e):
-		return hook.Reply{}, nil
-	case e.Session == "" && e.Kind != hook.Tool:
-		return hook.Reply{}, errors.New("the payload has no session_id")
+		return host.Reply{Context: citationForm + "\nThe gate tool of the sayswho MCP server checks a draft; the session is `" + e.Session + "`."}, nil
+	case e.Kind == host.Other:
+		return host.Reply{}, nil
+	case e.Kind == host.Tool && checksDraft(e):
+		return host.Reply{}, nil
+	case e.Session == "" && e.Kind != host.Tool:
+		return host.Reply{}, errors.New("the payload has no session_id")
 	}
 	quick, cancel := patient(ctx, len(e.Call.Result)+len(e.Prompt))
 	defer cancel()
 	g, err := h.Open(quick, e.Dir)
 	if err != nil {
-		return hook.Reply{}, err
+		return host.Reply{}, err
 	}
 	defer g.Close()
 	if err := recordPrompts(quick, g, e.Session, e.Prompt); err != nil {
-		return hook.Reply{}, err
+		return host.Reply{}, err
 	}
 	switch e.Kind {
-	case hook.Tool:
+	case host.Tool:
 		receipts, err := afterTool(quick, g, e)
-		return hook.Reply{Context: receipts}, err
-	case hook.Stop:
+		return host.Reply{Context: receipts}, err
+	case host.Stop:
 		if err := g.Ready(quick); err != nil {
-			return hook.Reply{}, err
+			return host.Reply{}, err
 		}
 		return atStop(ctx, g, e)
 	}
-	return hook.Reply{}, nil
+	return host.Reply{}, nil
 }
 
 var (
@@ -172,7 +172,7 @@ var (
 
 // checksDraft reports whether a call asked the gate, as a tool or in a shell. Its
 // verdict repeats what the draft invented, which a record would make seen.
-func checksDraft(e hook.Event) bool {
+func checksDraft(e host.Event) bool {
 	if strings.HasSuffix(strings.ReplaceAll(e.Call.Tool, "__", "_"), "_sayswho_gate") {
 		return true
 	}
@@ -183,7 +183,7 @@ func checksDraft(e hook.Event) bool {
 	return gateCommand().MatchString(args.Str("command")) && gateRefusal().MatchString(e.Shown)
 }
 
-func afterTool(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (string, error) {
+func afterTool(ctx context.Context, g *gatekeeper.Gate, e host.Event) (string, error) {
 	if e.Call.Session = e.Session; e.Session != "" {
 		adopted, err := adopt(ctx, g, e.Session, e.Shown)
 		if err != nil {

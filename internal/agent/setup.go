@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/settings"
 	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/redact"
@@ -30,6 +31,9 @@ func Program() string {
 	}
 	return "sayswho"
 }
+
+// SetupCommand returns the command that sets up a host, with the choice of them.
+func SetupCommand() string { return "sayswho init --agent " + strings.Join(host.Names(), "|") }
 
 // An Action is what becomes of a file.
 type Action string
@@ -73,21 +77,21 @@ func (e *SettingsError) Unwrap() error { return e.Err }
 
 // Plan works out how to add sayswho to the settings of hosts, or to remove it. It
 // writes nothing, so one bad file leaves all of them as they were.
-func Plan(root string, hosts []settings.Host, remove bool) (changes []Change, err error) {
+func Plan(root string, hosts []*host.Host, remove bool) (changes []Change, err error) {
 	program := Program()
 	for _, h := range hosts {
-		edit := h.Add
+		edit := settings.Add
 		if remove {
-			edit = h.Remove
+			edit = settings.Remove
 		}
-		for _, file := range h.Files() {
-			c, err := plan(root, file, func(text string) (string, error) { return edit(file, text, program) })
+		for _, file := range h.Settings.Files() {
+			c, err := plan(root, file, func(text string) (string, error) { return edit(h, file, text, program) })
 			if err != nil {
 				return nil, &SettingsError{file, err}
 			}
-			if remove && file == h.Servers {
+			if remove && file == h.Settings.Servers {
 				after, _ := textfile.Decode(c.After)
-				c.Kept = h.HasServer(after)
+				c.Kept = settings.HasServer(h, after)
 			}
 			changes = append(changes, c)
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/agent/hook"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
@@ -67,10 +67,10 @@ func lastAttempt(ctx context.Context, g *gatekeeper.Gate, session, agent string)
 	return last, false, err
 }
 
-func atStop(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (hook.Reply, error) {
+func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, error) {
 	if e.NoAnswer {
 		// The transcript may lag, and end with the answer before this one.
-		return hook.Reply{}, errors.New("the payload does not have its text")
+		return host.Reply{}, errors.New("the payload does not have its text")
 	}
 	short := func(text string) string { return digest(text)[:12] }
 	now := attempt{size: len(e.Answer), digest: short(e.Answer)}
@@ -79,7 +79,7 @@ func atStop(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (hook.Reply, 
 	}
 	last, refused, err := lastAttempt(ctx, g, e.Session, now.agent)
 	if err != nil {
-		return hook.Reply{}, err
+		return host.Reply{}, err
 	}
 	// The same answer again is a retry, even if the host does not say so.
 	if e.Retry || refused && last.digest == now.digest && last.retries < maxRetries {
@@ -92,20 +92,20 @@ func atStop(ctx context.Context, g *gatekeeper.Gate, e hook.Event) (hook.Reply, 
 		answer = strings.TrimPrefix(answer[last.size:], "\n")
 	}
 	if strings.TrimSpace(answer) == "" {
-		return hook.Reply{}, nil
+		return host.Reply{}, nil
 	}
 	if err := recordPrompts(ctx, g, e.Session, loggedPrompts(e.Transcript)...); err != nil {
-		return hook.Reply{}, err
+		return host.Reply{}, err
 	}
 	verdict, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(result.Printable(answer)), Note: now.note()})
 	switch {
 	case err != nil || g.Accepts(verdict.Verdict):
-		return hook.Reply{}, err
+		return host.Reply{}, err
 	case now.retries >= maxRetries:
-		return hook.Reply{Warning: fmt.Sprintf("sayswho: this answer is still %s after %d retries, and was let through. Do not rely on it; see: sayswho audit --session %s",
+		return host.Reply{Warning: fmt.Sprintf("sayswho: this answer is still %s after %d retries, and was let through. Do not rely on it; see: sayswho audit --session %s",
 			verdict.Verdict, maxRetries, brief(e.Session))}, nil
 	}
-	return hook.Reply{SendBack: fmt.Sprintf("%s (%s, retry %d of %d):\n%s\nWrite the whole answer again with these repaired. Drop a claim that no result supports.",
+	return host.Reply{SendBack: fmt.Sprintf("%s (%s, retry %d of %d):\n%s\nWrite the whole answer again with these repaired. Drop a claim that no result supports.",
 		sentBack, verdict.Verdict, now.retries+1, maxRetries, fitted(verdict.Repairs()))}, nil
 }
 

@@ -35,6 +35,9 @@ func Args(v *rawjson.Value) string {
 	return string(v.Raw())
 }
 
+// Nonzero reports whether there is an exit code, and it tells of a failure.
+func Nonzero(code *rawjson.Value) bool { return code.Kind() != 0 && code.Text() != "0" }
+
 // Content returns the result in a field that holds a string, a list of content
 // blocks, or any other JSON.
 func Content(v *rawjson.Value) string {

@@ -1,9 +1,42 @@
 package host
 
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
 func claude() *Host {
 	return &Host{
 		Name:  "claude",
 		Title: "Claude Code",
+		Settings: Settings{
+			Hooks:   ".claude/settings.json",
+			Servers: ".mcp.json",
+			Timeout: 60,
+			Off:     Switch{Keys: []string{"disableAllHooks"}, Value: true},
+			Next:    "start a new session, and approve the sayswho MCP server when asked",
+		},
+		RootVariable: "CLAUDE_PROJECT_DIR",
+		Transcripts:  Transcripts{Where: "~/.claude/projects/*/*.jsonl", Row: claudeRow},
+		hooks: hooks{
+			// PostToolBatch is left out: it repeats calls, cut shorter and with no sign of failure.
+			events: []eventType{
+				{name: "SessionStart", kind: Start},
+				{name: "SubagentStart", kind: Start},
+				{name: "UserPromptSubmit", kind: Prompt},
+				{name: "PostToolUse", kind: Tool},
+				{name: claudeFailure, kind: Tool},
+				{name: "Stop", kind: Stop},
+				{name: "SubagentStop", kind: Stop},
+			},
+			keys:   usualKeys(),
+			result: claudeResult,
+			reply:  usualReply,
+		},
+		exitLabel: "Exit code ",
 		tools: []tool{
 			{names: "Bash PowerShell", action: Shell, command: "command", background: "run_in_background"},
 			{names: "Read", action: Read, path: "file_path", firstLine: "offset"},
@@ -14,4 +47,77 @@ func claude() *Host {
 			{names: "BashOutput TaskOutput", action: Poll, process: "bash_id task_id"},
 		},
 	}
+}
+
+const claudeFailure = "PostToolUseFailure"
+
+func claudeResult(e *Event, payload, response *rawjson.Value) bool {
+	if e.Name == claudeFailure {
+		e.Call.Failed = true
+		e.Call.Uncaptured = payload.First("error") == nil
+		e.setResult(payload.Get("error").Text())
+		return true
+	}
+	e.Call.Failed = response.True("interrupted")
+	text, ok := claudeShown(e.Call.Tool, response)
+	if ok {
+		e.setResult(text)
+	}
+	return ok
+}
+
+// claudeShown returns what Claude Code shows the model of its own tools' results.
+func claudeShown(tool string, v *rawjson.Value) (string, bool) {
+	switch {
+	case v.True("isImage"):
+		return call.Media, true
+	case (tool == "Bash" || tool == "PowerShell") && v.Get("stdout") != nil:
+		return call.Lines(v.Str("stdout"), v.Str("stderr")), true
+	case tool == "Read" && v.Get("file", "content") != nil:
+		return v.Str("file", "content"), true
+	case tool == "Read" && v.Get("file", "base64") != nil:
+		return call.Media, true
+	case tool == "Grep" && v.Str("content") != "":
+		return v.Str("content"), true
+	case tool == "Grep" && v.Str("mode") == "content":
+		return "No matches found", true
+	case (tool == "Grep" || tool == "Glob") && v.Get("filenames").Kind() == '[':
+		return fileList(v.Get("filenames").Array(), tool == "Grep"), true
+	}
+	return "", false
+}
+
+// fileList returns paths one to a line, so that several can be quoted together.
+func fileList(paths []*rawjson.Value, counted bool) string {
+	var lines []string
+	switch {
+	case len(paths) == 0:
+		return "No files found"
+	case counted && len(paths) == 1:
+		lines = []string{"Found 1 file"}
+	case counted:
+		lines = []string{fmt.Sprintf("Found %d files", len(paths))}
+	}
+	for _, path := range paths {
+		lines = append(lines, path.Text())
+	}
+	return strings.Join(lines, "\n")
+}
+
+func claudeRow(line *rawjson.Value) (Row, bool) {
+	kind := line.Str("type")
+	message := line.Get("message")
+	if kind == "" || message.Kind() != '{' {
+		return Row{}, false
+	}
+	if kind != "user" && kind != "assistant" {
+		return Row{}, true // rows of other types hold messages too, which are copies
+	}
+	row := Row{Known: true, ID: line.Str("uuid"), Session: line.First("sessionId", "session_id").Str(), Message: message}
+	// These are a hook's words, or a model's.
+	borrowed := line.True("isMeta") || line.True("isCompactSummary") || line.True("isSidechain")
+	if kind == "user" && !borrowed {
+		row.Prompt = message
+	}
+	return row, true
 }

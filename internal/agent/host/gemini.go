@@ -1,10 +1,43 @@
 package host
 
+import (
+	"cmp"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
 func gemini() *Host {
 	cut := [2]string{"IMPORTANT: The file content has been truncated.", "--- FILE CONTENT (truncated) ---\n"}
+	keys := usualKeys()
+	keys.answer = "prompt_response"
 	return &Host{
 		Name:  "gemini",
 		Title: "Gemini CLI",
+		Settings: Settings{
+			Hooks:    ".gemini/settings.json",
+			Servers:  ".gemini/settings.json",
+			Comments: true,
+			Timeout:  60_000,
+			Off:      Switch{Keys: []string{"hooksConfig", "enabled"}, Value: false},
+			Next:     "start a new session in this folder, which Gemini CLI must trust",
+		},
+		RootVariable: "GEMINI_PROJECT_DIR",
+		Transcripts:  Transcripts{Where: "~/.gemini/tmp/*/chats/session-*.jsonl"},
+		hooks: hooks{
+			events: []eventType{
+				{name: "SessionStart", kind: Start},
+				{name: "BeforeAgent", kind: Prompt, optional: true},
+				{name: "AfterTool", kind: Tool},
+				{name: "AfterAgent", kind: Stop, cumulative: true},
+			},
+			keys:   keys,
+			result: geminiResult,
+			reply:  usualReply,
+		},
+		exitLabel:      geminiExit,
+		textOnlyClient: "gemini",
 		tools: []tool{
 			{names: "run_shell_command", action: Shell, command: "command", dir: "dir_path directory", background: "is_background"},
 			{names: "read_background_output", action: Poll, process: "pid"},
@@ -19,4 +52,54 @@ func gemini() *Host {
 			{names: "invoke_agent", action: Subagent},
 		},
 	}
+}
+
+const geminiExit = "Exit Code: "
+
+func geminiResult(e *Event, _, response *rawjson.Value) bool {
+	content := response.Get("llmContent")
+	if content == nil {
+		return false
+	}
+	parts := content.Array()
+	if content.Kind() != '[' {
+		parts = append(parts, content)
+	}
+	var texts []string
+	for _, part := range parts {
+		text := cmp.Or(part.Get("text"), part).Text()
+		if part.First("inlineData", "fileData") != nil {
+			text = call.Media
+		}
+		if inner, ok := strings.CutPrefix(text, "<untrusted_context>"); ok {
+			inner = strings.TrimSuffix(strings.TrimRight(inner, "\n"), "</untrusted_context>")
+			text = strings.TrimSuffix(strings.TrimPrefix(inner, "\n"), "\n")
+		}
+		texts = append(texts, text)
+	}
+	if e.Call.Tool == "run_shell_command" && len(texts) == 1 {
+		texts[0], e.Call.Failed = geminiShell(texts[0])
+	}
+	e.Call.Failed = e.Call.Failed || response.First("error") != nil
+	e.setResult(texts...)
+	return true
+}
+
+// geminiShell takes the label and the process ids off a command's output. What
+// tells of a failure stays, so that it can be cited.
+func geminiShell(text string) (output string, failed bool) {
+	output = strings.TrimPrefix(text, "Output: ")
+	last := func(label string) (at int, value string, ok bool) {
+		at = strings.LastIndexByte(output, '\n')
+		value, ok = strings.CutPrefix(output[at+1:], label)
+		return at, value, ok && at >= 0
+	}
+	for _, label := range []string{"Process Group PGID: ", "Background PIDs: "} {
+		if at, _, ok := last(label); ok {
+			output = output[:at]
+		}
+	}
+	_, code, exited := last(geminiExit)
+	_, _, killed := last("Signal: ")
+	return output, killed || exited && code != "0"
 }

@@ -88,27 +88,27 @@ func (t tool) use(args *rawjson.Value) (Use, bool) {
 	}
 	switch t.action {
 	case Shell:
-		u.Command = script(argument(args, t.command))
-		u.Dir = argument(args, t.dir).Str()
-		u.Background = argument(args, t.background).True()
+		u.Command = script(member(args, t.command))
+		u.Dir = member(args, t.dir).Str()
+		u.Background = member(args, t.background).True()
 		return u, u.Command != ""
 	case Read:
 		u.FirstLine = t.start(args)
 		return u, len(u.Paths) == 1 && t.takes(args)
 	case Edit:
 		if t.patch != "" {
-			u.Paths = append(u.Paths, patchedFiles(cmp.Or(argument(args, t.patch), args).Str())...)
+			u.Paths = append(u.Paths, patchedFiles(cmp.Or(member(args, t.patch), args).Str())...)
 		}
 		return u, len(u.Paths) > 0
 	case Poll:
-		u.Process = argument(args, t.process).Text()
+		u.Process = member(args, t.process).Text()
 	}
 	return u, true
 }
 
-// argument returns the first of the named arguments that is there and not null.
-func argument(args *rawjson.Value, names string) *rawjson.Value {
-	return args.First(strings.Fields(names)...)
+// member returns the first of the named members that is there and not null.
+func member(object *rawjson.Value, names string) *rawjson.Value {
+	return object.First(strings.Fields(names)...)
 }
 
 func (t tool) takes(args *rawjson.Value) bool {
@@ -122,10 +122,10 @@ func (t tool) takes(args *rawjson.Value) bool {
 }
 
 func (t tool) start(args *rawjson.Value) int {
-	if argument(args, t.fromEnd) != nil {
+	if member(args, t.fromEnd) != nil {
 		return 0
 	}
-	first := argument(args, t.firstLine)
+	first := member(args, t.firstLine)
 	if first == nil {
 		return 1
 	}

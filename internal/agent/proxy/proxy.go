@@ -14,10 +14,10 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 )
 
@@ -127,7 +127,7 @@ func (r *Relay) fromClient(m *rawjson.Value) rawjson.Edits {
 	r.client = cmp.Or(params.Str("clientInfo", "name"), params.Str("_meta", "io.modelcontextprotocol/clientInfo", "name"), r.client)
 	q := &request{id: string(id.Raw()), order: r.asked, method: method, task: params.Str("taskId")}
 	if method == "tools/call" {
-		q.textOnly = strings.HasPrefix(r.client, "gemini") // it never shows structured content
+		q.textOnly = host.ShowsOnlyText(r.client)
 		q.call = call.Call{Session: params.Str("_meta", "sessionId"), Tool: params.Str("name"), Args: call.Args(params.Get("arguments"))}
 	}
 	r.pending[key(id)] = q

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 )
 
@@ -24,8 +25,8 @@ type document struct {
 // A place is the values from the root down to one of them.
 type place []*rawjson.Value
 
-func (h Host) parse(text string) (*document, error) {
-	d := &document{text: []byte(text), comments: h.comments}
+func parse(h *host.Host, text string) (*document, error) {
+	d := &document{text: []byte(text), comments: h.Settings.Comments}
 	if d.apply(nil); d.err == nil && d.root.Kind() != '{' {
 		d.err = errors.New("it is not a JSON object")
 	}

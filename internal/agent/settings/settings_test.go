@@ -3,6 +3,8 @@ package settings
 import (
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 )
 
 const theirs = `{
@@ -24,25 +26,25 @@ var samples = map[bool][]string{
 }
 
 func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
-	for _, h := range Hosts() {
-		for _, file := range h.Files() {
+	for _, h := range host.All() {
+		for _, file := range h.Settings.Files() {
 			texts := samples[strings.HasSuffix(file, ".toml")]
-			if h.comments {
+			if h.Settings.Comments {
 				texts = append(texts, "// top\n{\n  \"url\": \"http://x\" // why\n}\n")
 			}
 			for _, before := range texts {
 				const program = "/opt/my tools/it's"
-				added, err := h.Add(file, before, program)
+				added, err := Add(h, file, before, program)
 				if err != nil {
 					t.Fatalf("%s: %q: %v", file, before, err)
 				}
-				if s, _ := h.Inspect(file, added, program); s.Missing != nil || len(s.Programs) != 1 || s.Programs[0] != program {
+				if s, _ := Inspect(h, file, added, program); s.Missing != nil || len(s.Programs) != 1 || s.Programs[0] != program {
 					t.Errorf("%s has %+v:\n%s", file, s, added)
 				}
-				if again, _ := h.Add(file, added, program); again != added {
+				if again, _ := Add(h, file, added, program); again != added {
 					t.Errorf("%s changed a second time:\n%s", file, again)
 				}
-				if after, err := h.Remove(file, added, program); after != before || err != nil {
+				if after, err := Remove(h, file, added, program); after != before || err != nil {
 					t.Errorf("%s was %q, and is %q: %v", file, before, after, err)
 				}
 			}
@@ -51,39 +53,39 @@ func TestAddThenRemoveRestoresEveryByte(t *testing.T) {
 }
 
 func TestRemoveSparesNeighbours(t *testing.T) {
-	claude, codex := Hosts()[0], Hosts()[1]
+	claude, codex := host.Named("claude"), host.Named("codex")
 	const (
 		ownTOML = "[mcp_servers.sayswho]\ncommand = 'sayswho'\nargs = ['mcp']\n[mcp_servers.sayswho.env]\nA = 'b'\n"
 		ownJSON = `{"mcpServers":{"sayswho":{"command":"node","args":["mcp"]}}}`
 	)
 	for _, c := range []struct {
-		host               Host
+		host               *host.Host
 		file, before, want string
 	}{
-		{claude, claude.Hooks, `{"hooks":{"Stop":[{"hooks":[{"command":"/bin/sayswho hook"},{"command":"sayswho hook && say done"}]}]}}`,
+		{claude, claude.Settings.Hooks, `{"hooks":{"Stop":[{"hooks":[{"command":"/bin/sayswho hook"},{"command":"sayswho hook && say done"}]}]}}`,
 			`{"hooks":{"Stop":[{"hooks":[{"command":"sayswho hook && say done"}]}]}}`},
-		{claude, claude.Hooks, `{"hooks":{"Stop":[{"matcher":"*","hooks":[{"command":"sayswho hook"}]}]},"a":1}`, `{"a":1}`},
-		{codex, codex.Servers, "[mcp_servers.sayswho]\ncommand = 'sayswho'\nargs = ['mcp']\n\n# next\n[x]\n", "\n# next\n[x]\n"},
-		{codex, codex.Servers, ownTOML, ownTOML},
-		{claude, claude.Servers, ownJSON, ownJSON},
+		{claude, claude.Settings.Hooks, `{"hooks":{"Stop":[{"matcher":"*","hooks":[{"command":"sayswho hook"}]}]},"a":1}`, `{"a":1}`},
+		{codex, codex.Settings.Servers, "[mcp_servers.sayswho]\ncommand = 'sayswho'\nargs = ['mcp']\n\n# next\n[x]\n", "\n# next\n[x]\n"},
+		{codex, codex.Settings.Servers, ownTOML, ownTOML},
+		{claude, claude.Settings.Servers, ownJSON, ownJSON},
 	} {
-		if got, err := c.host.Remove(c.file, c.before, "sayswho"); got != c.want || err != nil {
+		if got, err := Remove(c.host, c.file, c.before, "sayswho"); got != c.want || err != nil {
 			t.Errorf("removing from %s gave %q, %v", c.before, got, err)
 		}
 	}
 }
 
 func TestOddSettingsAreRefused(t *testing.T) {
-	codex := Hosts()[1]
+	codex := host.Named("codex")
 	for _, c := range [][3]string{
-		{codex.Hooks, "{\n\"a\": 1,\n}", "line 3"},
-		{codex.Hooks, "[]", "not a JSON object"},
-		{codex.Hooks, `{"hooks": []}`, "hooks is not an object"},
-		{codex.Hooks, `{"hooks": {"Stop": {}}}`, "hooks.Stop is not a list"},
-		{codex.Servers, "a = 1\nb = ", "line 2"},
-		{codex.Servers, "mcp_servers = {ops = {command = 'x'}}", "inline"},
+		{codex.Settings.Hooks, "{\n\"a\": 1,\n}", "line 3"},
+		{codex.Settings.Hooks, "[]", "not a JSON object"},
+		{codex.Settings.Hooks, `{"hooks": []}`, "hooks is not an object"},
+		{codex.Settings.Hooks, `{"hooks": {"Stop": {}}}`, "hooks.Stop is not a list"},
+		{codex.Settings.Servers, "a = 1\nb = ", "line 2"},
+		{codex.Settings.Servers, "mcp_servers = {ops = {command = 'x'}}", "inline"},
 	} {
-		if _, err := codex.Add(c[0], c[1], "sayswho"); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := Add(codex, c[0], c[1], "sayswho"); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q: %v, want %s", c[1], err, c[2])
 		}
 	}
@@ -96,18 +98,18 @@ func FuzzAdd(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, isTOML bool) {
-		h, file := Hosts()[2], Hosts()[2].Hooks
+		h, file := host.Named("gemini"), host.Named("gemini").Settings.Hooks
 		if isTOML {
-			h, file = Hosts()[1], Hosts()[1].Servers
+			h, file = host.Named("codex"), host.Named("codex").Settings.Servers
 		}
-		added, err := h.Add(file, text, "sayswho")
+		added, err := Add(h, file, text, "sayswho")
 		if err != nil {
 			return
 		}
-		if again, err := h.Add(file, added, "sayswho"); again != added || err != nil {
+		if again, err := Add(h, file, added, "sayswho"); again != added || err != nil {
 			t.Fatalf("%q became %q, then %q: %v", text, added, again, err)
 		}
-		if _, err := h.Remove(file, added, "sayswho"); err != nil && !isTOML {
+		if _, err := Remove(h, file, added, "sayswho"); err != nil && !isTOML {
 			t.Fatalf("removing from %q: %v", added, err)
 		}
 	})

@@ -37,13 +37,3 @@ func (r *reader) message(m *rawjson.Value) {
 		}
 	}
 }
-
-// claudeRow reads a row of Claude Code. Rows of other types hold messages too,
-// which are copies.
-func (r *reader) claudeRow(kind string, row *rawjson.Value) {
-	if kind != "user" && kind != "assistant" || r.again(row.Str("uuid")) {
-		return
-	}
-	r.session = cmp.Or(row.First("sessionId", "session_id").Str(), r.session)
-	r.message(row.Get("message"))
-}

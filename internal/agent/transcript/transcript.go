@@ -13,7 +13,9 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Transcript is what a file says of tool calls.
@@ -24,8 +26,11 @@ type Transcript struct {
 	Unanswered int
 }
 
-// errFormat is the cause for JSON that is no transcript.
-var errFormat = errors.New("it is not a transcript of OpenAI Chat Completions or Responses, Anthropic Messages, Claude Code or Codex, nor an OTLP JSON trace")
+// errFormat returns the cause for JSON that is no transcript.
+func errFormat() error {
+	formats := append([]string{"OpenAI Chat Completions or Responses", "Anthropic Messages"}, host.Importable()...)
+	return fmt.Errorf("it is not a transcript of %s, nor an OTLP JSON trace", wording.Or(formats))
+}
 
 // Parse reads a transcript. An error names the line, and then nothing is returned.
 func Parse(text []byte) (*Transcript, error) {
@@ -36,7 +41,7 @@ func Parse(text []byte) (*Transcript, error) {
 	if len(values) == 0 {
 		return nil, errors.New("it is empty")
 	}
-	r := &reader{open: map[string][]*entry{}, repeats: map[string]*rawjson.Value{}, rows: map[string]bool{}}
+	r := &reader{open: map[string][]*entry{}, accounts: map[string]*rawjson.Value{}, rows: map[string]bool{}}
 	for _, v := range values {
 		r.known = r.known || v.Kind() == '[' && len(v.Items()) == 0
 		r.value(v)
@@ -45,9 +50,9 @@ func Parse(text []byte) (*Transcript, error) {
 		return nil, r.err
 	}
 	if !r.known {
-		return nil, errFormat
+		return nil, errFormat()
 	}
-	r.applyRepeats()
+	r.amend()
 	slices.SortStableFunc(r.entries, func(a, b *entry) int { return cmp.Compare(a.began, b.began) })
 	t := &Transcript{}
 	for _, e := range r.entries {
@@ -68,14 +73,14 @@ type entry struct {
 }
 
 type reader struct {
-	entries []*entry
-	open    map[string][]*entry       // the unanswered calls with each id
-	repeats map[string]*rawjson.Value // Codex's second account of each call
-	rows    map[string]bool           // rows and spans met, which a file may repeat
-	session string
-	known   bool
-	codex   bool
-	err     error
+	entries  []*entry
+	open     map[string][]*entry       // the unanswered calls with each id
+	accounts map[string]*rawjson.Value // a host's second account of each call
+	rows     map[string]bool           // rows and spans met, which a file may repeat
+	session  string
+	known    bool
+	host     *host.Host // whose own log this is, if it is one
+	err      error
 }
 
 func (r *reader) fail(v *rawjson.Value, cause string) {
@@ -85,6 +90,10 @@ func (r *reader) fail(v *rawjson.Value, cause string) {
 }
 
 func (r *reader) value(v *rawjson.Value) {
+	if row, from := host.ReadRow(v); from != nil {
+		r.row(row, from)
+		return
+	}
 	switch kind := v.Str("type"); {
 	case v.Kind() == '[':
 		for _, item := range v.Items() {
@@ -92,10 +101,6 @@ func (r *reader) value(v *rawjson.Value) {
 		}
 	case v.First("resourceSpans", "resource_spans") != nil:
 		r.trace(v)
-	case v.Get("payload").Kind() == '{' && kind != "":
-		r.codexRow(kind, v.Get("payload"))
-	case v.Get("message").Kind() == '{' && kind != "":
-		r.claudeRow(kind, v)
 	case v.Str("role") != "":
 		r.message(v)
 	case strings.HasSuffix(kind, "_call") || strings.HasSuffix(kind, "_call_output"):

@@ -58,7 +58,7 @@ var cases = []struct{ name, text, want string }{
 		`s:f({})={"n":[9007199254740993,true]}; s:oi()=no failed; s:late()= uncaptured`},
 
 	{"empty", " \n", "it is empty"},
-	{"other JSON", `{"name":"x","data":[1]}`, errFormat.Error()},
+	{"other JSON", `{"name":"x","data":[1]}`, errFormat().Error()},
 	{"cut short", "{\"role\":\"user\"}\n{\"role\":", "line 2, column 9: the JSON is cut short"},
 	{"no name", "[\n{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"a\"}]}]", "line 2: a tool call has no name"},
 	{"no id", "[\n\n{\"role\":\"tool\",\"content\":\"x\"}]", "line 3: a tool result names no call"},

@@ -1,4 +1,4 @@
-package hook
+package host
 
 import (
 	"encoding/json"
@@ -36,19 +36,19 @@ func payload(event, tool, response string) []byte {
 
 func TestResultsAreWhatTheModelSaw(t *testing.T) {
 	for _, c := range results {
-		e, err := Parse(payload(c.event, c.tool, c.response))
+		e, err := ParseEvent(payload(c.event, c.tool, c.response))
 		if err != nil || e.Kind != Tool || e.Call.Result != c.want || e.Call.Failed != c.failed {
 			t.Errorf("%s: %+v, %v; want %q", c.response, e.Call, err, c.want)
 		}
 	}
 }
 
-func FuzzParse(f *testing.F) {
+func FuzzParseEvent(f *testing.F) {
 	for _, c := range results {
 		f.Add(payload(c.event, c.tool, c.response))
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		e, _ := Parse(payload)
+		e, _ := ParseEvent(payload)
 		if line := (Reply{Context: e.Shown, SendBack: e.Answer, Warning: "w"}).Encode(e.Name); !json.Valid([]byte(line)) {
 			t.Fatalf("the reply is not JSON: %s", line)
 		}

@@ -1,4 +1,4 @@
-package hook
+package host
 
 import (
 	"strings"
@@ -14,9 +14,19 @@ type Reply struct {
 	SendBack string
 }
 
-// Encode returns the reply to an event as a line of JSON. It has no key that is
-// not needed, since Codex refuses any that the event does not take.
+// Encode returns the reply to the named event, as the host that sent it takes it.
 func (r Reply) Encode(event string) string {
+	for _, h := range All() {
+		if _, sends := h.eventType(event); sends {
+			return h.hooks.reply(r, event)
+		}
+	}
+	return usualReply(r, event)
+}
+
+// usualReply is a line of JSON. It has no key that is not needed, since Codex
+// refuses any that the event does not take.
+func usualReply(r Reply, event string) string {
 	var fields []string
 	if r.SendBack != "" {
 		fields = append(fields, `"decision":"block","reason":`+rawjson.Quote(r.SendBack))
