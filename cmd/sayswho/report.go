@@ -93,6 +93,12 @@ func (f *reportFlags) settle(c ledgerCall) error {
 	return nil
 }
 
+// A markedReport has [reportmark.Name] as its first key.
+type markedReport struct {
+	Marked bool `json:"sayswho_report"`
+	*catalog.Report
+}
+
 func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	claims, err := c.read()
 	switch {
@@ -108,7 +114,7 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 		return err
 	}
 	if f.format.value == "json" {
-		return render.JSON(w, report)
+		return render.JSON(w, markedReport{true, report})
 	}
 	style := c.style(c.stdout)
 	style.Color = style.Color && f.output == "-"

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/reportmark"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -16,6 +17,7 @@ import (
 func (l Ledger) Report(r *catalog.Report, file string) {
 	t, file := r.Totals, literal(file)
 	l.Line("# Claims in %s", file)
+	l.Line("%s", reportmark.Markdown)
 	l.heading("## Totals")
 	l.Line("")
 	l.Line("- %s, %d retired, %s", wording.Count(t.ActiveClaims, "active claim"), t.RetiredClaims, wording.Count(t.ActiveTerms, "term"))

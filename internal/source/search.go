@@ -15,6 +15,7 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/redact"
+	"github.com/sayswho-dev/sayswho/internal/reportmark"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -77,20 +78,10 @@ func (w whole) rawText(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	raw, err := textfile.Read(w.Root, name, textfile.Source)
-	if text, _ := textfile.DecodeSource(raw); !isReport(text) {
+	if text, _ := textfile.DecodeSource(raw); !reportmark.In(text) {
 		return text, err
 	}
 	return "", nil
-}
-
-// isReport reports whether "sayswho report" wrote text. That repeats each pattern
-// and excerpt, so it would overturn every search, and seem to hold lines that are gone.
-func isReport(text string) bool {
-	head := text[:min(len(text), 1024)]
-	return strings.HasPrefix(head, "# Claims in ") && strings.Contains(head, "\n## Totals\n") ||
-		strings.HasPrefix(head, "id,statement,state,verdict,stale,drifted,") ||
-		strings.HasPrefix(head, "{\n  \"totals\": {\n    \"active_claims\":") ||
-		strings.Contains(head, "\n<title>Report · ") && strings.Contains(head, " · sayswho</title>\n")
 }
 
 // scope returns the files in some folders, or that fit some patterns.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/reportmark"
 )
 
 // CSV writes a row for each active claim, in which no cell is a formula.
@@ -17,10 +18,7 @@ func CSV(ctx context.Context, w io.Writer, claims *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	table := [][]string{{
-		"id", "statement", "state", "verdict", "stale", "drifted", "kind", "level", "integrity_level",
-		"verification_method", "derived_from", "children", "evidence", "refuting_evidence", "gaps", "source",
-	}}
+	table := [][]string{strings.Split(reportmark.CSVHeader, ",")}
 	for _, m := range s.Report.Matrix {
 		r, integrity := s.byRef[string(m.ID)], ""
 		if r.IntegrityLevel > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
+	"github.com/sayswho-dev/sayswho/internal/reportmark"
 )
 
 // A Report is the pages of a project as one file, which has no script and loads
@@ -30,9 +31,9 @@ type Report struct {
 
 type reportView struct {
 	overview
-	Project, Head string
-	Time          time.Time
-	Style         template.CSS
+	Project, Head, Marker string
+	Time                  time.Time
+	Style                 template.CSS
 	// Policy lets a browser apply Style, and do nothing else.
 	Policy  string
 	Gaps    []gap
@@ -55,6 +56,7 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 	sum := sha256.Sum256([]byte(style))
 	v := &reportView{
 		Project: filepath.Base(r.Project.Root()), Time: r.Time, Style: template.CSS(style),
+		Marker: reportmark.Name,
 		Policy: "default-src 'none'; base-uri 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'",
 	}
 	if err := v.addClaims(ctx, r.Claims); err != nil {
