@@ -33,8 +33,7 @@ const (
 
 // A sealer computes seals, reusing its memory.
 type sealer struct {
-	hash   hash.Hash
-	sorter jcs.Sorter
+	hash hash.Hash
 	// text is the JSON of the entry in hand.
 	text                        []byte
 	own, record, place, message []byte
@@ -74,7 +73,7 @@ func (s *sealer) stamp(r sealable) {
 // walk visits the records of e, whose valid JSON is in s.text, each after those whose
 // seals it covers.
 func (s *sealer) walk(e *Entry, visit func(sealable)) error {
-	whole, err := s.sorter.Canonical(s.text)
+	whole, err := jcs.Canonical(s.text)
 	if err != nil {
 		return err
 	}
