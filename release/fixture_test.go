@@ -155,13 +155,6 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func need(t *testing.T, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip(program, "is not installed")
-	}
-}
-
 // once makes a folder for all tests, when the first one asks for it.
 func once(name string, fill func(place)) func(*testing.T) place {
 	var first sync.Once

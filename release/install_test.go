@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 const module = "github.com/sayswho-dev/sayswho"
@@ -82,7 +84,7 @@ func TestCompletions(t *testing.T) {
 				t.Error("the file is not what the program prints")
 			}
 			if c.script != "" {
-				need(t, c.shell)
+				need.Program(t, c.shell)
 				contains(t, p.run(c.shell, "-c", c.script), "sarif")
 			}
 		})
@@ -91,7 +93,7 @@ func TestCompletions(t *testing.T) {
 
 // Each command that help lists has a page, in which man shows all of its help.
 func TestManPagesSayWhatHelpSays(t *testing.T) {
-	need(t, "groff")
+	need.Program(t, "groff")
 	p := installed(t)
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	heading := regexp.MustCompile(`^[A-Z][\w' ]*:$`)
@@ -126,8 +128,8 @@ func TestManPagesSayWhatHelpSays(t *testing.T) {
 }
 
 func TestManFindsThePages(t *testing.T) {
-	need(t, "groff")
-	need(t, "man")
+	need.Program(t, "groff")
+	need.Program(t, "man")
 	p := installed(t)
 	contains(t, p.with("MANPATH="+p.path("man"), "MANPAGER=cat").run("man", "sayswho-check"), "SAYSWHO-CHECK(1)", "sayswho check --fix")
 }

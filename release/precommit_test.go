@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 // hooksHome is where pre-commit builds the hooks, once for all tests.
@@ -11,11 +13,11 @@ var hooksHome = once("pre-commit", func(place) {})
 
 // hooked returns a new repository in which the real pre-commit runs a hook.
 func hooked(t *testing.T, hook string) place {
-	need(t, "pre-commit")
+	need.Program(t, "pre-commit")
 	p := temp(t).with("PRE_COMMIT_HOME=" + hooksHome(t).dir)
 	var major, minor int
 	if _, err := fmt.Sscanf(p.run("pre-commit", "--version"), "pre-commit %d.%d", &major, &minor); err == nil && major*100+minor < 302 {
-		t.Skip("pre-commit is older than 3.2")
+		need.Found(t, "pre-commit", fmt.Errorf("version %d.%d is older than 3.2", major, minor))
 	}
 	p.git("init", "-q")
 	p.write(".pre-commit-config.yaml", fmt.Sprintf("repos: [{repo: %q, rev: %s, hooks: [%s]}]\n", project(t).url(), testVersion, hook))

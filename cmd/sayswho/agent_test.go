@@ -129,12 +129,3 @@ func (l loop) passes(answer string) gate.Verdict {
 func quoting(excerpt, id, path string) string {
 	return "It is so.\n\n> " + excerpt + "\n> --- `" + id + "` `" + path + "`\n"
 }
-
-// sharedFile reads data that is kept beside the repository, if it is there.
-func (l loop) sharedFile(name string) string {
-	text, err := os.ReadFile(filepath.Join("../../../shared", name))
-	if err != nil {
-		l.Skip(err)
-	}
-	return string(text)
-}

@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
+	"github.com/sayswho-dev/sayswho/internal/need"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres/pgtest"
 )
 
@@ -28,7 +29,10 @@ var (
 	shellBlock = regexp.MustCompile("(?ms)^```(?:sh|console)\n(.*?)^```$")
 	// Other programs' commands are not run. The release's tests cover installing.
 	runnable = regexp.MustCompile(`^(sayswho|export|curl|git add|sed|echo|printf|cat) `)
-	anID     = regexp.MustCompile(`\b(inv|eval)_[0-9a-z]{8}\b`)
+	// These find a command of ours however its block is fenced, marked or indented.
+	anyBlock   = regexp.MustCompile("(?s)```.*?```|~~~.*?~~~")
+	ourCommand = regexp.MustCompile(`(?m)^[ \t>]*(\$ )?(\w+=\S+ )*sayswho [a-z-].*`)
+	anID       = regexp.MustCompile(`\b(inv|eval)_[0-9a-z]{8}\b`)
 )
 
 func examplesOf(page string) (list []example) {
@@ -56,8 +60,13 @@ func TestManualExamplesRun(t *testing.T) {
 	for _, page := range append(pages, "../../README.md") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			l := newLoop(t)
-			examples := examplesOf(l.load(page))
+			text := l.load(page)
+			examples := examplesOf(text)
 			if len(examples) == 0 {
+				shown := ourCommand.FindString(strings.Join(anyBlock.FindAllString(text, -1), "\n"))
+				if shown != "" {
+					t.Errorf("the page shows %q, but none of its examples runs: put them in a block marked sh or console", shown)
+				}
 				return
 			}
 			r := newReader(l, strings.TrimSuffix(filepath.Base(page), ".md"))
@@ -107,9 +116,8 @@ func newReader(l loop, page string) *reader {
 	}
 	r.standIns = map[string]func() string{
 		"http://localhost:3000": func() string {
-			if _, err := chromium.Find(""); err != nil {
-				l.Skip("the rest needs Chromium")
-			}
+			_, err := chromium.Find("")
+			need.Found(l, "chromium", err)
 			return site()
 		},
 		"https://www.rfc-editor.org":    site,
@@ -173,8 +181,8 @@ func (r *reader) try(e example) {
 		command += " --silent --fail-with-body"
 	}
 	for sign, program := range map[string]string{"curl": "curl", ".pdf": "pdftotext"} {
-		if _, absent := exec.LookPath(program); absent != nil && strings.Contains(command, sign) {
-			r.Skip("the rest needs ", program)
+		if strings.Contains(command, sign) {
+			need.Program(r, program)
 		}
 	}
 	cmd := r.shell(command)

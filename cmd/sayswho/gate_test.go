@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
 )
 
@@ -201,11 +200,7 @@ func affordable(refs []generatedReference) []generatedReference {
 	return refs
 }
 
-func TestReferencesToRealResults(t *testing.T) {
-	runs, err := os.ReadFile("../../../shared/data/transcripts/airline.jsonl")
-	if err != nil {
-		t.Skip("the sample transcripts are not here")
-	}
+func TestReferencesToEveryValueOfARun(t *testing.T) {
 	d, results, counts := newStoreDir(t), 0, map[gate.Code]int{}
 	p, err := project.Open(d.dir, project.Options{Root: d.dir})
 	d.must(err)
@@ -218,7 +213,7 @@ func TestReferencesToRealResults(t *testing.T) {
 		d.must(err)
 		return e.Verifier.Gatekeeper.Bindings
 	}
-	for n, line := range strings.Split(strings.TrimSpace(string(runs)), "\n") {
+	for n, line := range strings.Split(strings.TrimSpace(sampleRuns()), "\n") {
 		var messages []struct{ Role, Content string }
 		var imported struct{ Invocations []struct{ ID, Tool string } }
 		session := fmt.Sprint("run", n)
@@ -239,8 +234,8 @@ func TestReferencesToRealResults(t *testing.T) {
 			refs := affordable(generate(generatedReference{ID: calls[0].ID, Tool: calls[0].Tool, Path: "$"}, value))
 			calls, results = calls[1:], results+1
 			for i, b := range judge(session, refs) {
-				// What the agent itself sent is rightly worth less, and is counted apart.
-				if counts[b.Code]++; b.Code != refs[i].want && (b.Code != gate.EchoedArgument || refs[i].want != gate.Verified || !sent(t, g, b, refs[i].value)) {
+				counts[b.Code]++
+				if b.Code != refs[i].want {
 					t.Errorf("%+v: %s: %s", refs[i], b.Code, b.Message)
 				}
 			}
@@ -249,18 +244,7 @@ func TestReferencesToRealResults(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(counts); results != 144 {
+	if t.Log(counts); results != sampleResults {
 		t.Errorf("%d results were imported", results)
 	}
-}
-
-// sent reports whether every word of a value is in the arguments that a binding blames.
-func sent(t *testing.T, g *gatekeeper.Gate, b gate.Binding, value string) bool {
-	v, err := g.Invocation(t.Context(), b.Message[strings.LastIndex(b.Message, "inv_"):])
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(`{}[]",: `, r) }) {
-		if !strings.Contains(v.Arguments, word) {
-			return false
-		}
-	}
-	return err == nil
 }

@@ -215,12 +215,12 @@ func TestALockedStoreHoldsNobodyUp(t *testing.T) {
 	all.Wait()
 }
 
-func TestObservedPayloadsReplay(t *testing.T) {
-	for host, want := range map[string][2]int{"claude": {8, 2}, "codex": {5, 0}, "gemini": {6, 2}} {
+func TestEachHostsPayloadsReplay(t *testing.T) {
+	for host, want := range map[string][2]int{"claude": {7, 2}, "codex": {4, 0}, "gemini": {5, 2}} {
 		for _, order := range []string{"in order", "shuffled, twice and at once"} {
 			t.Run(host+" "+order, func(t *testing.T) {
 				l := newLoop(t)
-				payloads := slices.Collect(strings.Lines(l.sharedFile("formats/hook-payloads/" + host + ".jsonl")))
+				payloads := slices.Collect(strings.Lines(l.load("testdata/payloads/" + host + ".jsonl")))
 				var all sync.WaitGroup
 				do := func(f func()) { f() }
 				if order != "in order" {
@@ -229,7 +229,7 @@ func TestObservedPayloadsReplay(t *testing.T) {
 				}
 				l.gate() // a loaded machine may be slow to make it
 				for _, payload := range payloads {
-					do(func() { l.checkObserved(payload) })
+					do(func() { l.checkReply(payload) })
 				}
 				all.Wait()
 				calls := l.calls("")
@@ -255,7 +255,7 @@ func TestObservedPayloadsReplay(t *testing.T) {
 	}
 }
 
-func (l loop) checkObserved(payload string) {
+func (l loop) checkReply(payload string) {
 	var e struct {
 		Name string `json:"hook_event_name"`
 		Tool string `json:"tool_name"`

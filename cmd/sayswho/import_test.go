@@ -10,11 +10,11 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 )
 
-// Every result of 25 real runs is imported once, under the tool that gave it. A
+// Every result of the sample runs is imported once, under the tool that gave it. A
 // true reference to each of its refs holds, and none with a part altered does.
-func TestImportRealRuns(t *testing.T) {
+func TestImportWholeRuns(t *testing.T) {
 	l := newLoop(t)
-	runs := l.sharedFile("data/transcripts/airline.jsonl")
+	runs := sampleRuns()
 	type result struct{ Role, Name, Content string }
 	load := func(text, session string) (report imported) {
 		out, diagnostics, _ := l.run(text, "import", "-", "--session", session, "--json")
@@ -24,7 +24,7 @@ func TestImportRealRuns(t *testing.T) {
 		return report
 	}
 	first, second := load(runs, "all"), load(runs, "all")
-	if first.Added != 144 || second.Added != 0 || len(l.calls("all")) != 144 || !slices.Equal(first.Invocations, second.Invocations) {
+	if first.Added != sampleResults || second.Added != 0 || len(l.calls("all")) != sampleResults || !slices.Equal(first.Invocations, second.Invocations) {
 		t.Fatalf("added %d, then %d", first.Added, second.Added)
 	}
 	var results []result
@@ -47,8 +47,7 @@ func TestImportRealRuns(t *testing.T) {
 		l.must(err)
 		code := e.Verifier.Gatekeeper.Bindings[0].Code
 		counts[kind+" "+string(code)]++
-		// A booking's result repeats what the agent asked for, which is true but proves little.
-		if holds := e.Verdict == gate.Pass || code == gate.EchoedArgument; kind == "true" && !holds || kind != "true" && e.Verdict != gate.Reject {
+		if kind == "true" && e.Verdict != gate.Pass || kind != "true" && e.Verdict != gate.Reject {
 			t.Errorf("%s: %s is %s: %s", kind, answer, e.Verdict, e.Repairs())
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 func TestObserve(t *testing.T) { runScripts(t, "testdata/observe") }
@@ -64,10 +65,14 @@ func TestObserveSavedSite(t *testing.T) {
 	observeIn(t, dir, 0, "page.html", "--origin", "https://shop.example", "--json", "--css", "a=input", "--css", "b=textarea", "--css", "c=script", "--css", "d=[contenteditable]")
 }
 
+func needChromium(t *testing.T) {
+	t.Helper()
+	_, err := chromium.Find(os.Getenv("SAYSWHO_BROWSER"))
+	need.Found(t, "chromium", err)
+}
+
 func TestObserveInChromium(t *testing.T) {
-	if _, err := chromium.Find(os.Getenv("SAYSWHO_BROWSER")); err != nil {
-		t.Skip("skipping the tests in a real browser: ", err)
-	}
+	needChromium(t)
 	s := newSite(t)
 	story := func(name string, tell func(t *testing.T, dir string)) {
 		t.Run(name, func(t *testing.T) {

@@ -2,11 +2,12 @@ package capture
 
 import (
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 // tinyPDF builds a PDF with the given pages of text.
@@ -29,15 +30,8 @@ func tinyPDF(pages ...string) string {
 	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, xref, len(objects)+1, len(body))
 }
 
-func needPDFToText(t *testing.T) {
-	t.Helper()
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		t.Skip("pdftotext is not installed")
-	}
-}
-
 func TestPDF(t *testing.T) {
-	needPDFToText(t)
+	need.Program(t, "pdftotext")
 	const second = "The light is well-\nkept on days 10-\n20 of each month."
 	// The name is an option of pdftotext, and does not say PDF.
 	t.Chdir(filepath.Dir(writeFile(t, "-v", tinyPDF("The caf\\351 is open.", second))))
@@ -48,7 +42,7 @@ func TestPDF(t *testing.T) {
 }
 
 func TestPDFRefuses(t *testing.T) {
-	needPDFToText(t)
+	need.Program(t, "pdftotext")
 	_, err := File(t.Context(), writeFile(t, "scan.pdf", tinyPDF("")))
 	wantError(t, err, "scan.pdf", "no text")
 	_, err = File(t.Context(), writeFile(t, "broken.pdf", "%PDF-1.4\nnothing"))

@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 func TestTextStaysText(t *testing.T) {
-	if _, err := exec.LookPath("groff"); err != nil {
-		t.Skip("groff is not installed")
-	}
+	need.Program(t, "groff")
 	for _, text := range []string{
 		"<NAME> *.md **b** _a_ --flag $.logs[0] # a#b", ".sayswho/store.db", "...", "'quoted' `code` \"x\" ~/a ^b",
 		`\fB eval\( C:\new \" 100%s`, "10–20 … 【F:a†L5】",

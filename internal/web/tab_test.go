@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 // A tab is a page of a real Chromium, driven over the DevTools pipe. Unlike the
@@ -30,10 +31,11 @@ type tab struct {
 type params = map[string]any
 
 func newTab(t *testing.T) *tab {
-	program, err := chromium.Find(os.Getenv("SAYSWHO_BROWSER"))
-	if err != nil || runtime.GOOS == "windows" {
-		t.Skip("skipping the tests in a real browser, which need Chromium on Unix: ", err)
+	if runtime.GOOS == "windows" {
+		t.Skip("the tests drive Chromium only on Unix")
 	}
+	program, err := chromium.Find(os.Getenv("SAYSWHO_BROWSER"))
+	need.Found(t, "chromium", err)
 	profile := must(os.MkdirTemp("", "sayswho-"))
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	cmd := exec.CommandContext(ctx, program, "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile, "--no-startup-window", "--hide-scrollbars",

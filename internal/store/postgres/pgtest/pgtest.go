@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 // ErrAbsent means that PostgreSQL's programs were not found.
@@ -99,7 +101,7 @@ func Private(t *testing.T) *Cluster {
 	t.Helper()
 	c, err := New()
 	if errors.Is(err, ErrAbsent) {
-		t.Skip("skipped:", err)
+		need.Found(t, "postgres", err)
 	}
 	if err != nil {
 		t.Fatal(err)
