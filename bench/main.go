@@ -2,7 +2,7 @@
 // command, drives it as whole processes, and prints each figure beside its
 // target.
 //
-//	go run ./bench [-data DIR] [-clones DIR] [-only NAME,...] [-runs N] [-keep DIR]
+//	go run ./bench [-data DIR] [-clones DIR] [-outputs DIR] [-only NAME,...] [-runs N] [-keep DIR]
 //
 // It exits with 1 if a target is missed or a suite fails. A suite that lacks its
 // data is skipped, which is no failure.
@@ -28,6 +28,7 @@ type suite struct {
 
 var suites = []suite{
 	{"quotes", "real quotes of RFCs", runQuotes},
+	{"outputs", "real output of tools, quoted line by line", runOutputs},
 	{"drift", "real spans followed between commits", runDrift},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
@@ -45,8 +46,8 @@ type skip string
 func (s skip) Error() string { return string(s) }
 
 type options struct {
-	data, clones, keep string
-	runs               int
+	data, clones, outputs, keep string
+	runs                        int
 }
 
 func main() {
@@ -66,6 +67,7 @@ func run() error {
 	var opts options
 	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/ and drift/")
 	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories in drift/cases.jsonl")
+	flag.StringVar(&opts.outputs, "outputs", "", "the `DIR` in which each .txt file is the output of a tool")
 	flag.StringVar(&opts.keep, "keep", "", "leave the binary and the generated inputs in `DIR`, which must be new or empty")
 	flag.IntVar(&opts.runs, "runs", 5, "report the median of `N` runs")
 	only := flag.String("only", "", "run only the suites with these `NAMES`, separated by commas")

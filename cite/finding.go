@@ -1,5 +1,7 @@
 package cite
 
+import "github.com/sayswho-dev/sayswho/internal/quote"
+
 // A Finding is the verdict on one citation.
 type Finding struct {
 	// File, Line and Column say where the citation stands, if in a document.
@@ -30,6 +32,16 @@ type Finding struct {
 
 	Message string `json:"message,omitzero"`
 	Hint    string `json:"hint,omitzero"`
+
+	// setting is how a quote that was found stands in its lines of code.
+	setting quote.Setting
+}
+
+// Settled reports whether f would be the same whenever its citation was written,
+// so that there is no need to find that out. A quote of part of a line of code, or
+// of a comment, is not settled: it may once have been a whole line that was in force.
+func (f *Finding) Settled() bool {
+	return f.Reason == Ambiguous || f.Outcome == Match && f.setting == quote.Setting{}
 }
 
 // Basis says how much of a citation could be checked.

@@ -14,7 +14,7 @@ func (r *Resolver) follow(ctx context.Context, past follower, c Citation, f *Fin
 	d := past.Follow(ctx, f.Found.Span())
 	switch {
 	case c.Quote != "":
-		r.followQuote(ctx, past, c, *f.Found, &d)
+		r.followQuote(ctx, past, c, f, &d)
 	case c.Where.Anchor != "":
 		r.followAnchor(ctx, c, &d)
 	}
@@ -23,49 +23,83 @@ func (r *Resolver) follow(ctx context.Context, past follower, c Citation, f *Fin
 }
 
 // holdsNow judges a quote or a place in the working tree.
-func (r *Resolver) holdsNow(ctx context.Context, c Citation, path string, where Selector) (Excerpt, bool) {
+func (r *Resolver) holdsNow(ctx context.Context, c Citation, path string, where Selector) (Finding, bool) {
 	c.Pin, c.Where = Pin{Path: path, Kind: c.Pin.Kind}, where
 	source, err := r.open(ctx, c.Pin)
 	if err != nil {
-		return Excerpt{}, false
+		return Finding{}, false
 	}
-	if f, _ := judge(ctx, source, c); f.Outcome == Match {
-		return *f.Found, true
-	}
-	return Excerpt{}, false
+	f, _ := judge(ctx, source, c)
+	return f, f.Outcome == Match
 }
 
 // followQuote narrows the drift of whole lines to that of the words quoted: the
-// rest of a line may change and leave them be.
-func (r *Resolver) followQuote(ctx context.Context, past Source, c Citation, was Excerpt, d *Drift) {
-	if d.Status == Current {
-		return
-	}
-	at, ok := Excerpt{}, false
-	if d.Path != "" {
-		at, ok = r.holdsNow(ctx, c, d.Path, Selector{Lines: []Span{d.Span()}})
-	}
-	if !ok {
-		// Words that stood once in a file and stand once in it now are the same words.
-		if then, _ := judge(ctx, past, Citation{Pin: c.Pin, Quote: c.Quote}); then.Outcome == Match {
-			if at, ok = r.holdsNow(ctx, c, was.Path, Selector{}); !ok && d.Path != "" {
-				at, ok = r.holdsNow(ctx, c, d.Path, Selector{})
-			}
-		}
-	}
+// rest of a line may change and leave them be, unless that alters them as code.
+func (r *Resolver) followQuote(ctx context.Context, past Source, c Citation, then *Finding, d *Drift) {
+	now, ok := r.findQuote(ctx, past, c, *then.Found, d)
 	switch {
-	case ok && at == was:
-		*d = Drift{Status: Current, Excerpt: at, Since: d.Since}
+	case ok && now.setting.Alters(then.setting):
+		d.Excerpt = *now.Found
+		r.markChanged(ctx, c, d)
+	case d.Status == Current:
+	case ok && *now.Found == *then.Found:
+		*d = Drift{Status: Current, Excerpt: *now.Found, Since: d.Since}
 	case ok:
-		*d = Drift{Status: Moved, Excerpt: at, Since: d.Since}
+		*d = Drift{Status: Moved, Excerpt: *now.Found, Since: d.Since}
 	case d.Status == Moved:
 		r.markChanged(ctx, c, d)
 	}
 }
 
+// findQuote finds in the working tree the quote that was at some lines of past,
+// whose drift is d.
+func (r *Resolver) findQuote(ctx context.Context, past Source, c Citation, was Excerpt, d *Drift) (now Finding, ok bool) {
+	if d.Path != "" {
+		now, ok = r.holdsNow(ctx, c, d.Path, Selector{Lines: []Span{d.Span()}})
+	}
+	if ok || d.Status == Current {
+		return now, ok
+	}
+	// Words that stood once in a file and stand once in it now are the same words.
+	if then, _ := judge(ctx, past, Citation{Pin: c.Pin, Quote: c.Quote}); then.Outcome != Match {
+		return now, false
+	}
+	now, ok = r.holdsNow(ctx, c, was.Path, Selector{})
+	if !ok && d.Path != "" {
+		return r.holdsNow(ctx, c, d.Path, Selector{})
+	}
+	return now, ok
+}
+
+// unlessAltered returns now, the finding for a quote that holds, unless its code
+// has been commented out or extended since it was written.
+func (r *Resolver) unlessAltered(ctx context.Context, c Citation, now Finding) Finding {
+	written := c
+	written.Pin.Commit = c.Written
+	past, err := r.open(ctx, written.Pin)
+	if err != nil {
+		return now
+	}
+	then, _ := judge(ctx, past, written)
+	if then.Outcome != Match || !now.setting.Alters(then.setting) {
+		return now
+	}
+	then.Cited.Commit = ""
+	then.Drift = &Drift{Excerpt: *now.Found, Since: c.Written}
+	r.markChanged(ctx, c, then.Drift)
+	describeDrift(c, &then)
+	if now.setting.Commented {
+		then.Message += ": it is commented out"
+	} else {
+		then.Message += ": its line has more code"
+	}
+	return then
+}
+
 // followAnchor goes by name: a definition that only shifted is still current.
 func (r *Resolver) followAnchor(ctx context.Context, c Citation, d *Drift) {
-	if at, ok := r.holdsNow(ctx, c, c.Pin.Path, c.Where); ok {
+	if now, ok := r.holdsNow(ctx, c, c.Pin.Path, c.Where); ok {
+		at := *now.Found
 		if d.Path == at.Path && (d.Status == Current || d.Status == Moved) && d.End-d.Start >= at.End-at.Start {
 			d.Status = Current
 		} else if d.Status != Unknown {

@@ -94,6 +94,7 @@ func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
 	m := found[0]
 	at := m.in.excerpt(m.Lines)
 	f := Finding{Basis: ByQuote, Cited: c.Location(), Quote: c.Quote, Outcome: Match, Found: &at, Folds: m.Folds.Names(), Omitted: m.Omitted}
+	f.setting = m.in.matcher.Setting(m.Match)
 	if m.Negation != "" {
 		at.Text = m.in.matcher.Lines.Text(m.Lines)
 		f.cutsNegation(at, m.Negation)

@@ -29,7 +29,7 @@ func NewResolver(open Opener) *Resolver { return &Resolver{opener: open} }
 // quote over MaxQuote; the finding then says Unverified, and why.
 //
 // A citation of a commit of this project is also followed to the working tree.
-// So is one with Written set, unless its quote is still where it says.
+// So is one with Written set, unless its quote is still where it says and as it stood.
 func (r *Resolver) Resolve(ctx context.Context, c Citation) (Finding, error) {
 	if err := ctx.Err(); err != nil {
 		return failed(c, err)
@@ -45,6 +45,9 @@ func (r *Resolver) Resolve(ctx context.Context, c Citation) (Finding, error) {
 		return r.resolveThen(ctx, c)
 	}
 	now, err := r.resolve(ctx, c)
+	if now.Outcome == Match && !now.Settled() {
+		return r.unlessAltered(ctx, c, now), nil
+	}
 	if now.Outcome != Mismatch || now.Reason == Ambiguous || now.Reason == EscapesRoot {
 		return now, err
 	}

@@ -112,13 +112,14 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 			return f
 		}
 	}
-	// A host shows a file with line numbers, which are not recorded and so not checked.
-	if bare := unnumbered(c.Quote); bare != "" && slices.ContainsFunc(nodes, func(n *result.Node) bool {
-		m := r.finder.Find(n, bare)
-		return m != nil && m.Negation == ""
-	}) {
-		f.Folds, f.Hint = []string{FoldCase}, "quote the lines without their numbers"
+	if slices.ContainsFunc(nodes, func(n *result.Node) bool { return r.finder.HasWithoutNumbers(n, c.Quote) }) {
+		f.Folds, f.Hint = []string{FoldCase}, "quote the lines as the result has them"
 		f.Message += ": it has line numbers that the result has not"
+		return f
+	}
+	if slices.ContainsFunc(nodes, func(n *result.Node) bool { return r.finder.HasWithoutPrefixes(n, c.Quote) }) {
+		f.Folds, f.Hint = []string{FoldCase}, "quote the lines with their signs or numbers"
+		f.Message += ": it leaves out prefixes which show that its lines were removed, or lie apart"
 		return f
 	}
 	if r.suggest(&f, c) {
@@ -137,21 +138,6 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 	}
 	f.Nearest = &Excerpt{Path: r.place(nodes[0]).String(), Text: wording.Clip(nodes[0].Text(), 500)}
 	return f
-}
-
-// unnumbered returns text without the number and tab or arrow that open each of
-// its lines, or "" if one has none.
-func unnumbered(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		line = strings.TrimLeft(line, " ")
-		rest := strings.TrimLeft(line, "0123456789")
-		if rest == line || !strings.HasPrefix(rest, "\t") && !strings.HasPrefix(rest, "→") && strings.TrimSpace(rest) != "" {
-			return ""
-		}
-		b.WriteString(strings.TrimPrefix(rest, "→"))
-	}
-	return strings.TrimSpace(b.String())
 }
 
 // suggest looks for a quote in the rest of the result, and reports whether it is there.

@@ -85,11 +85,20 @@ func (t *Text) Select(_ context.Context, where Selector) ([]Passage, error) {
 		case s.Start < 1 || s.End < s.Start:
 			return nil, &Fault{BadRange, t.path + ":" + s.String() + " is not a range of lines", "lines count from 1, and a range gives the lower number first"}
 		case !lines.Span(s).Fits(table.Count()):
-			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, wording.Count(table.Count(), "line")), "correct the line numbers"}
+			return nil, &Fault{BadRange, fmt.Sprintf("%s is past the end of the file, which has %s", at, t.length()), "correct the line numbers"}
 		}
 		passages[i] = Passage{At: at, Text: table.Text(lines.Span(s)), Kind: t.kind, whole: t}
 	}
 	return passages, nil
+}
+
+// length says how many lines the file has, and why an editor may show more.
+func (t *Text) length() string {
+	count := wording.Count(t.matcher.Lines.Count(), "line")
+	if strings.Contains(t.text, "\r") {
+		return count + " (a carriage return by itself ends no line, here or in git)"
+	}
+	return count
 }
 
 func (t *Text) anchored(name string) ([]Span, error) {

@@ -73,7 +73,7 @@ func (it *item) settled() bool {
 	if it.stage == dropped || it.stage == elsewhere || !it.pin.Floats() {
 		return true
 	}
-	return len(it.findings) > 0 && (it.findings[0].Outcome == cite.Match || it.findings[0].Reason == cite.Ambiguous)
+	return len(it.findings) > 0 && it.findings[0].Settled()
 }
 
 // wanted lists, for history, the documents that hold the items and where to put

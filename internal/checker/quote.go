@@ -77,7 +77,7 @@ func (r *run) tryReadings(ctx context.Context, it *item, c cite.Citation) (cite.
 	}
 	switch {
 	case it.Form != markdown.Inline:
-	case f.Reason == cite.ElidedNegation && f.Omitted == nil && quote.IsNegation(it.Lead):
+	case f.Reason == cite.ElidedNegation && f.Omitted == nil && quote.EndsInNegation(it.Before):
 		// The document keeps the negation, just outside its marks.
 		f.Outcome, f.Reason, f.Message, f.Hint, f.Found, f.Nearest = cite.Match, "", "", "", f.Nearest, nil
 	case f.Reason == cite.NotFound && isLabel(it, f):

@@ -29,13 +29,25 @@ func Lines(text string) iter.Seq[Line] {
 }
 
 // Strip returns text without the prefixes of its lines, and whether it had any.
-func Strip(text string) (string, bool) {
+func Strip(text string) (string, bool) { return strip(text, 0) }
+
+// Before is Strip that also empties the lines that a diff adds.
+func Before(text string) (string, bool) { return strip(text, '+') }
+
+// After is Strip that also empties the lines that a diff removes.
+func After(text string) (string, bool) { return strip(text, '-') }
+
+func strip(text string, dropped byte) (string, bool) {
 	var b strings.Builder
 	copied := 0
 	for line := range Lines(text) {
-		if line.Len > 0 {
-			b.WriteString(text[copied:line.Start])
-			copied = line.Start + line.Len
+		if line.Len == 0 {
+			continue
+		}
+		b.WriteString(text[copied:line.Start])
+		copied = line.Start + line.Len
+		if line.Kind == Diff && line.Sign == dropped {
+			copied = line.End
 		}
 	}
 	if copied == 0 {

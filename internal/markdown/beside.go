@@ -22,7 +22,8 @@ func (s *scanner) reference(ref spelling.Ref) int {
 	tight, loose := tighten(before)
 	if quote, lead, ok := quoteBefore(tight, s.text[ref.At.From]); ok && ref.Anchor == "" && (!loose || len(strings.Fields(quote)) > 2) {
 		several := strings.HasSuffix(tight, "(") && strings.ContainsAny(s.text[ref.At.To:min(len(s.text), ref.At.To+1)], ",;")
-		c.Form, c.Quote, c.Lead, c.Loose = Inline, quote, lead, loose || several
+		c.Form, c.Quote, c.Before, c.Loose = Inline, quote, lead, loose || several
+		c.Lead = strings.TrimLeft(lead[strings.LastIndexAny(lead, " \n")+1:], "*_")
 	} else if c.Symbol == "" {
 		c.Symbol = nameBeside(before, s.text[ref.At.To:])
 	}
@@ -42,7 +43,7 @@ func tighten(text string) (string, bool) {
 }
 
 // quoteBefore returns the quote that text ends with, if only a bracket or a
-// dash parts it from the reference, whose first byte is opener. lead is the word
+// dash parts it from the reference, whose first byte is opener. lead is the text
 // before the quote.
 func quoteBefore(text string, opener byte) (quote, lead string, ok bool) {
 	const space = " \n>\u00A0"
@@ -78,7 +79,6 @@ func quoteBefore(text string, opener byte) (quote, lead string, ok bool) {
 				depth--
 			default:
 				lead = strings.TrimRight(rest[:start], space+"*_")
-				lead = strings.TrimLeft(lead[strings.LastIndexAny(lead, " \n")+1:], "*_")
 				return unmarked(rest[end:]), lead, strings.TrimSpace(rest[end:]) != ""
 			}
 		}

@@ -36,8 +36,8 @@ type Citation struct {
 	spelling.Ref
 	// Quote is the quoted text, as written. An Inline one has no marks around it.
 	Quote string
-	// Lead is the word before an Inline quote.
-	Lead string
+	// Before is the text before an Inline quote, and Lead its last word.
+	Before, Lead string
 	// Line and Column are where the attribution or reference starts.
 	Line, Column int
 	// Accepted is the fingerprint in a sayswho:ok comment after the citation.

@@ -10,14 +10,14 @@ import (
 const commentMarks = filekind.CommentMarks
 
 // commentCuts leaves only the words of whole-line comments. Any other line
-// becomes a NUL, which no quote can be read across.
+// becomes a barrier.
 func commentCuts(text string) (cuts []cut) {
 	at := 0
 	for line := range strings.Lines(text) {
 		body := strings.TrimSpace(line)
 		words := strings.TrimLeft(body, commentMarks+"!-")
 		if marks := body[:len(body)-len(words)]; marks == "" || marks == "-" || marks[0] == '!' || words != "" && words[0] != ' ' {
-			cuts = append(cuts, cut{region{at, at + len(line)}, "\x00", foldCommentMarks})
+			cuts = append(cuts, cut{region{at, at + len(line)}, barrier, foldCommentMarks})
 		} else {
 			cuts = append(cuts, cut{region{at, at + strings.Index(line, body) + len(marks)}, " ", foldCommentMarks})
 		}

@@ -11,17 +11,14 @@ func (v *view) splits(at int) bool {
 	if at <= 0 || at >= len(v.text) {
 		return false
 	}
-	if j, ok := v.jointBefore(at); ok && at <= int(j.to) && j.lineEnd && !j.before && !v.isPause(int(j.from)) {
-		return true
-	}
 	left, right := v.text[:at], v.text[at:]
 	a, aSize := utf8.DecodeLastRuneInString(left)
 	b, bSize := utf8.DecodeRuneInString(right)
 	switch {
 	case a == ' ':
-		return v.groupsDigits(at - 1)
+		return v.groupsDigits(at-1) || splitsPower(left, right)
 	case b == ' ':
-		return v.groupsDigits(at)
+		return v.groupsDigits(at) || splitsPower(left, right)
 	}
 	if a == '-' && v.isPause(at-1) || b == '-' && v.isPause(at) {
 		return false
@@ -31,7 +28,24 @@ func (v *view) splits(at int) bool {
 		unicode.IsMark(b) && !unspaced(b) ||
 		isWord(a) && joins(b) && isWord(c) && !possessive(right) ||
 		isWord(z) && joins(a) && isWord(b) ||
-		splitsNumber(z, a, b, c)
+		splitsNumber(left, right)
+}
+
+// splitsWord reports whether offset at in v lies inside a word or number, or in a
+// word that is hyphenated at a line end. A row that ends in a hyphen, as a name's
+// prefix does, is not carried on by the next row.
+func (s *Source) splitsWord(v *view, at int) bool {
+	j, ok := v.jointBefore(at)
+	if !ok || at > int(j.to) || !j.lineEnd || j.before || v.isPause(int(j.from)) {
+		return v.splits(at)
+	}
+	gap := region{v.rawEnd(int(j.from) + 1), v.rawStart(int(j.to))}
+	end := strings.IndexByte(s.raw[gap.from:gap.to], '\n')
+	if at == int(j.from) || end < 0 || s.inPageBreak(gap.from+end+1) {
+		return true
+	}
+	above, below := strings.TrimSpace(s.lineBefore(gap.from)), strings.TrimSpace(s.lineAfter(gap.to))
+	return !opensItem(below) && !s.proseLineEnds(above, below)
 }
 
 // betweenLetters is the commonest case of splits, and is quick enough to ask of
@@ -56,20 +70,25 @@ func possessive(text string) bool {
 // wholeWords reports whether a match in v keeps to word edges, both there and
 // as rendered: un&shy;safe does not hold "safe".
 func (s *Source) wholeWords(v *view, text, raw region) bool {
-	if v.splits(text.from) || v.splits(text.to) || v.afterBound(text.from) {
+	if s.splitsWord(v, text.from) || s.splitsWord(v, text.to) || v.afterBound(text.from) {
 		return false
 	}
 	if s.syntax < Text {
 		return true
 	}
 	seen := s.rendered()
-	for _, offset := range [...]int{raw.from, raw.to} {
-		if at, exact := seen.textAt(offset); exact && (seen != v && seen.splits(at) || boldInWord(seen.text, at)) {
-			return false
-		}
+	splitAsSeen := func(offset int) bool {
+		at, exact := seen.textAt(offset)
+		return exact && (seen != v && s.splitsWord(seen, at) || boldInWord(seen.text, at))
+	}
+	if splitAsSeen(raw.to) {
+		return false
+	}
+	if v == s.unprefixed && s.prefixAt(raw.from).to == raw.from {
+		return true // a prefix is no part of the word or number that it touches
 	}
 	at, exact := seen.textAt(raw.from)
-	return !exact || !seen.afterBound(at)
+	return !splitAsSeen(raw.from) && (!exact || !seen.afterBound(at))
 }
 
 // boldInWord reports whether at is beside the marks in a word like un**safe**.

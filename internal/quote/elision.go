@@ -32,6 +32,11 @@ func (s *Source) pieces(quote string) []string {
 				continue
 			}
 		}
+		if n := parenthesised(quote[:i], quote[i:]); n > 0 && s.syntax != Code && s.syntax != Commented {
+			take(i, i+n)
+			i = start - 1
+			continue
+		}
 		if n := ellipsis(quote[i:]); n > 0 && (s.syntax != Code || !isSpread(quote[:i], quote[i:i+n], quote[i+n:])) {
 			take(i, i+n)
 			i = start - 1
@@ -58,6 +63,19 @@ func ellipsis(text string) int {
 		}
 	}
 	return len(text) - len(rest)
+}
+
+// parenthesised returns the length of the (…) that text starts with, or 0. Those
+// of f(...) belong to the name before them.
+func parenthesised(before, text string) int {
+	inner, opened := strings.CutPrefix(text, "(")
+	if !opened || before != "" && !unicode.IsSpace(lastRune(before)) {
+		return 0
+	}
+	if n := ellipsis(inner); n > 0 && strings.HasPrefix(inner[n:], ")") {
+		return n + len("()")
+	}
+	return 0
 }
 
 // isSpread reports whether dots are code themselves, as in f(xs...) and f(...xs).
@@ -114,7 +132,7 @@ func (s *Source) findPieces(pieces []string, trails bool, in []region) Result {
 	for _, chain := range chains {
 		m := s.match(chain)
 		if trails && m.Negation == "" {
-			m.Negation = s.negationAfter(chain[len(chain)-1].to)
+			m.Negation = s.negationAfter(region{chain[len(chain)-1].to, len(s.raw)})
 		}
 		result.Matches = append(result.Matches, m)
 	}

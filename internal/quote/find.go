@@ -15,13 +15,18 @@ const MaxMatches = 10
 // A Match is one occurrence of a quote.
 type Match struct {
 	Lines lines.Span
-	Folds Fold
+	// Pieces has the bytes of the source that each piece between ellipses matched.
+	Pieces []Range
+	Folds  Fold
 	// Omitted has the text that each inner ellipsis stands for.
 	Omitted []string
 	// Negation is the end of the sentence that was cut off, if that negates
 	// the words quoted, or else the mark that strikes them out.
 	Negation string
 }
+
+// A Range is the bytes of a text from From up to To.
+type Range struct{ From, To int }
 
 // A Result is what a search found. The quote holds only if there is exactly
 // one match, it has no Negation, and More is false.
@@ -47,12 +52,22 @@ func (s *Source) Find(quote string, within []lines.Span) Result {
 	if !wrapped {
 		return result
 	}
-	result = s.findWhole(inner, regions)
-	if last := lastRune(inner); len(result.Matches) == 0 && (last == '.' || last == ',') {
-		result = s.findWhole(inner[:len(inner)-1], regions)
+	result = s.findInner(inner, regions)
+	if doubled := doubleInnerQuotes(inner); len(result.Matches) == 0 && doubled != inner && s.syntax >= Text {
+		result = s.findInner(doubled, regions)
 	}
 	for i := range result.Matches {
 		result.Matches[i].Folds |= foldOuterQuotes
+	}
+	return result
+}
+
+// findInner looks for what stood in quotation marks, which may have drawn in a
+// full stop or comma.
+func (s *Source) findInner(inner string, in []region) Result {
+	result := s.findWhole(inner, in)
+	if last := lastRune(inner); len(result.Matches) == 0 && (last == '.' || last == ',') {
+		return s.findWhole(inner[:len(inner)-1], in)
 	}
 	return result
 }
@@ -91,6 +106,7 @@ func (s *Source) match(chain []hit) Match {
 		Negation: cmp.Or(s.negationBefore(chain[0].from), s.struckOut(chain)),
 	}
 	for i, h := range chain {
+		m.Pieces = append(m.Pieces, Range{h.from, h.to})
 		m.Folds |= neededFolds(h.needle, h.view, region{h.key, h.key + len(h.needle.key)})
 		if h.hyphenation {
 			m.Folds |= foldHyphenation
@@ -98,7 +114,7 @@ func (s *Source) match(chain []hit) Match {
 		if i > 0 {
 			gap := region{chain[i-1].to, h.from}
 			m.Omitted = append(m.Omitted, strings.TrimSpace(s.raw[gap.from:gap.to]))
-			m.Negation = cmp.Or(m.Negation, s.negationIn(gap))
+			m.Negation = cmp.Or(m.Negation, s.negationIn(gap), s.negationAfter(gap))
 		}
 	}
 	return m
@@ -114,6 +130,9 @@ func (s *Source) hits(n needle, in []region, limit int) (found []hit, more bool)
 				found = s.search(found, form, v, in, limit)
 			}
 		}
+	}
+	if s.unprefixed != nil {
+		found = s.search(found, n.folded[0], s.unprefixed, in, limit)
 	}
 	return found[:min(len(found), limit)], len(found) > limit
 }

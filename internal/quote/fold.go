@@ -23,11 +23,14 @@ const (
 	foldPages
 	foldOuterQuotes
 	foldCommentMarks
+	foldFootnotes
+	foldLinePrefixes
 )
 
 var foldNames = [...]string{
 	"unicode", "ligatures", "soft_hyphens", "quotes", "dashes",
 	"entities", "markup", "hyphenation", "page_breaks", "outer_quotes", "comment_marks",
+	"footnotes", "line_prefixes",
 }
 
 // Names lists the folds in the set, in a fixed order.
@@ -47,15 +50,18 @@ var ligatures = [...]string{"ff", "fi", "fl", "ffi", "ffl", "st", "st"}
 // Compatibility normalisation is avoided: it would turn 10² into 102.
 func foldRune(r rune) (string, Fold) {
 	switch r {
-	case '‘', '’', '‚', '‛', 'ʼ':
+	case '‘', '’', '‚', '‛', 'ʼ', '‹', '›', '＇':
 		return "'", foldQuotes
-	case '“', '”', '„', '‟':
+	case '“', '”', '„', '‟', '«', '»', '「', '」', '『', '』', '＂':
 		return `"`, foldQuotes
 	case '‐', '‑', '‒', '–', '—', '―', '−':
 		return "-", foldDashes
 	case '\u00AD':
 		return "", foldSoftHyphens
 	case '\u200B', '\u2060', '\uFEFF':
+		return "", foldUnicode
+	case '\u200E', '\u200F', '\u061C', '\u202A', '\u202B', '\u202C', '\u2066', '\u2067', '\u2068', '\u2069':
+		// These give the direction of writing. The overrides reverse letters, and stay.
 		return "", foldUnicode
 	}
 	if 'ﬀ' <= r && r <= 'ﬆ' {
@@ -121,10 +127,29 @@ func lastRune(s string) rune {
 
 // unwrap removes quotation marks around the whole of text.
 func unwrap(text string) (string, bool) {
-	const opening, closing = `"'“‘„«「『”`, `"'”’“»」』`
+	const opening, closing = `"'“‘„«»‹‚「『”`, `"'”’“‘»«›」』`
 	first, last := firstRune(text), lastRune(text)
 	if utf8.RuneCountInString(text) < 3 || !strings.ContainsRune(opening, first) || !strings.ContainsRune(closing, last) {
 		return text, false
 	}
 	return strings.TrimSpace(text[utf8.RuneLen(first) : len(text)-utf8.RuneLen(last)]), true
+}
+
+// doubleInnerQuotes undoes what putting a text in quotation marks does to those
+// inside it: it makes each pair of single marks around words double.
+func doubleInnerQuotes(text string) string {
+	runes := []rune(" " + text + " ")
+	open := 0
+	for i := 1; i < len(runes)-1; i++ {
+		switch before, after := runes[i-1], runes[i+1]; {
+		case !strings.ContainsRune("'‘’‚‹›", runes[i]):
+		case unicode.IsSpace(before) && !unicode.IsSpace(after):
+			open = i
+		case open > 0 && !isWord(after):
+			runes[open] = '"'
+			runes[i] = '"'
+			open = 0
+		}
+	}
+	return string(runes[1 : len(runes)-1])
 }

@@ -22,6 +22,7 @@ func (m *markup) link(i int) int {
 	}
 	open := m.brackets[len(m.brackets)-1]
 	m.brackets = m.brackets[:len(m.brackets)-1]
+	m.bracketNote(open, i)
 	if strings.HasPrefix(m.text[open:], deleted) {
 		m.struck = append(m.struck, strike{region{open, open + len(deleted) - 1}, region{i, i + 1}})
 	}
@@ -154,11 +155,28 @@ func (s *Source) linksAgree(n, v *view, at int) bool {
 		for i := len(theirs) - 1; i >= 0 && theirs[i].label.to >= label.to && !agree; i-- {
 			linked, agree = true, sameTarget(mine.target, theirs[i].target)
 		}
-		if linked && !agree {
+		if linked && !agree || !linked && s.syntax == Output && s.linksElsewhere(label, mine.target) {
 			return false
 		}
 	}
 	return true
+}
+
+// linksElsewhere reports whether the words at label are a link in other places,
+// and never to target. An excerpt may occur many times, so one with a wrong link
+// would else hold wherever its words stand bare.
+func (s *Source) linksElsewhere(label region, target string) (wrong bool) {
+	words := s.raw[label.from:label.to]
+	for _, other := range s.links {
+		if s.raw[other.label.from:other.label.to] != words {
+			continue
+		}
+		if sameTarget(target, other.target) {
+			return false
+		}
+		wrong = true
+	}
+	return wrong
 }
 
 // sameTarget reports whether two targets may be one. A relative link has to be

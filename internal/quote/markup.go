@@ -10,7 +10,9 @@ import (
 type rendering struct {
 	// cuts hide link syntax, tags, the ticks of code spans, escapes, and
 	// emphasis marks in pairs at word edges.
-	cuts   []cut
+	cuts []cut
+	// notes hide the marks of footnotes.
+	notes  []cut
 	links  []link
 	struck []strike
 	// structured is set if a cut hides more than formatting: an element, an
@@ -148,6 +150,9 @@ func (m *markup) codeSpan(i int) int {
 		if size == n {
 			m.drop(i, i+n)
 			m.drop(i+n+at, i+n+at+n)
+			if m.syntax != Markdown {
+				m.role(i, region{i + n, i + n + at}, i+n+at+n)
+			}
 			return i + n + at + n
 		}
 		at += size

@@ -5,16 +5,6 @@ import (
 	"unicode"
 )
 
-// IsNegation reports whether a word, or the end of Chinese text, negates what
-// follows it.
-func IsNegation(word string) bool {
-	switch word = strings.ToLower(word); word {
-	case "not", "never", "no", "cannot":
-		return true
-	}
-	return strings.HasSuffix(word, "n't") || strings.HasSuffix(word, "n’t") || chineseNegation(word) != ""
-}
-
 // chineseNegation returns the negation that text ends with, unless that is the
 // end of a question, a double negation or a word that negates nothing.
 func chineseNegation(text string) string {
@@ -50,33 +40,27 @@ func (s *Source) joinedNegation(at int) string {
 	return chineseNegation(strings.TrimRight(s.raw[:at], "*"))
 }
 
-// lastWord splits off the word that text ends with, and any emphasis around it.
-func lastWord(text string) (rest, word string) {
-	text = strings.TrimRight(text, "*_")
-	rest = strings.TrimRightFunc(text, func(r rune) bool { return isWord(r) || joins(r) })
-	return rest, strings.TrimLeft(text[len(rest):], "_'")
-}
-
-// isValue reports whether the word after rest is a setting, as in "tls: no".
-func isValue(rest, word string) bool {
-	rest = strings.TrimRight(rest, " ")
-	return strings.HasSuffix(rest, "=") ||
-		strings.HasSuffix(rest, ":") && (strings.EqualFold(word, "no") || strings.EqualFold(word, "never"))
-}
-
-// negationBefore returns the words before raw offset at, if the last of them
-// is a negation in the same sentence.
+// negationBefore returns the words before raw offset at, if they end in a negation
+// that reaches it in the same sentence.
 func (s *Source) negationBefore(at int) string {
 	if negation := s.joinedNegation(at); negation != "" {
 		return negation
 	}
-	v := s.rendered()
-	end, exact := v.textAt(at)
-	if !exact {
-		v = s.plain
-		end, _ = v.textAt(at)
+	for _, v := range [...]*view{s.unprefixed, s.rendered(), s.plain} {
+		if v == nil {
+			continue
+		}
+		if end, exact := v.textAt(at); exact || v == s.plain {
+			return s.negationInView(v, end, at)
+		}
 	}
-	if bang, ok := strings.CutSuffix(v.text[:end], "!"); ok && s.syntax == Code && isWord(firstRune(v.text[end:])) && strings.ContainsRune(" (", lastRune(bang)) {
+	return ""
+}
+
+// negationInView is negationBefore in a view, in whose text at is end.
+func (s *Source) negationInView(v *view, end, at int) string {
+	bang, ok := strings.CutSuffix(v.text[:end], "!")
+	if ok && s.syntax == Code && isWord(firstRune(v.text[end:])) && strings.ContainsRune(" (", lastRune(bang)) {
 		return "!"
 	}
 	before := strings.TrimRight(v.text[:end], "\"'`“‘*_")
@@ -84,37 +68,41 @@ func (s *Source) negationBefore(at int) string {
 		return ""
 	}
 	skip := " "
-	if s.syntax == Code || s.syntax == Commented {
+	if s.syntax == Code || s.syntax == Commented || s.syntax == Output && isRemark(strings.TrimSpace(s.lineBefore(at))) {
 		skip += commentMarks
 	}
 	before = strings.TrimRight(before, skip)
-	rest, word := lastWord(before)
-	if !IsNegation(word) || strings.HasSuffix(strings.ToLower(rest[max(0, len(rest)-16):]), "whether or ") {
+	word, ok := reach(before, skip)
+	if !ok {
 		return ""
 	}
-	between := region{v.rawEnd(len(before)), at}
+	rest, negation := before[:word.from], before[word.from:word.to]
+	if negation != "no" && strings.EqualFold(negation, "no") && standsForNumber(strings.TrimRight(rest, " "), v.text[word.to:]) {
+		return ""
+	}
+	between := region{v.rawEnd(word.to), at}
 	if s.sentenceStart(between) > between.from {
 		return ""
 	}
-	newLine := strings.Contains(s.raw[between.from:between.to], "\n")
-	if strings.HasSuffix(rest, "=") || newLine && (isValue(rest, word) || word == "no" && !unicode.IsLower(firstRune(s.raw[at:]))) {
+	// A line of code that is carried on by a comment may still end in a setting.
+	inCode := s.syntax == Code || s.syntax == Commented || s.syntax == HTML
+	if inCode && strings.TrimSpace(s.lineAfter(between.from)) == "" && isAnswer(strings.TrimSuffix(s.lineBefore(between.from), negation), negation, s.lineAfter(at)) {
 		return ""
 	}
 	from := s.sentenceStart(region{max(0, between.from-200), between.from})
-	return s.words(region{from, between.from})
+	return s.words(region{from, v.rawEnd(len(before))})
 }
 
-// negationAfter returns the negation that follows raw offset at, if it belongs to
-// the verb that ends there, as in "MUST ..." for "MUST NOT".
-func (s *Source) negationAfter(at int) string {
-	const verbs = " must shall should may might can could will would do does did is are was were has have had need "
-	_, verb := lastWord(s.raw[max(0, at-16):at])
-	ahead := region{at, min(len(s.raw), at+80)}
-	next := strings.TrimLeft(s.raw[at:ahead.to], " \t\n_>"+commentMarks)
-	word := next[:len(next)-len(strings.TrimLeftFunc(next, unicode.IsLetter))]
-	gap := region{at, ahead.to - len(next)}
-	if lower := strings.ToLower(word); lower != "not" && lower != "never" ||
-		!strings.Contains(verbs, " "+strings.ToLower(verb)+" ") || s.sentenceStart(gap) > at {
+// negationAfter returns the negation that opens what an ellipsis leaves out, if it
+// belongs to the verb before that, as in "MUST ..." for "MUST NOT".
+func (s *Source) negationAfter(gap region) string {
+	_, verb := lastWord(s.raw[max(0, gap.from-16):gap.from])
+	if !among(auxiliaries, verb) {
+		return ""
+	}
+	ahead := s.raw[gap.from:min(gap.to, gap.from+80)]
+	word := leadingNegation(ahead)
+	if word == "" || s.sentenceStart(region{gap.from, gap.from + strings.Index(ahead, word)}) > gap.from {
 		return ""
 	}
 	return word
@@ -126,28 +114,19 @@ func (s *Source) negationIn(gap region) string {
 	start := s.sentenceStart(gap)
 	// The items of a list carry on the sentence that ends in its colon.
 	if colon := strings.LastIndex(s.raw[gap.from:start], ":\n"); colon >= 0 && s.syntax != Code && s.syntax != Commented && isList(s.raw[gap.from+colon+1:gap.to]) {
-		if intro := s.words(region{s.sentenceStart(region{gap.from, gap.from + colon}), gap.from + colon}); hasNegation(intro) {
+		if intro := s.words(region{s.sentenceStart(region{gap.from, gap.from + colon}), gap.from + colon}); hasNegation("", intro) {
 			return intro
 		}
 	}
-	if dropped := s.words(region{start, gap.to}); hasNegation(dropped) || hasNegation(strings.ReplaceAll(dropped, "- ", "")) {
+	kept := strings.TrimSpace(s.lineBefore(start))
+	dropped := s.words(region{start, gap.to})
+	if hasNegation(kept, dropped) || hasNegation(kept, strings.ReplaceAll(dropped, "- ", "")) {
 		return dropped
 	}
 	if negation := s.joinedNegation(gap.to); len(negation) <= gap.to-gap.from {
 		return negation
 	}
 	return ""
-}
-
-func hasNegation(text string) bool {
-	for text != "" {
-		var word string
-		text, word = lastWord(strings.TrimRightFunc(text, func(r rune) bool { return !isWord(r) }))
-		if IsNegation(word) && !strings.HasSuffix(text, "=") {
-			return true
-		}
-	}
-	return false
 }
 
 // isList reports whether text is only items of a list, the last perhaps just begun.

@@ -90,6 +90,10 @@ func (b *builder) advance(i, limit int) int {
 	r, size := utf8.DecodeRuneInString(raw[i:])
 	if unicode.IsSpace(r) {
 		j = skipSpace(raw, i)
+		if b.prose && padsGuillemet(b.raw[:i], b.raw[j:]) {
+			b.replace(i, j, "", foldQuotes)
+			return j
+		}
 		b.replace(i, j, " ", 0)
 		return j
 	}
@@ -125,8 +129,8 @@ func (b *builder) foldTypography(raw string, i int, r rune, size int) int {
 			end = after
 		}
 		b.replace(i, end, with, fold|via)
-		// An en dash before a digit is a range or a sign.
-		b.edits[len(b.edits)-1].pause = r == '—' || r == '―' || r == '–' && !unicode.IsDigit(firstRune(raw[end:]))
+		// An en dash before a number is a range or a sign.
+		b.edits[len(b.edits)-1].pause = r == '—' || r == '―' || r == '–' && !opensAmount(raw[end:])
 		return end
 	}
 	if b.compose {
@@ -137,6 +141,16 @@ func (b *builder) foldTypography(raw string, i int, r rune, size int) int {
 		}
 	}
 	return i
+}
+
+// padsGuillemet reports whether the space between two texts is the one that French
+// sets inside « and ». In German, »these« point inwards and touch their words.
+func padsGuillemet(before, after string) bool {
+	if rest, ok := strings.CutSuffix(before, "«"); ok {
+		return rest == "" || unicode.IsSpace(lastRune(rest)) || strings.ContainsRune("(['’", lastRune(rest))
+	}
+	rest, ok := strings.CutPrefix(after, "»")
+	return ok && !isWord(firstRune(rest))
 }
 
 // replace writes with in place of raw[from:to], keeping spaces single.

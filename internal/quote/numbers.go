@@ -2,19 +2,65 @@ package quote
 
 import (
 	"html"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// splitsNumber reports whether the gap in z a | b c lies inside a number.
-func splitsNumber(z, a, b, c rune) bool {
-	inner := func(r rune) bool { return strings.ContainsRune(".,:/", r) }
-	sign := strings.ContainsRune("+-−±", a)
-	if unicode.IsDigit(b) {
-		return sign || inner(a) && unicode.IsDigit(z) || a == '.' && !isWord(z) && z != '.'
+// The marks that are part of a number.
+const (
+	signs = "+-−±－＋﹣"
+	// decimalMarks stand between its digits.
+	decimalMarks = ".,:/·⋅․．：／٫٬⁄×"
+	raisedSigns  = "⁻⁺"
+)
+
+// splitsNumber reports whether the gap between two texts lies inside a number.
+func splitsNumber(left, right string) bool {
+	a, aSize := utf8.DecodeLastRuneInString(left)
+	b, bSize := utf8.DecodeRuneInString(right)
+	z, c := lastRune(left[:len(left)-aSize]), firstRune(right[bSize:])
+	signed := func(r rune) bool { return strings.ContainsRune(signs, r) }
+	inner := func(r rune) bool { return strings.ContainsRune(decimalMarks, r) }
+	switch {
+	case signed(a) && opensAmount(right), signed(z) && unicode.Is(unicode.Sc, a) && unicode.IsDigit(b):
+		return true
+	case unicode.IsDigit(b) && (inner(a) && unicode.IsDigit(z) || a == '.' && !isWord(z) && z != '.'):
+		return true
+	case unicode.IsDigit(c) && (inner(b) && unicode.IsDigit(a) || b == '.' && signed(a)):
+		return true
+	case strings.ContainsRune(raisedSigns, b) && isRaisedDigit(c), strings.ContainsRune(raisedSigns, a) && isRaisedDigit(b):
+		return true
 	}
-	return unicode.IsDigit(c) && (inner(b) && unicode.IsDigit(a) || b == '.' && sign)
+	return splitsPower(left, right)
+}
+
+// opensAmount reports whether text starts with a digit, perhaps after a currency's sign.
+func opensAmount(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return unicode.IsDigit(r) || unicode.Is(unicode.Sc, r) && unicode.IsDigit(firstRune(text[size:]))
+}
+
+// power matches a number with an exponent, as in 10^6, 2**-3 and 5 × 10⁶.
+var power = sync.OnceValue(func() *regexp.Regexp {
+	const exponent = `(?:(?:\^[{(]?|\*\*|<sup>)[-+−]?\d+|[` + raisedSigns + `]?[` + raisedDigits + `]+)`
+	return regexp.MustCompile(`(?:\d ?[×*·] ?10|\d x 10|\d)` + exponent)
+})
+
+// splitsPower reports whether the gap between two texts lies inside a power.
+func splitsPower(left, right string) bool {
+	const reach = 16
+	left = left[max(0, len(left)-reach):]
+	near := left + right[:min(len(right), reach)]
+	if !strings.ContainsAny(near, "^*<") && !strings.ContainsFunc(near, isRaisedDigit) {
+		return false
+	}
+	return slices.ContainsFunc(power().FindAllStringIndex(near, -1), func(at []int) bool {
+		return at[0] < len(left) && len(left) < at[1]
+	})
 }
 
 // groupsDigits reports whether the space at text[at] is a thin or no-break one

@@ -40,8 +40,13 @@ func pageCuts(text string) (sure, guessed []cut) {
 		if !numbered {
 			likely = recurring
 		}
+		likely = max(likely, numberedHeaderEnd(next))
 		from := start + len(strings.TrimRightFunc(body, unicode.IsSpace))
 		sure = append(sure, cut{region{from, feed + 1 + skipSpace(next, recurring)}, " ", foldPages})
+		if numbered {
+			body = withoutRunningTitle(body)
+		}
+		from = start + len(strings.TrimRightFunc(body, unicode.IsSpace))
 		guessed = append(guessed, cut{region{from, feed + 1 + skipSpace(next, likely)}, " ", foldPages})
 	}
 	return sure, guessed
@@ -117,6 +122,48 @@ func headerEnds(page string, seen map[string]int) (recurring, likely int) {
 	return recurring, likely
 }
 
+// numberedHeaderEnd returns where a header that has the page's number ends, or 0.
+// The number and a title may share a line, or stand apart in either order.
+func numberedHeaderEnd(page string) (end int) {
+	numbered := false
+	at := 0
+	for range 2 {
+		at = skipSpace(page, at)
+		line, rest, _ := strings.Cut(page[at:], "\n")
+		below, _, _ := strings.Cut(rest, "\n")
+		at += len(line)
+		line = strings.TrimSpace(line)
+		first, title, _ := strings.Cut(line, "  ")
+		switch {
+		case line == "":
+			return end
+		case !numbered && isFooter("", line, 0, false):
+			numbered = true
+			end = at
+		case !numbered && isFooter("", first, 0, false) && titleLike(title):
+			return at
+		case !titleLike(line) || numbered && strings.TrimSpace(below) != "":
+			return end
+		case numbered:
+			end = at
+		}
+	}
+	return end
+}
+
+// withoutRunningTitle drops a title that stands between an unfinished sentence
+// and the number at the foot of its page.
+func withoutRunningTitle(body string) string {
+	above, title := lastLine(body)
+	text := strings.TrimRightFunc(above, unicode.IsSpace)
+	_, word := lastWord(text)
+	setOff := strings.Count(above[len(text):], "\n") > 1
+	if setOff && titleLike(title) && unicode.IsLetter(firstRune(title)) && unicode.IsLower(firstRune(word)) {
+		return above
+	}
+	return body
+}
+
 // titleLike reports whether line reads as a title and not as part of a sentence.
 func titleLike(line string) bool {
 	line = strings.TrimSpace(line)
@@ -128,7 +175,7 @@ func titleLike(line string) bool {
 		if all++; unicode.IsLower(firstRune(word)) && !strings.EqualFold(word, "page") {
 			lower++
 		}
-		if IsNegation(word) {
+		if isNegation(word) || chineseNegation(word) != "" {
 			return false
 		}
 	}

@@ -11,14 +11,25 @@ import (
 func (s *Source) sentenceStart(r region) int {
 	for at := r.to; at > r.from; {
 		c, size := utf8.DecodeLastRuneInString(s.raw[:at])
-		if strings.ContainsRune("\n.!?。！？", c) && !s.inPageBreak(at) {
-			if c == '\n' && s.lineEndsSentence(at) || c != '\n' && s.markEndsSentence(c, at) {
-				return at
-			}
+		if s.sentenceEnds(c, at) {
+			return at
 		}
 		at -= size
 	}
 	return r.from
+}
+
+// sentenceEnds reports whether c, which ends at a raw offset, ends a sentence.
+func (s *Source) sentenceEnds(c rune, end int) bool {
+	switch c {
+	case '\n':
+		return !s.inPageBreak(end) && s.lineEndsSentence(end)
+	case '.', '!', '?', '。', '！', '？':
+		return !s.inPageBreak(end) && s.markEndsSentence(c, end)
+	case ' ', '\t', '|', '>':
+		return s.cellStartsAt(end) && !s.inPageBreak(end) && s.prefixAt(end-1).to < end
+	}
+	return false
 }
 
 func (s *Source) inPageBreak(at int) bool {
@@ -44,9 +55,7 @@ func (s *Source) markEndsSentence(mark rune, end int) bool {
 // lineEndsSentence reports whether the line at offset start opens a new
 // statement, paragraph or item, and does not carry on wrapped text.
 func (s *Source) lineEndsSentence(start int) bool {
-	above := s.raw[strings.LastIndexByte(s.raw[:start-1], '\n')+1 : start-1]
-	below, _, _ := strings.Cut(s.raw[start:], "\n")
-	above, below = strings.TrimSpace(above), strings.TrimSpace(below)
+	above, below := strings.TrimSpace(s.lineBefore(start-1)), strings.TrimSpace(s.lineAfter(start))
 	if above == "" || below == "" {
 		return true
 	}
@@ -58,15 +67,29 @@ func (s *Source) lineEndsSentence(start int) bool {
 		opened := strings.Contains(above, "/*") || strings.Contains(above, " "+below[:1])
 		return above[0] != below[0] && (!opened || !unicode.IsLower(firstRune(strings.TrimLeft(below, commentMarks+" "))))
 	}
-	first, _, _ := strings.Cut(below, " ")
-	switch {
-	case above[0] == '#', below[0] == '#', below[0] == '|', first == "-", first == "*", first == "+":
+	if _, word := lastWord(above); s.syntax == Output && isNegation(word) && isRemark(above) && isRemark(below) {
+		return false // a comment in code that was printed
+	}
+	if above[0] == '#' || below[0] == '#' || below[0] == '|' {
 		return true
-	case s.syntax == HTML:
+	}
+	if s.syntax == HTML && !isBullet(below) {
 		return strings.HasSuffix(above, ">") && below[0] == '<'
 	}
-	// A numbered item, or the time stamp of a log line.
+	return opensItem(below) || s.proseLineEnds(above, below)
+}
+
+func isBullet(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return first == "-" || first == "*" || first == "+"
+}
+
+// opensItem reports whether a line starts with a bullet, the number of an item,
+// or the time stamp of a log line.
+func opensItem(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
 	digits := strings.TrimPrefix(first, "[")
 	rest := strings.TrimLeft(digits, "0123456789")
-	return rest != digits && (rest == "." || rest == ")" || strings.Count(rest, "-")+strings.Count(rest, ":")+strings.Count(rest, "/") >= 2)
+	stamp := strings.Count(rest, "-")+strings.Count(rest, ":")+strings.Count(rest, "/") >= 2
+	return isBullet(line) || rest != digits && (rest == "." || rest == ")" || stamp)
 }

@@ -32,6 +32,9 @@ const (
 	Commented
 	// Text is prose in no markup language, or in one that is not parsed.
 	Text
+	// Output is Text that a program printed. Its lines end sentences unless they
+	// look wrapped, and the prefixes of a listing's lines are layout.
+	Output
 	// Markdown is prose whose link definitions and block quotes are read too.
 	Markdown
 	// HTML is prose in which every tag is markup.
@@ -52,6 +55,12 @@ type Source struct {
 	folded []*view // from least to most folded; empty for code
 	links  []link
 	struck []strike
+
+	unprefixed *view    // of a listing, or nil
+	prefixes   []region // of a listing's lines, in order
+
+	blocksOnce sync.Once
+	blocks     []region // the block comments of code
 }
 
 // New prepares text, which is UTF-8 with LF line ends. Normalising waits for
@@ -79,11 +88,33 @@ func (s *Source) prepare() {
 		if !slices.Equal(sure, guessed) {
 			s.folded = append(s.folded, foldProse(s.raw, guessed))
 		}
-		markup := render(s.raw, s.syntax)
-		if s.links, s.struck = markup.links, markup.struck; len(markup.cuts) > 0 {
-			s.folded = append(s.folded, foldProse(s.raw, mergeCuts(guessed, markup.cuts)))
+		s.prepareMarkup(guessed)
+		if s.syntax == Output {
+			s.prepareListing()
 		}
 	})
+}
+
+// prepareMarkup adds the view without markup, and the one without footnotes too.
+func (s *Source) prepareMarkup(pages []cut) {
+	markup := render(s.raw, s.syntax)
+	s.links = markup.links
+	s.struck = markup.struck
+	cuts := mergeCuts(pages, markup.cuts)
+	if len(markup.cuts) > 0 {
+		s.folded = append(s.folded, foldProse(s.raw, cuts))
+	}
+	if notes := append(markup.notes, raisedDigitNotes(s.raw)...); len(notes) > 0 {
+		s.folded = append(s.folded, foldProse(s.raw, mergeCuts(notes, cuts)))
+	}
+}
+
+func (s *Source) prepareListing() {
+	cuts, prefixes := prefixCuts(s.raw)
+	if len(cuts) > 0 {
+		s.unprefixed = foldProse(s.raw, cuts)
+		s.prefixes = prefixes
+	}
 }
 
 // rendered is the view closest to what a reader sees.

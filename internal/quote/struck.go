@@ -29,7 +29,7 @@ func (m *markup) tildeRun(i int) int {
 // start a model's sentence.
 func (m *markup) strikeTag(tag region) {
 	switch n := len(m.strikers); {
-	case m.syntax == Text:
+	case m.syntax < Markdown:
 	case m.text[tag.from+1] != '/':
 		m.strikers = append(m.strikers, tag)
 	case n > 0:

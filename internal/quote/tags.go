@@ -34,6 +34,9 @@ func (m *markup) tag(i int) int {
 		m.strikeTag(region{i, end})
 		return end
 	case "sup", "sub":
+		if name == "sup" && rest[1] != '/' {
+			m.raisedNote(i, end)
+		}
 		return m.script(i, end, name)
 	case "script", "style":
 		if n := strings.Index(m.text[end:], "</"+name); rest[1] != '/' && m.isClosed(name) && n >= 0 {
@@ -110,7 +113,7 @@ func (m *markup) isClosed(name string) bool {
 // script renders 10<sup>2</sup> as 10². Other raised or lowered text keeps its
 // tags, so that it cannot merge with what it follows.
 func (m *markup) script(from, to int, name string) int {
-	digits := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+	digits := []rune(raisedDigits)
 	if name == "sub" {
 		digits = []rune("₀₁₂₃₄₅₆₇₈₉")
 	}

@@ -142,7 +142,7 @@ func neededFolds(n, v *view, key region) Fold {
 		}
 	}
 	for _, c := range theirs {
-		outside := c.at == len(n.key) || c.at == 0 && c.fold&(foldMarkup|foldPages|foldCommentMarks|foldSoftHyphens) != 0
+		outside := c.at == len(n.key) || c.at == 0 && c.fold&(foldMarkup|foldPages|foldCommentMarks|foldSoftHyphens|foldFootnotes|foldLinePrefixes) != 0
 		if !outside && !hasChange(mine, c) {
 			needed |= c.fold
 		}

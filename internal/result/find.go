@@ -15,6 +15,8 @@ type Match struct {
 	Node *Node
 	// Elided means that an ellipsis in the excerpt stands for text.
 	Elided bool
+	// InValue means that the Pieces are ranges of the Node's Value.
+	InValue bool
 }
 
 func (m *Match) exact() bool { return m != nil && m.Negation == "" && !m.Elided }
@@ -87,7 +89,7 @@ func isPlain(text string) bool {
 			return false
 		}
 	}
-	return !strings.Contains(text, "](") && !strings.Contains(text, "][")
+	return !strings.Contains(text, "](") && !strings.Contains(text, "][") && !strings.Contains(text, "[^") && !strings.Contains(text, "]_")
 }
 
 // plainWords returns the runs of letters and digits in a plain excerpt.
@@ -108,7 +110,7 @@ func (f *Finder) occurrence(n *Node, as form, excerpt string) (best *Match) {
 	h := f.read(n, as)
 	for _, m := range h.Find(excerpt, nil).Matches {
 		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(h.text)
-		best = better(best, &Match{m, n, elided})
+		best = better(best, &Match{Match: m, Node: n, Elided: elided, InValue: as == asIs})
 	}
 	return best
 }

@@ -3,6 +3,7 @@ package result
 import (
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/gutter"
 	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 )
@@ -24,6 +25,9 @@ type form uint8
 const (
 	asIs      form = iota // a scalar's value
 	loosened              // that, without case and punctuation
+	signed                // loosened, but with its dashes, since some are a diff's signs
+	oldLines              // a listing without its prefixes, or the lines that a diff adds
+	newLines              // a listing without its prefixes, or the lines that a diff removes
 	streams               // a command's output as hosts show it
 	scalars               // each scalar in it as a paragraph
 	jsonLines             // JSON with a line for each member, so that a negation reaches no further than its string
@@ -39,7 +43,15 @@ type haystack struct {
 func (r reading) text() string {
 	switch n := r.node; r.form {
 	case loosened:
-		return loosen(n.Value)
+		return loosen(n.Value, "")
+	case signed:
+		return loosen(n.Value, "-")
+	case oldLines:
+		text, _ := gutter.Before(n.Value)
+		return text
+	case newLines:
+		text, _ := gutter.After(n.Value)
+		return text
 	case streams:
 		return n.bothStreams()
 	case scalars:
@@ -59,7 +71,7 @@ func (r reading) text() string {
 }
 
 func (r reading) prepare() (haystack, error) {
-	text, syntax := r.text(), quote.Text
+	text, syntax := r.text(), quote.Output
 	if r.form == jsonLines {
 		syntax = quote.Code
 	}

@@ -8,27 +8,50 @@ import (
 // Near returns a string in n that would hold an excerpt but for case and
 // punctuation, or nil. That is never a match.
 func (f *Finder) Near(n *Node, excerpt string) *Node {
-	excerpt = loosen(excerpt)
+	loose, looseWithDashes := loosen(excerpt, ""), loosen(excerpt, "-")
 	for v := range n.All() {
-		if v.Scalar() {
-			if m := f.occurrence(v, loosened, excerpt); m != nil && m.Negation == "" {
-				return v
-			}
+		if !v.Scalar() {
+			continue
+		}
+		as, words := loosened, loose
+		if hasSigns(v.Value) {
+			as, words = signed, looseWithDashes
+		}
+		if f.holds(v, as, words) {
+			return v
 		}
 	}
 	return nil
 }
 
+func (f *Finder) holds(n *Node, as form, excerpt string) bool {
+	m := f.occurrence(n, as, excerpt)
+	return m != nil && m.Negation == ""
+}
+
+// hasSigns reports whether text shows changes, as a diff or a plan does. A dash
+// there says the opposite of a plus.
+func hasSigns(text string) bool {
+	for line := range strings.Lines(text) {
+		body := strings.TrimLeft(line, " ")
+		if strings.HasPrefix(body, "@@") || strings.HasPrefix(body, "+") && !strings.HasPrefix(body, "+--") {
+			return true
+		}
+	}
+	return false
+}
+
 // loosen drops case, and the punctuation that is no part of a number, a word,
-// an operator or an ellipsis.
-func loosen(text string) string {
+// an operator or an ellipsis, and is not in kept.
+func loosen(text, kept string) string {
 	runes := []rune(" " + strings.ToLower(text) + " ")
 	var b strings.Builder
 	for i := 1; i < len(runes)-1; i++ {
 		before, r, after := runes[i-1], runes[i], runes[i+1]
 		switch {
-		case !unicode.IsPunct(r), strings.ContainsRune("%*&#@…", r),
-			unicode.IsDigit(after) && (strings.ContainsRune(".,:/-", r) && unicode.IsDigit(before) || r == '-' || r == '.'),
+		case !unicode.IsPunct(r), strings.ContainsRune("%*&#@…", r), strings.ContainsRune(kept, r),
+			unicode.IsDigit(after) && (unicode.IsDigit(before) && r != '"' || r == '-' || r == '.'),
+			r == '-' && unicode.Is(unicode.Sc, after),
 			r == '!' && (after == '=' || unicode.IsLetter(after)),
 			r == '.' && (before == '.' || after == '.'),
 			strings.ContainsRune("'’-_", r) && unicode.IsLetter(before) && unicode.IsLetter(after):

@@ -30,9 +30,21 @@ func Parse(text string) (*Node, error) {
 	return n, err
 }
 
-// ParsePrefix reads the value that text starts with, and says where it ends.
+// ParsePrefix reads the value that text starts with, and says where it ends. It
+// takes NaN and Infinity as numbers, since Python's json module writes them.
 func ParsePrefix(text string) (*Node, int, error) {
-	p := parser{Decoder: jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+	n, end, err := parse(text, text)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && nonFinite(text[min(int(syntax.ByteOffset), len(text)):]) != "" {
+		return parse(withFiniteNumbers(text), text)
+	}
+	return n, end, err
+}
+
+// parse reads JSON, and takes the spelling of its literals from written, in which
+// each is at the same place.
+func parse(json, written string) (*Node, int, error) {
+	decoder := jsontext.NewDecoder(strings.NewReader(json), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	p := parser{Decoder: decoder, written: written}
 	n, err := p.value()
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
@@ -40,9 +52,38 @@ func ParsePrefix(text string) (*Node, int, error) {
 	return n, int(p.InputOffset()), err
 }
 
+// nonFinite returns the NaN or Infinity that text starts with, or "".
+func nonFinite(text string) string {
+	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+		if strings.HasPrefix(text, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// withFiniteNumbers puts a number of the same length in place of each NaN and
+// Infinity that is outside a string.
+func withFiniteNumbers(text string) string {
+	json := []byte(text)
+	inString := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case !inString && (i == 0 || strings.IndexByte("[:, \t\r\n", text[i-1]) >= 0):
+			copy(json[i:], strings.Repeat("1", len(nonFinite(text[i:]))))
+		}
+	}
+	return string(json)
+}
+
 type parser struct {
 	*jsontext.Decoder
-	values int
+	written string
+	values  int
 }
 
 func (p *parser) value() (*Node, error) {
@@ -61,7 +102,8 @@ func (p *parser) value() (*Node, error) {
 	case '[':
 		return p.children(&Node{Kind: Array}, ']')
 	}
-	return &Node{Kind: Literal, Value: token.String()}, nil
+	end := int(p.InputOffset())
+	return &Node{Kind: Literal, Value: p.written[end-len(token.String()) : end]}, nil
 }
 
 func (p *parser) children(n *Node, end jsontext.Kind) (*Node, error) {

@@ -93,7 +93,8 @@ func (n *Node) Select(path string) ([]*Node, error) {
 		return []*Node{n}, nil
 	}
 	// Each of these multiplies the work.
-	if strings.Count(path, "..")+strings.Count(path, "?") > 2 || strings.Count(path, ",") > 8 || strings.Count(path, "$") > 1 {
+	bare := withoutStrings(path)
+	if strings.Count(bare, "..")+strings.Count(bare, "?") > 2 || strings.Count(bare, ",") > 8 || strings.Count(bare, "$") > 1 {
 		return nil, errors.New("it searches too widely")
 	}
 	var nodes []*Node
@@ -105,6 +106,26 @@ func (n *Node) Select(path string) ([]*Node, error) {
 		nodes = append(nodes, at)
 	}
 	return sortNodes(n, nodes), nil
+}
+
+// withoutStrings returns the operators of a path, without the quoted names, as
+// '$ref', that may hold the same characters.
+func withoutStrings(path string) string {
+	var bare []byte
+	var quote byte
+	for i := 0; i < len(path); i++ {
+		switch c := path[i]; {
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote == 0:
+			bare = append(bare, c)
+		case c == '\\':
+			i++
+		case c == quote:
+			quote = 0
+		}
+	}
+	return string(bare)
 }
 
 // sortNodes puts nodes in the order written, since the members of a map have none.
