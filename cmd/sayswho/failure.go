@@ -12,10 +12,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/api"
 	"github.com/sayswho-dev/sayswho/internal/browser/chromium"
+	"github.com/sayswho-dev/sayswho/internal/browser/observe"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
-	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/server"
 )
 
@@ -90,7 +90,7 @@ func classifyAgent(err error) (failure, exit, bool) {
 }
 
 func classifyBrowser(err error) (failure, exit, bool) {
-	switch e, refused := errors.AsType[*project.OriginError](err); {
+	switch e, refused := errors.AsType[*observe.OriginError](err); {
 	case refused && e.Origin == "":
 		return failure{"origin_unknown", err.Error(), "name it, as in --origin https://shop.example"}, exitIncomplete, true
 	case refused:

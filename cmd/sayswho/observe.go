@@ -15,13 +15,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/browser/observe"
 	"github.com/sayswho-dev/sayswho/internal/durable"
-	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
 func (a *app) browserCommands() []*cobra.Command {
-	var opts project.ObserveOptions
+	var opts observe.Options
 	var at, output string
 	var css []string
 	cmd := &cobra.Command{
@@ -58,7 +58,7 @@ is detected.`,
 			if err != nil {
 				return err
 			}
-			rec, err := a.observe(cmd.Context(), p, args[0], opts)
+			rec, err := a.observe(cmd.Context(), p.Observer(), args[0], opts)
 			if err != nil {
 				return err
 			}
@@ -79,12 +79,12 @@ is detected.`,
 	return []*cobra.Command{cmd}
 }
 
-func (a *app) observe(ctx context.Context, p *project.Project, from string, opts project.ObserveOptions) (evidence.Record, error) {
+func (a *app) observe(ctx context.Context, o observe.Observer, from string, opts observe.Options) (evidence.Record, error) {
 	switch {
 	case from == "-":
-		return p.Observe(a.stdin, opts)
+		return o.Stream(a.stdin, opts)
 	case !strings.Contains(from, "://"):
-		return p.ObserveFile(a.abs(from), opts)
+		return o.File(a.abs(from), opts)
 	}
 	if opts.Program = cmp.Or(opts.Program, os.Getenv("SAYSWHO_BROWSER")); strings.ContainsAny(opts.Program, `/\`) {
 		opts.Program = a.abs(opts.Program)
@@ -92,7 +92,7 @@ func (a *app) observe(ctx context.Context, p *project.Project, from string, opts
 	// The profile holds the page's secrets, so it must go even then.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return p.ObserveURL(ctx, from, opts)
+	return o.URL(ctx, from, opts)
 }
 
 func isSameFile(a, b string) bool {

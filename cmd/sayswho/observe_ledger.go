@@ -18,7 +18,7 @@ func (a *app) withNewer(cmd *cobra.Command, p *project.Project) (*project.Projec
 	names, _ := cmd.Flags().GetStringArray("observation") // none where the flag cites one file
 	var newer []evidence.Record
 	for _, name := range names {
-		records, err := a.readObservations(p, name)
+		records, err := a.readObservations(p.Observer(), name)
 		if err != nil {
 			return nil, err
 		}

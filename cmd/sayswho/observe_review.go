@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/evidence"
+	"github.com/sayswho-dev/sayswho/internal/browser/observe"
 	"github.com/sayswho-dev/sayswho/internal/browser/review"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
@@ -29,32 +30,32 @@ func (a *app) withDecisions(cmd *cobra.Command, p *project.Project) *project.Pro
 
 // reviewing gives cmd the --decisions flag, and runs work on the observations in
 // its first argument.
-func (a *app) reviewing(cmd *cobra.Command, work func(p *project.Project, records []evidence.Record, args []string) error) *cobra.Command {
+func (a *app) reviewing(cmd *cobra.Command, work func(o observe.Observer, records []evidence.Record, args []string) error) *cobra.Command {
 	decisionsFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		p, err := a.open()
 		if err != nil {
 			return err
 		}
-		p = a.withDecisions(cmd, p)
-		records, err := a.readObservations(p, args[0])
+		o := a.withDecisions(cmd, p).Observer()
+		records, err := a.readObservations(o, args[0])
 		if err != nil {
 			return err
 		}
-		return work(p, records, args[1:])
+		return work(o, records, args[1:])
 	}
 	return cmd
 }
 
-func (a *app) readObservations(p *project.Project, name string) ([]evidence.Record, error) {
+func (a *app) readObservations(o observe.Observer, name string) ([]evidence.Record, error) {
 	if name == "-" {
-		return p.ReadObservations("the input", a.stdin)
+		return o.ReadRecords("the input", a.stdin)
 	}
 	raw, err := textfile.ReadPath(a.abs(name), review.FileLimit)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	records, err := p.ReadObservations(name, bytes.NewReader(raw))
+	records, err := o.ReadRecords(name, bytes.NewReader(raw))
 	if errors.Is(err, review.ErrNotRecords) {
 		err = fmt.Errorf("%w; make one with: sayswho observe %s -o FILE", err, name)
 	}
@@ -69,8 +70,8 @@ func (a *app) observeReviewCommand() *cobra.Command {
 binding. Exit status 1 means that there are some; all else can still be cited.`,
 		Example: `  sayswho observe review checkout.json`,
 		Args:    cobra.ExactArgs(1),
-	}, func(p *project.Project, records []evidence.Record, _ []string) error {
-		blocks, err := p.Review(records)
+	}, func(o observe.Observer, records []evidence.Record, _ []string) error {
+		blocks, err := o.Review(records)
 		switch {
 		case err != nil:
 		case a.json:
@@ -102,8 +103,8 @@ func (a *app) observeDecideCommand() *cobra.Command {
 	flags.StringVar(&rationale, "rationale", "", "why it is the one, as `TEXT`")
 	_ = cmd.MarkFlagRequired("role")
 	_ = cmd.MarkFlagRequired("rationale")
-	return a.reviewing(cmd, func(p *project.Project, records []evidence.Record, _ []string) error {
-		return a.printDecided(p.Decide(records, loc, rationale))
+	return a.reviewing(cmd, func(o observe.Observer, records []evidence.Record, _ []string) error {
+		return a.printDecided(o.Decide(records, loc, rationale))
 	})
 }
 
@@ -123,11 +124,11 @@ func (a *app) observeBindCommand() *cobra.Command {
 	flags.StringVar(&b.Selector, "selector", "", "bind it to the `SELECTOR` of a CSS output")
 	cmd.MarkFlagsOneRequired("role", "property", "selector")
 	cmd.MarkFlagsMutuallyExclusive("role", "property", "selector")
-	return a.reviewing(cmd, func(p *project.Project, records []evidence.Record, args []string) error {
+	return a.reviewing(cmd, func(o observe.Observer, records []evidence.Record, args []string) error {
 		if b.Key = args[0]; loc.Role != "" {
 			b.Locator = &loc
 		}
-		return a.printDecided(p.Bind(records, b))
+		return a.printDecided(o.Bind(records, b))
 	})
 }
 

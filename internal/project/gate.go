@@ -105,4 +105,4 @@ func (p gateProject) Resolve(ctx context.Context, citations ...cite.Citation) (f
 	return findings, err
 }
 
-func (p gateProject) Elements(result string) cite.Source { return p.elementsOf(result) }
+func (p gateProject) Elements(result string) cite.Source { return p.Observer().Elements(result) }

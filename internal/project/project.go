@@ -121,7 +121,7 @@ func with[T any](p *Project, work func(*source.Project) (T, error)) (T, error) {
 	defer files.Close()
 	invocations, done := p.invocationOpener()
 	defer done()
-	files.Invocations, files.Observations = invocations, p.observationOpener(files)
+	files.Invocations, files.Observations = invocations, p.Observer().Opener(files.Root)
 	return work(files)
 }
 

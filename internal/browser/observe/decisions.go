@@ -1,4 +1,4 @@
-package project
+package observe
 
 import (
 	"errors"
@@ -16,24 +16,16 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// WithDecisions returns p with its reviewers' decisions in another file, whose
-// path is absolute or from the root.
-func (p *Project) WithDecisions(path string) *Project {
-	other := *p
-	other.config.Browser.Decisions = path
-	return &other
-}
-
-// ReadObservations reads and validates records, as JSON. name is for messages.
-func (p *Project) ReadObservations(name string, r io.Reader) ([]evidence.Record, error) {
+// ReadRecords reads and validates records, as JSON. name is for messages.
+func (o Observer) ReadRecords(name string, r io.Reader) ([]evidence.Record, error) {
 	raw, err := review.FileLimit.ReadAll(r, 0)
-	return p.observations(name, raw, err)
+	return o.observations(name, raw, err)
 }
 
 // Review lists the ambiguous elements and unbound outputs of records that the
 // project's decisions do not resolve.
-func (p *Project) Review(records []evidence.Record) ([]review.Block, error) {
-	file, err := p.decisions()
+func (o Observer) Review(records []evidence.Record) ([]review.Block, error) {
+	file, err := o.decisions()
 	if err != nil {
 		return nil, err
 	}
@@ -42,16 +34,16 @@ func (p *Project) Review(records []evidence.Record) ([]review.Block, error) {
 
 // Decide records why the candidate that loc fits is the one meant, and returns
 // the path of the file of decisions. A refusal is a [*cite.Fault].
-func (p *Project) Decide(records []evidence.Record, loc evidence.CandidateLocator, rationale string) (string, error) {
-	return p.addDecisions(func(review.Decisions) (review.Decisions, error) {
-		d, err := review.Decide(records, review.Locator(loc), p.config.Redactor.Text(rationale))
+func (o Observer) Decide(records []evidence.Record, loc evidence.CandidateLocator, rationale string) (string, error) {
+	return o.addDecisions(func(review.Decisions) (review.Decisions, error) {
+		d, err := review.Decide(records, review.Locator(loc), o.Redactor.Text(rationale))
 		return review.Decisions{Locators: []review.Decision{d}}, err
 	})
 }
 
 // Bind is Decide for an unbound output.
-func (p *Project) Bind(records []evidence.Record, b review.Binding) (string, error) {
-	return p.addDecisions(func(old review.Decisions) (review.Decisions, error) {
+func (o Observer) Bind(records []evidence.Record, b review.Binding) (string, error) {
+	return o.addDecisions(func(old review.Decisions) (review.Decisions, error) {
 		b, err := review.Bind(records, old, b)
 		return review.Decisions{Bindings: []review.Binding{b}}, err
 	})
@@ -64,13 +56,13 @@ type decisionsFile struct {
 	raw        []byte
 }
 
-func (p *Project) decisions() (f decisionsFile, err error) {
+func (o Observer) decisions() (f decisionsFile, err error) {
 	names := []string{"sayswho-decisions.json", "sayswho-decisions.yml", "sayswho-decisions.yaml"}
-	if name := p.config.Browser.Decisions; name != "" {
+	if name := o.Settings.Decisions; name != "" {
 		names = []string{name}
 	}
 	for _, name := range names {
-		f.path = config.Locate(p.root, name)
+		f.path = config.Locate(o.Root, name)
 		if f.raw, err = textfile.ReadPath(f.path, review.DecisionsLimit); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -81,15 +73,15 @@ func (p *Project) decisions() (f decisionsFile, err error) {
 			f.Decisions, err = review.ParseDecisions(f.text)
 		}
 		if err != nil {
-			return f, fmt.Errorf("cannot read %s: %s", filepath.Base(name), p.config.Redactor.Text(err.Error()))
+			return f, fmt.Errorf("cannot read %s: %s", filepath.Base(name), o.Redactor.Text(err.Error()))
 		}
 		break
 	}
 	return f, nil
 }
 
-func (p *Project) addDecisions(decide func(old review.Decisions) (review.Decisions, error)) (string, error) {
-	f, err := p.decisions()
+func (o Observer) addDecisions(decide func(old review.Decisions) (review.Decisions, error)) (string, error) {
+	f, err := o.decisions()
 	if err != nil {
 		return "", err
 	}
