@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
 type auditFlags struct {
@@ -54,7 +55,7 @@ call, in full.`,
 			cmd.MarkFlagsMutuallyExclusive(ofCalls, ofRuns)
 		}
 	}
-	_ = cmd.RegisterFlagCompletionFunc("code", cobra.FixedCompletions(gatekeeper.Codes(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("code", cobra.FixedCompletions(verdict.Codes(), cobra.ShellCompDirectiveNoFileComp))
 	a.storeFlag(cmd)
 	return cmd
 }
@@ -64,7 +65,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if cmd.Flags().Changed("code") {
-		if f.filter.Code, err = gatekeeper.ParseCode(f.code); err != nil {
+		if f.filter.Code, err = verdict.ParseCode(f.code); err != nil {
 			return usageError("--code: " + err.Error())
 		}
 	}

@@ -45,7 +45,7 @@ into PostgreSQL: all of them, or none. Running it again adds only what is new.`,
 			return a.withDatabase(ctx, func(_ *gatekeeper.Gate, from store.Database) error {
 				db, err := postgres.Open(ctx, to)
 				if err != nil {
-					return &gatekeeper.StoreError{Doing: "open the PostgreSQL store", Err: err}
+					return &store.Error{Doing: "open the PostgreSQL store", Err: err}
 				}
 				defer db.Close()
 				n, err := db.Copy(ctx, from.(postgres.Source), into)

@@ -15,8 +15,8 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/browser/observe"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/config"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/server"
+	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // A failure is an error as JSON shows it.
@@ -76,7 +76,7 @@ func classifyService(err error) (failure, exit, bool) {
 }
 
 func classifyGate(err error) (failure, exit, bool) {
-	if _, ok := errors.AsType[*gatekeeper.StoreError](err); ok && !errors.Is(err, context.Canceled) {
+	if _, ok := errors.AsType[*store.Error](err); ok && !errors.Is(err, context.Canceled) {
 		return failure{"store_unavailable", err.Error(), "--store or SAYSWHO_STORE names another store"}, exitIncomplete, true
 	}
 	return failure{}, 0, false

@@ -8,6 +8,8 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 func (a *app) gateCommands() []*cobra.Command {
@@ -16,7 +18,7 @@ func (a *app) gateCommands() []*cobra.Command {
 
 func (a *app) gateCommand() *cobra.Command {
 	var req gate.Request
-	var verdict, verifier string
+	var verdict, command string
 	cmd := &cobra.Command{
 		Use:   "gate [FILE|-]",
 		Short: "Check an agent's answer against its recorded tool calls",
@@ -34,7 +36,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 				return err
 			}
 			if cmd.Flags().Changed("verifier") {
-				req.Verifier = gatekeeper.Command(verifier, a.dir)
+				req.Verifier = verifier.Command(command, a.dir)
 			}
 			if req.Answer, err = a.readText(args, "gated answer"); err != nil {
 				return err
@@ -46,7 +48,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	flags.StringVar(&req.Session, "session", "", "the session `S` whose calls may be cited (default $SAYSWHO_SESSION)")
 	flags.StringArrayVar(&req.Forbid, "forbid", nil, "reject an answer that claims `PHRASE`, in any case")
 	flags.StringVar(&verdict, "verdict", "", "the verdict `V` of a verifier that has already run")
-	flags.StringVar(&verifier, "verifier", "", "ask the shell command `CMD` whether the excerpts support the claims")
+	flags.StringVar(&command, "verifier", "", "ask the shell command `CMD` whether the excerpts support the claims")
 	flags.DurationVar(&req.VerifierTimeout, "verifier-timeout", 0, "give the verifier so much `TIME` (default 30s)")
 	a.storeFlag(cmd)
 	return cmd
@@ -72,9 +74,9 @@ func verdictFlag(cmd *cobra.Command, value string) (gate.Verdict, error) {
 	if !cmd.Flags().Changed("verdict") {
 		return "", nil
 	}
-	verdict, err := gatekeeper.ParseVerdict(value)
+	v, err := verdict.Parse(value)
 	if err != nil {
 		return "", usageError("--verdict: " + err.Error())
 	}
-	return verdict, nil
+	return v, nil
 }

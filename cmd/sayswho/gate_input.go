@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -26,7 +26,7 @@ func (a *app) readInput(args []string, limit textfile.Limit) (content []byte, na
 
 // readText is readInput for a result or an answer.
 func (a *app) readText(args []string, what string) ([]byte, error) {
-	content, name, err := a.readInput(args, textfile.Limit{What: what, Bytes: gatekeeper.MaxResult})
+	content, name, err := a.readInput(args, textfile.Limit{What: what, Bytes: recorder.MaxResult})
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
 	}

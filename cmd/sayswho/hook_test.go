@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 )
 
 const poolLog = "INFO up\nERROR pool full after 30000ms\n"
@@ -182,7 +182,7 @@ func TestHookTakesBinaryAndHugeResults(t *testing.T) {
 	if testing.Short() {
 		return
 	}
-	r = l.replay(`{"session_id":"s","hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"` + strings.Repeat("x", gatekeeper.MaxResult+1) + `"}`)
+	r = l.replay(`{"session_id":"s","hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"` + strings.Repeat("x", recorder.MaxResult+1) + `"}`)
 	if r.id() != "" || !strings.Contains(r.SystemMessage, "64 MiB") {
 		t.Errorf("a result over the limit got %+v", r)
 	}

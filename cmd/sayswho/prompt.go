@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 func (a *app) promptCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) promptCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			text := gate.ExecutorPrompt
 			if args[0] == "verifier" {
-				text = gatekeeper.VerifierPrompt
+				text = verifier.Prompt
 			}
 			if a.json {
 				return render.JSON(a.stdout, map[string]string{"role": args[0], "prompt": text})

@@ -61,7 +61,7 @@ the store's servers ask for one, on loopback too.`,
 			}
 			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				if err := db.AddToken(cmd.Context(), t); err != nil {
-					return &gatekeeper.StoreError{Doing: "store the token", Err: err}
+					return &store.Error{Doing: "store the token", Err: err}
 				}
 				if a.json {
 					return render.JSON(a.stdout, shownToken(t, secret))
@@ -86,7 +86,7 @@ func (a *app) listTokens() *cobra.Command {
 			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
 				stored, err := db.Tokens(cmd.Context())
 				if err != nil {
-					return &gatekeeper.StoreError{Doing: "read the tokens", Err: err}
+					return &store.Error{Doing: "read the tokens", Err: err}
 				}
 				list := make([]token, len(stored))
 				for i, t := range stored {
@@ -122,7 +122,7 @@ func (a *app) revokeToken() *cobra.Command {
 					// It is not repeated, since it may be the secret.
 					return errors.New(`no token has that id; "sayswho token list" shows the ids`)
 				case err != nil:
-					return &gatekeeper.StoreError{Doing: "revoke the token", Err: err}
+					return &store.Error{Doing: "revoke the token", Err: err}
 				case a.json:
 					return render.JSON(a.stdout, map[string]string{"revoked": args[0]})
 				}

@@ -15,6 +15,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -117,7 +118,7 @@ func Unable(err error) host.Reply {
 
 func readEvent(in io.Reader) (e host.Event, err error) {
 	// A result of the greatest size grows when it is written as a JSON string.
-	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * gatekeeper.MaxResult}.ReadAll(in, 16<<10)
+	raw, err := textfile.Limit{What: "hook payload", Bytes: 2 * recorder.MaxResult}.ReadAll(in, 16<<10)
 	_, _ = io.Copy(io.Discard, in) // the host may not expect a broken pipe
 	if err == nil {
 		e, err = host.ParseEvent([]byte(textfile.UTF8(raw)))

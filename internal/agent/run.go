@@ -50,7 +50,7 @@ func (c Command) Run() (int, error) {
 	if n := len(beforeReceipt.kept); n > 0 && beforeReceipt.kept[n-1] != '\n' {
 		fmt.Fprintln(c.Stderr)
 	}
-	rec := &recorder{Command: c, origin: gate.FromRun}
+	rec := &wrapper{Command: c, origin: gate.FromRun}
 	defer rec.close()
 	if receipt := rec.record(call.Call{
 		Tool: "run", Failed: status != 0,

@@ -26,16 +26,16 @@ type Command struct {
 	Open    Opener
 }
 
-// A recorder opens the store when there is something to keep, and tries again
+// A wrapper opens the store when there is something to keep, and tries again
 // after a failure.
-type recorder struct {
+type wrapper struct {
 	Command
 	origin gate.Origin
 	gate   *gatekeeper.Gate
 }
 
 // record returns a receipt, or "" once it has said why there is none.
-func (r *recorder) record(c call.Call) (receipt string) {
+func (r *wrapper) record(c call.Call) (receipt string) {
 	// An interrupt is for the command, and what came of it is still recorded.
 	ctx, cancel := patient(context.Background(), len(c.Result))
 	defer cancel()
@@ -55,7 +55,7 @@ func (r *recorder) record(c call.Call) (receipt string) {
 	return receipt
 }
 
-func (r *recorder) close() {
+func (r *wrapper) close() {
 	if r.gate != nil {
 		_ = r.gate.Close()
 	}
@@ -77,7 +77,7 @@ func (c Command) Proxy() (int, error) {
 		return 0, err
 	}
 	defer server.Release()
-	rec := &recorder{Command: c, origin: gate.FromProxy}
+	rec := &wrapper{Command: c, origin: gate.FromProxy}
 	defer rec.close()
 
 	relay := proxy.New(rec.record)

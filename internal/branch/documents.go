@@ -16,7 +16,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -32,7 +32,7 @@ func mentionsIn(name string, content []byte) []mention {
 	text, _ := textfile.Decode(content)
 	var found []mention
 	fingerprints := map[int]string{} // a line of a report may have thousands of ids
-	for _, m := range markdown.Mentions(text) {
+	for _, m := range reading.Mentions(text) {
 		if fingerprints[m.Line] == "" {
 			line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
 			fingerprints[m.Line] = source.Digest([]byte(strings.TrimSpace(line)))

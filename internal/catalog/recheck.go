@@ -3,12 +3,10 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/parallel"
 )
 
 // A Recheck says what has become of all that some entries cite.
@@ -86,17 +84,7 @@ func (c *Catalog) survey(ctx context.Context, entries []*Entry, wanted func(*Ent
 		for _, e := range entries {
 			r.gather(e, wanted)
 		}
-		var next atomic.Int64
-		var workers sync.WaitGroup
-		// One more than the cores, since some of the work waits for git.
-		for range min(len(r.Items), runtime.GOMAXPROCS(0)+1) {
-			workers.Go(func() {
-				for i := int(next.Add(1)) - 1; i < len(r.Items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-					r.Items[i].recheck(ctx, w, c.name)
-				}
-			})
-		}
-		workers.Wait()
+		parallel.Each(ctx, len(r.Items), func(i int) { r.Items[i].recheck(ctx, w, c.name) })
 		for i := range r.Items {
 			if r.Checked++; r.Items[i].Status == string(cite.Current) {
 				r.Current++
@@ -151,13 +139,19 @@ func (it *Item) recheck(ctx context.Context, w Witness, file string) {
 
 func (it *Item) name() string { return it.Claim + " " + cmp.Or(string(it.Evidence), roleSource) }
 
+// Counts reports whether anything still rests on the item: its entry is not retired,
+// and it has not been re-grounded.
+func (it *Item) Counts() bool {
+	return !it.entry.retired() && live(it.entry, it.entry.evidence(it.Evidence))
+}
+
 // grade is the table by which the ledger's findings get their levels.
 func (it *Item) grade() cite.Level {
 	e, f := it.entry, &it.Finding
 	switch {
 	case it.Status == string(cite.Current):
 		return cite.OK
-	case f.Outcome == cite.Unverified, e.retired(), !live(e, e.evidence(it.Evidence)):
+	case f.Outcome == cite.Unverified, !it.Counts():
 		return cite.Info
 	case f.Outcome == cite.Mismatch:
 		return cite.Error

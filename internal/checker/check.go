@@ -1,34 +1,35 @@
-// Package checker finds the citations in a project's Markdown documents, judges
-// them with the one resolver, and works out fixes for those that have moved.
+// Package checker finds the citations in a project's Markdown documents, has the
+// judge decide them, grades its findings, and works out fixes for those that have moved.
 package checker
 
 import (
 	"cmp"
 	"context"
-	"runtime"
+	"iter"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/parallel"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
 // A run is one check of one state of a project.
 type run struct {
-	*source.Project
-	resolver *cite.Resolver
-	config   config.Config
-	opts     check.Options
-	extra    Extra
+	*judge.Judge
+	config config.Config
+	opts   check.Options
+	extra  Extra
 
 	findings   []cite.Finding // the items' findings are parts of this
-	boundaries memo.Map[string, *declared]
-	outlines   outlines
+	boundaries memo.Map[string, *judge.Declared]
 }
 
 func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
@@ -38,7 +39,7 @@ func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
 	if opts.FailOn == "" {
 		opts.FailOn = cfg.FailOn
 	}
-	return &run{Project: p, resolver: cite.NewResolver(p.Open), config: cfg, opts: opts}
+	return &run{Judge: judge.New(p), config: cfg, opts: opts}
 }
 
 // Extra is what another part of the project, such as its ledger, adds to a
@@ -70,7 +71,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	if opts.Since != "" {
 		err = r.judgeSince(ctx, docs)
 	} else {
-		err = r.judge(ctx, docs, "")
+		err = r.judgeAndPlan(ctx, docs, "")
 	}
 	if err == nil {
 		report.Rewrites, err = r.rewrites(ctx, docs)
@@ -82,21 +83,36 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	return report, nil
 }
 
-// each calls work for 0 to n-1 on every core, and stops early if ctx ends.
-func (r *run) each(ctx context.Context, stage string, n int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	// More than the cores, since some of the work waits for git.
-	for range min(n, runtime.GOMAXPROCS(0)+4) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if work(i); stage != "" {
-					r.opts.Progress(stage, i+1, n)
-				}
-			}
-		})
+// judgeAndPlan gives every item its findings, and the edits that would fix it.
+func (r *run) judgeAndPlan(ctx context.Context, docs []*document, fallback git.ID) (err error) {
+	r.findings, err = r.Documents(ctx, judged(docs), judge.Options{Fallback: fallback, Progress: r.opts.Progress})
+	parallel.Each(ctx, len(docs), func(i int) {
+		for n := range docs[i].items {
+			r.planFix(ctx, &docs[i].items[n])
+		}
+	})
+	return cmp.Or(err, ctx.Err())
+}
+
+func judged(docs []*document) []*judge.Document {
+	list := make([]*judge.Document, len(docs))
+	for i, doc := range docs {
+		list[i] = &doc.Document
 	}
-	workers.Wait()
+	return list
+}
+
+// graded yields the findings on an item with their levels, and how sure the reader
+// was of what each is about.
+func (r *run) graded(it *judge.Item) iter.Seq2[cite.Finding, reading.Sureness] {
+	return func(yield func(cite.Finding, reading.Sureness) bool) {
+		for f, words := range it.All() {
+			f.Level = r.config.Levels.InDocument(&f, level.Facts{Pinned: !it.Pin.Floats(), Unsure: words.Sureness != reading.Sure})
+			if !yield(f, words.Sureness) {
+				return
+			}
+		}
+	}
 }
 
 func (r *run) collect(report *check.Report, docs []*document) {
@@ -122,18 +138,21 @@ func (r *run) collect(report *check.Report, docs []*document) {
 			if it.Ignored {
 				s.Ignored++
 			}
-			if it.stage == unaffected {
-				s.Unaffected += len(it.citations())
+			if it.unaffected {
+				s.Unaffected += len(it.Findings)
+				continue
 			}
-			if it.unreadable != nil {
-				problem(check.Problem{File: doc.path, Line: it.Line, Message: it.unreadable.Error(), Hint: hintFor(it.unreadable)})
+			if it.Unreadable != nil {
+				problem(check.Problem{File: doc.Path, Line: it.Line, Message: it.Unreadable.Error(), Hint: hintFor(it.Unreadable)})
 			}
-			for _, f := range it.findings {
-				f.File, f.Line, f.Column, f.Level = doc.path, it.Line, it.Column, r.level(&f, it.pin)
-				Count(s, &f, r.opts)
+			for f, sureness := range r.graded(it.Item) {
+				f.File, f.Line, f.Column = doc.Path, it.Line, it.Column
+				opts := r.opts
+				opts.Strict = opts.Strict && sureness != reading.Guess
+				level.Count(s, &f, opts)
 				report.Findings = append(report.Findings, f)
 			}
-			it.findings = nil
+			it.Findings = nil
 		}
 	}
 	r.addExtra(report, docs)
@@ -148,10 +167,7 @@ func (r *run) addExtra(report *check.Report, docs []*document) {
 	}
 	for i := own; i < len(report.Findings); i++ {
 		f := &report.Findings[i]
-		if level, set := r.config.Levels[string(f.Reason)]; set && f.Basis == cite.ByRecord {
-			f.Level = level
-		}
-		Count(&report.Summary, f, r.opts)
+		level.Count(&report.Summary, f, r.opts)
 	}
 	if len(report.Findings) > own {
 		slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })

@@ -13,21 +13,11 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
-
-// A declared source is one that a document or its set names for all its quotes:
-// an ingest's snapshot, a capture, or a frozen checkout.
-type declared struct {
-	// pin has no Path if it is a checkout.
-	pin cite.Pin
-	// label is a capture's name for its version.
-	label string
-	// fault is set if there should be a source and is none.
-	fault *cite.Fault
-}
 
 // frontMatter is the keys that we read. All others are somebody else's.
 type frontMatter struct {
@@ -45,14 +35,14 @@ type sourceMapping struct {
 
 // declare finds the declared source of a document, if it has one.
 func (r *run) declare(doc *document) {
-	quotes := slices.ContainsFunc(doc.items, func(it item) bool { return !it.guess() && !it.Ignored })
-	file := path.Join(doc.dir(), "boundary.md")
-	d, err := r.boundaries.Get(doc.dir(), func() (*declared, error) { return r.boundary(file) })
+	quotes := slices.ContainsFunc(doc.items, func(it item) bool { return it.Attributed() && !it.Ignored })
+	file := path.Join(doc.Dir(), "boundary.md")
+	d, err := r.boundaries.Get(doc.Dir(), func() (*judge.Declared, error) { return r.boundary(file) })
 	if d == nil && err == nil {
-		file = doc.path
+		file = doc.Path
 		d, err = ownSource(doc, quotes)
 	}
-	if doc.declared = d; err == nil || !quotes {
+	if doc.Declared = d; err == nil || !quotes {
 		return
 	}
 	p := check.Problem{File: file, Message: fmt.Sprintf("%s has broken front matter: %v", file, err)}
@@ -65,18 +55,18 @@ func (r *run) declare(doc *document) {
 
 // ownSource reads a document's front matter. If that is broken but declares
 // nothing, the source is nil and there is an error all the same.
-func ownSource(doc *document, quotes bool) (*declared, error) {
-	front, declares, err := parseFrontMatter(doc.text, quotes)
-	var d *declared
+func ownSource(doc *document, quotes bool) (*judge.Declared, error) {
+	front, declares, err := parseFrontMatter(doc.Text, quotes)
+	var d *judge.Declared
 	switch {
 	case err != nil:
 	case front.Snapshot.Kind != 0:
-		d, err = ingest(doc.path, front)
+		d, err = ingest(doc.Path, front)
 	case front.Source.Kind == yaml.MappingNode:
 		d, err = mapping(&front.Source, "")
 	}
 	if err != nil && declares {
-		d = &declared{fault: &cite.Fault{Reason: cite.SourceUnavailable, Message: "the source that this document declares cannot be read"}}
+		d = &judge.Declared{Fault: &cite.Fault{Reason: cite.SourceUnavailable, Message: "the source that this document declares cannot be read"}}
 	}
 	return d, err
 }
@@ -84,7 +74,7 @@ func ownSource(doc *document, quotes bool) (*declared, error) {
 // parseFrontMatter also reports whether text seems to declare a source. If not,
 // it is parsed only if always is set.
 func parseFrontMatter(text string, always bool) (front frontMatter, declares bool, err error) {
-	matter, body := markdown.FrontMatter(text)
+	matter, body := reading.FrontMatter(text)
 	if body == 0 && strings.HasPrefix(text, "---\n") {
 		matter, _, _ = strings.Cut(text, "\n\n")
 	}
@@ -129,7 +119,7 @@ func digestOf(key, value string) (string, error) {
 }
 
 // ingest pins the snapshot that has the document's own name.
-func ingest(name string, front frontMatter) (*declared, error) {
+func ingest(name string, front frontMatter) (*judge.Declared, error) {
 	digest, err := digestOf("snapshot_sha256", front.Snapshot.Value)
 	slug := strings.TrimSuffix(strings.TrimSuffix(path.Base(name), path.Ext(name)), ".ingest")
 	pin := cite.Pin{
@@ -140,11 +130,11 @@ func ingest(name string, front frontMatter) (*declared, error) {
 	if u, bad := url.Parse(pin.Origin); front.Genre.Value == "code-repository" || bad == nil && slices.Contains(forges, strings.TrimPrefix(u.Hostname(), "www.")) {
 		pin.Kind = cite.Code
 	}
-	return &declared{pin: pin}, err
+	return &judge.Declared{Pin: pin}, err
 }
 
 // mapping reads a source mapping. It returns nil for somebody else's.
-func mapping(node *yaml.Node, kind cite.Kind) (*declared, error) {
+func mapping(node *yaml.Node, kind cite.Kind) (*judge.Declared, error) {
 	var m sourceMapping
 	err := node.Decode(&m)
 	ours := m.Kind == "git" || m.Kind == "capture" || m.Kind != "" && m.Identity != "" && m.Revision != ""
@@ -158,26 +148,26 @@ func mapping(node *yaml.Node, kind cite.Kind) (*declared, error) {
 	case m.Text != "":
 		return nil, errors.New("source.text must be code or prose")
 	}
-	d := &declared{pin: cite.Pin{Origin: m.Identity, Kind: kind}}
+	d := &judge.Declared{Pin: cite.Pin{Origin: m.Identity, Kind: kind}}
 	switch {
 	case m.Kind != "git" && m.Kind != "capture":
 		return nil, fmt.Errorf("source.kind is %q; it must be git or capture", m.Kind)
 	case m.Path == "":
 		return nil, errors.New("source.path is missing")
 	case m.Kind == "capture":
-		d.pin.Path, d.pin.Declared, d.label = strings.ReplaceAll(m.Path, `\`, "/"), true, m.Revision
-		d.pin.Digest, err = digestOf("source.sha256", m.SHA256)
+		d.Pin.Path, d.Pin.Declared, d.Label = strings.ReplaceAll(m.Path, `\`, "/"), true, m.Revision
+		d.Pin.Digest, err = digestOf("source.sha256", m.SHA256)
 	case !spelling.IsCommit(m.Revision):
 		return nil, errors.New("source.revision must be a commit id")
 	default:
-		d.pin.Checkout, d.pin.Commit = m.Path, strings.ToLower(m.Revision)
+		d.Pin.Checkout, d.Pin.Commit = m.Path, strings.ToLower(m.Revision)
 	}
 	return d, err
 }
 
 // boundary returns the source of the set that file would be the boundary of, or
 // nil if its folder is no set. An ordinary page may be called boundary.md too.
-func (r *run) boundary(file string) (*declared, error) {
+func (r *run) boundary(file string) (*judge.Declared, error) {
 	_, noManifest := r.Root.Stat(path.Join(path.Dir(file), "ARTIFACT.yaml"))
 	isSet := noManifest == nil
 	raw, err := textfile.Read(r.Root, file, textfile.Document)
@@ -190,7 +180,7 @@ func (r *run) boundary(file string) (*declared, error) {
 		front, declares, err = parseFrontMatter(withLineFeeds(text), true)
 		isSet = isSet || err != nil && declares || front.RunID.Kind != 0 || front.Source.Tag == "!!null"
 	}
-	var d *declared
+	var d *judge.Declared
 	if err == nil && front.Source.Kind == yaml.MappingNode {
 		d, err = mapping(&front.Source, cite.Code)
 		isSet = isSet || d != nil || err != nil
@@ -201,47 +191,8 @@ func (r *run) boundary(file string) (*declared, error) {
 	case d != nil && err == nil:
 		return d, nil
 	}
-	return &declared{fault: &cite.Fault{
+	return &judge.Declared{Fault: &cite.Fault{
 		Reason: cite.NoBoundary, Message: "this set has quotes, but no boundary declares their source",
 		Hint: "give " + file + " front matter with source: {kind, identity, revision, path, sha256}",
 	}}, err
-}
-
-// pinFor returns what an attribution means under d. It may repeat the declared
-// version, and must not name another.
-func (d *declared) pinFor(ref *spelling.Ref) (cite.Pin, *cite.Fault) {
-	pin := d.pin
-	if pin.Checkout != "" || d.fault != nil {
-		pin.Path = path.Clean(ref.Path)
-	}
-	if d.fault != nil {
-		return pin, d.fault
-	}
-	wrong := func(named, declared string) (cite.Pin, *cite.Fault) {
-		return pin, &cite.Fault{
-			Reason: cite.WrongPin, Message: fmt.Sprintf("the attribution names %s, but this document's source is %s", named, declared),
-			Hint: "quote the declared source, or move this quote to another document",
-		}
-	}
-	version := strings.ToLower(ref.Version)
-	if pin.Checkout != "" {
-		switch {
-		case ref.Remote != nil && (ref.Path == "" || ref.Remote.Origin != spelling.Identity(pin.Origin) && strings.Contains(pin.Origin, "/")):
-			return wrong(ref.Remote.Origin, pin.Origin)
-		case version != "" && (!spelling.IsCommit(version) || !strings.HasPrefix(pin.Commit, version) && !strings.HasPrefix(version, pin.Commit)):
-			return wrong("version "+ref.Version, "at "+pin.Commit)
-		}
-		pin.Path = strings.TrimPrefix(pin.Path, strings.TrimSuffix(pin.Checkout, "/")+"/")
-		return pin, nil
-	}
-	named := strings.TrimLeft(path.Clean("/"+ref.Path), "/")
-	switch {
-	case ref.Remote != nil && spelling.Identity(ref.Remote.Origin) != spelling.Identity(pin.Origin):
-		return wrong(ref.Remote.Origin, pin.Path)
-	case ref.Remote == nil && !strings.HasSuffix("/"+pin.Path, "/"+named) && !strings.HasSuffix(named, "/"+pin.Path):
-		return wrong(ref.Path, pin.Path)
-	case version != "" && version != pin.Digest && ref.Version != d.label:
-		return wrong(ref.Version, pin.Digest)
-	}
-	return pin, nil
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -22,19 +23,19 @@ func FuzzFrontMatter(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, matter string) {
 		text := "---\n" + matter + "\n---\n"
-		d, err := ownSource(&document{path: "a.ingest.md", text: text}, true)
+		d, err := ownSource(&document{Document: judge.Document{Path: "a.ingest.md", Text: text}}, true)
 		_, declares, _ := parseFrontMatter(text, true)
 		switch {
-		case err != nil && declares && (d == nil || d.fault == nil):
+		case err != nil && declares && (d == nil || d.Fault == nil):
 			t.Fatalf("%q is broken (%v), and gives %+v", matter, err, d)
 		case err != nil || d == nil:
-		case d.pin.Checkout != "" && spelling.IsCommit(d.pin.Commit) && d.pin.Commit == strings.ToLower(d.pin.Commit):
-		case d.pin.Path != "" && spelling.IsDigest(d.pin.Digest) && d.pin.Declared:
+		case d.Pin.Checkout != "" && spelling.IsCommit(d.Pin.Commit) && d.Pin.Commit == strings.ToLower(d.Pin.Commit):
+		case d.Pin.Path != "" && spelling.IsDigest(d.Pin.Digest) && d.Pin.Declared:
 		default:
-			t.Fatalf("%q gives half a pin: %+v", matter, d.pin)
+			t.Fatalf("%q gives half a pin: %+v", matter, d.Pin)
 		}
-		other, again := ownSource(&document{path: "a.ingest.md", text: text + "\nsource:\n  kind: git\n\n---\n"}, true)
-		if (err == nil) != (again == nil) || (d == nil) != (other == nil) || d != nil && d.pin != other.pin {
+		other, again := ownSource(&document{Document: judge.Document{Path: "a.ingest.md", Text: text + "\nsource:\n  kind: git\n\n---\n"}}, true)
+		if (err == nil) != (again == nil) || (d == nil) != (other == nil) || d != nil && d.Pin != other.Pin {
 			t.Fatalf("%q gives %+v, %v alone, and %+v, %v above a body", matter, d, err, other, again)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/judge"
 )
 
 // discover returns the documents to check, in order and not yet read.
@@ -33,18 +34,19 @@ func (r *run) discover(ctx context.Context, report *check.Report) []*document {
 		case info.IsDir():
 			for _, name := range r.documentsIn(ctx, name, report) {
 				if found[name] == nil {
-					found[name] = &document{path: name}
+					found[name] = newDocument(name)
 				}
 			}
 		case slices.Contains(r.extra.Catalogs, name), strings.EqualFold(path.Ext(name), ".json"):
 		default:
-			found[name] = &document{path: name, named: true}
+			found[name] = newDocument(name)
+			found[name].named = true
 		}
 	}
 	for _, draft := range r.opts.Drafts {
-		found[draft.Name] = &document{path: draft.Name, raw: draft.Content, named: true, draft: true}
+		found[draft.Name] = &document{Document: judge.Document{Path: draft.Name}, raw: draft.Content, named: true, draft: true}
 	}
-	return slices.SortedFunc(maps.Values(found), func(a, b *document) int { return strings.Compare(a.path, b.path) })
+	return slices.SortedFunc(maps.Values(found), func(a, b *document) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // locate returns the path of a file from the root, or its absolute path if it

@@ -13,63 +13,36 @@ import (
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/cache"
-	"github.com/sayswho-dev/sayswho/internal/history"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
-	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/parallel"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A document is one Markdown file. Its content is kept only if it cites something.
 type document struct {
-	// path is from the root. It is absolute for a file outside that was asked for.
-	path                  string
+	judge.Document
 	named, draft, skipped bool
 
-	raw      []byte
-	text     string
-	declared *declared
-	items    []item
+	raw   []byte
+	items []item
 	// mentions are the findings on the claim ids that it names.
 	mentions []cite.Finding
 
 	problems, notes []check.Problem
 }
 
-// dir is what the document's links are relative to.
-func (d *document) dir() string {
-	if filepath.IsAbs(d.path) {
-		return "."
-	}
-	return path.Dir(d.path)
-}
+func newDocument(path string) *document { return &document{Document: judge.Document{Path: path}} }
 
-// An item is a citation on its way to a verdict.
+// An item is a citation, and what the check does about it.
 type item struct {
-	*markdown.Citation
-	doc *document
-
-	pin     cite.Pin
-	name    *spelling.Name // the reading of the path that named a file
-	written history.Baseline
-	// fault is set if the item cannot be put to the resolver.
-	fault *cite.Fault
-	// rivals are the files that the path may mean, if there are several.
-	rivals []string
-	stage  stage
-	// later marks a file that was added after the citation was written.
-	later bool
-	// undated marks one that is judged from a stand-in for the commit that wrote it.
-	undated bool
-
-	// findings has one for a quote or an anchor, and else one for each range.
-	findings   []cite.Finding
-	edits      []textfile.Edit
-	accepting  bool // the edits were asked for by Accept
-	unreadable error
+	*judge.Item
+	edits []textfile.Edit
+	// accepting is set if the edits were asked for by Accept.
+	accepting bool
+	// unaffected is set if Since leaves the item out.
+	unaffected bool
 }
-
-// guess reports whether the item is only our reading of what its author meant.
-func (it *item) guess() bool { return it.Form != markdown.Block }
 
 // A loader reads neighbouring documents. Most cite nothing, so it keeps their
 // folder open and reads each into the memory of the last.
@@ -83,7 +56,7 @@ type loader struct {
 
 func (r *run) loadAll(ctx context.Context, docs []*document) {
 	batch, silent := min(64, 1+len(docs)/32), r.silence(ctx, len(docs))
-	r.each(ctx, "", (len(docs)+batch-1)/batch, func(i int) {
+	parallel.Each(ctx, (len(docs)+batch-1)/batch, func(i int) {
 		r.opts.Progress("reading documents", i*batch, len(docs))
 		l := loader{run: r, silent: silent}
 		defer l.closeDir()
@@ -103,37 +76,38 @@ func (r *loader) closeDir() {
 func (r *loader) load(doc *document) {
 	stamp, err := r.read(doc)
 	if err == nil && !doc.skipped {
-		doc.text, err = textfile.Decode(doc.raw)
+		doc.Text, err = textfile.Decode(doc.raw)
 	}
-	doc.text = withLineFeeds(doc.text)
+	doc.Text = withLineFeeds(doc.Text)
 	r.checkMentions(doc)
-	citations := markdown.Extract(doc.text)
-	if nul := textfile.NoNUL(doc.text); nul != nil {
-		message := fmt.Sprintf("part of %s may not be text: %v", doc.path, nul)
-		doc.notes = append(doc.notes, check.Problem{File: doc.path, Message: message})
+	citations := reading.Extract(doc.Text)
+	if nul := textfile.NoNUL(doc.Text); nul != nil {
+		message := fmt.Sprintf("part of %s may not be text: %v", doc.Path, nul)
+		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message})
 	}
 	if len(citations) == 0 {
-		if err == nil && len(doc.notes) == 0 && !markdown.MayMention(doc.text) {
-			r.silent.add(doc.path, stamp)
+		if err == nil && len(doc.notes) == 0 && !reading.MayMention(doc.Text) {
+			r.silent.add(doc.Path, stamp)
 		}
 		if !doc.draft && doc.raw != nil {
 			r.spare = doc.raw
 		}
-		doc.raw, doc.text = nil, ""
+		doc.raw, doc.Text = nil, ""
 	}
 	if err != nil {
-		p := check.Problem{File: doc.path, Message: fmt.Sprintf("cannot read %s: %v", doc.path, err), Hint: hintFor(err)}
+		p := check.Problem{File: doc.Path, Message: fmt.Sprintf("cannot read %s: %v", doc.Path, err), Hint: hintFor(err)}
 		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named {
-			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.path, err)
+			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.Path, err)
 			doc.notes = append(doc.notes, p)
 			return
 		}
 		doc.problems = append(doc.problems, p)
 		return
 	}
+	doc.Cites(citations)
 	doc.items = make([]item, len(citations))
-	for i := range citations {
-		doc.items[i] = item{Citation: &citations[i], doc: doc}
+	for i := range doc.items {
+		doc.items[i].Item = &doc.Items[i]
 	}
 	if len(citations) > 0 {
 		r.declare(doc)
@@ -153,12 +127,12 @@ func (r *run) checkMentions(doc *document) {
 	if r.extra.Claim == nil {
 		return
 	}
-	for _, m := range markdown.Mentions(doc.text) {
+	for _, m := range reading.Mentions(doc.Text) {
 		if !m.OfClaim() || m.Ignored {
 			continue
 		}
 		if f, ok := r.extra.Claim(strings.Clone(m.ID)); ok {
-			f.File, f.Line, f.Column = doc.path, m.Line, m.Column
+			f.File, f.Line, f.Column = doc.Path, m.Line, m.Column
 			doc.mentions = append(doc.mentions, f)
 		}
 	}
@@ -169,11 +143,11 @@ func (r *loader) read(doc *document) (stamp string, err error) {
 	switch {
 	case doc.draft:
 		return "", textfile.Document.Check(int64(len(doc.raw)))
-	case filepath.IsAbs(doc.path):
-		doc.raw, err = textfile.ReadPath(doc.path, textfile.Document)
+	case filepath.IsAbs(doc.Path):
+		doc.raw, err = textfile.ReadPath(doc.Path, textfile.Document)
 		return "", err
 	}
-	dir, name := path.Split(doc.path)
+	dir, name := path.Split(doc.Path)
 	if r.dir == nil || dir != r.dirName {
 		r.closeDir()
 		r.dirName = dir
@@ -190,7 +164,7 @@ func (r *loader) read(doc *document) (stamp string, err error) {
 		return "", nil
 	case err != nil:
 		return "", errors.Unwrap(err)
-	case r.silent.has(doc.path, info):
+	case r.silent.has(doc.Path, info):
 		return "", nil
 	}
 	stamp = cache.Stamp(info)

@@ -15,7 +15,7 @@ import (
 func (r *run) rewrites(ctx context.Context, docs []*document) ([]check.Rewrite, error) {
 	for _, line := range r.opts.Accept {
 		name, _, err := r.locate(line.File)
-		i := slices.IndexFunc(docs, func(doc *document) bool { return doc.path == name })
+		i := slices.IndexFunc(docs, func(doc *document) bool { return doc.Path == name })
 		if err != nil || i < 0 {
 			return nil, fmt.Errorf("cannot accept %s:%d: it is not among the documents checked", name, line.Line)
 		}
@@ -28,19 +28,19 @@ func (r *run) rewrites(ctx context.Context, docs []*document) ([]check.Rewrite, 
 		var edits []textfile.Edit
 		count := 0
 		for i := range doc.items {
-			if it := &doc.items[i]; len(it.edits) > 0 && len(it.findings) > 0 && (r.opts.Fix || it.accepting) {
+			if it := &doc.items[i]; len(it.edits) > 0 && !it.unaffected && (r.opts.Fix || it.accepting) {
 				edits, count = append(edits, it.edits...), count+1
 			}
 		}
-		if count == 0 || doc.draft || filepath.IsAbs(doc.path) {
+		if count == 0 || doc.draft || filepath.IsAbs(doc.Path) {
 			continue
 		}
 		after, err := textfile.Patch(doc.raw, textfile.Sorted(edits))
 		if err != nil {
-			return nil, fmt.Errorf("cannot rewrite %s: %w", doc.path, err)
+			return nil, fmt.Errorf("cannot rewrite %s: %w", doc.Path, err)
 		}
 		if !bytes.Equal(after, doc.raw) {
-			list = append(list, check.Rewrite{File: doc.path, Citations: count, Before: doc.raw, After: after})
+			list = append(list, check.Rewrite{File: doc.Path, Citations: count, Before: doc.raw, After: after})
 		}
 	}
 	return list, nil

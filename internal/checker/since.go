@@ -8,7 +8,8 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/history"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 )
 
 // judgeSince keeps only the citations that a change added or edited, and those
@@ -18,54 +19,51 @@ func (r *run) judgeSince(ctx context.Context, docs []*document) error {
 	if err != nil {
 		return err
 	}
-	before := make([]*document, len(docs))
+	before := make([]*judge.Document, len(docs))
 	for i, doc := range docs {
-		copied := *doc
-		copied.items = slices.Clone(doc.items)
-		for j := range copied.items {
-			copied.items[j].doc = &copied
-		}
-		before[i] = &copied
+		before[i] = doc.Unjudged()
 	}
-	if err := r.judge(ctx, docs, base.ID); err != nil {
+	if err := r.judgeAndPlan(ctx, docs, base.ID); err != nil {
 		return err
 	}
-	carried := map[*item]*history.Baseline{}
-	history.Since(ctx, r.Project, base, r.wanted(ctx, docs, func(it *item) *history.Baseline {
+	carried := map[*judge.Item]*history.Baseline{}
+	history.Since(ctx, r.Project, base, r.Wanted(ctx, judged(docs), func(it *judge.Item) *history.Baseline {
 		carried[it] = new(history.Baseline)
 		return carried[it]
 	}))
-	var suspect []*document
+	var suspect []*judge.Document
 	for i, doc := range docs {
-		for j := range doc.items {
-			if it := &doc.items[j]; carried[it].Commit != "" && !r.allOK(it) {
-				suspect = append(suspect, before[i])
-				break
-			}
+		if slices.ContainsFunc(doc.items, func(it item) bool { return carried[it.Item].Commit != "" && !r.allOK(it.Item) }) {
+			suspect = append(suspect, before[i])
 		}
 	}
 	then := newRun(r.AsOf(base), r.config, r.opts)
-	if err := then.judge(ctx, suspect, base.ID); err != nil {
+	if _, err := then.Documents(ctx, suspect, judge.Options{Fallback: base.ID, Progress: r.opts.Progress}); err != nil {
 		return err
 	}
 	for i, doc := range docs {
-		redeclared := doc.declared != nil && r.redeclared(ctx, then, doc)
-		for j := range doc.items {
-			it, was := &doc.items[j], &before[i].items[j]
-			if carried[it].Commit == "" || redeclared || it.stage == dropped {
-				continue
-			}
-			// Both runs read a snapshot from the disk, so its verdicts always agree.
-			resaved := func() bool {
-				old := then.textOf(ctx, it.pin.Path)
-				return it.pin.Digest != "" && old != "" && old != r.textOf(ctx, it.pin.Path)
-			}
-			if r.allOK(it) || slices.EqualFunc(it.findings, was.findings, sameVerdict) && !resaved() {
-				it.findings, it.unreadable, it.stage = nil, nil, unaffected
-			}
+		if doc.Declared != nil && r.redeclared(ctx, then, doc) {
+			continue
+		}
+		for n := range doc.items {
+			it := &doc.items[n]
+			it.unaffected = carried[it.Item].Commit != "" && (r.allOK(it.Item) || r.standsAsBefore(ctx, then, it.Item, &before[i].Items[n]))
 		}
 	}
 	return nil
+}
+
+// standsAsBefore reports whether an item has the verdicts that it had before the change.
+func (r *run) standsAsBefore(ctx context.Context, then *run, it, was *judge.Item) bool {
+	if !slices.EqualFunc(it.Findings, was.Findings, sameVerdict) || !slices.EqualFunc(it.Compared, was.Compared, sameVerdict) {
+		return false
+	}
+	if it.Pin.Digest == "" {
+		return true
+	}
+	// Both runs read a snapshot from the disk, so its verdicts always agree.
+	old := then.textOf(ctx, it.Pin.Path)
+	return old == "" || old == r.textOf(ctx, it.Pin.Path)
 }
 
 // forkPoint returns the commit at which the change began. A shallow clone may
@@ -83,8 +81,13 @@ func (r *run) forkPoint(ctx context.Context) (git.Commit, error) {
 	return since, nil
 }
 
-func (r *run) allOK(it *item) bool {
-	return !slices.ContainsFunc(it.findings, func(f cite.Finding) bool { return r.level(&f, it.pin) != cite.OK })
+func (r *run) allOK(it *judge.Item) bool {
+	for f := range r.graded(it) {
+		if f.Level != cite.OK {
+			return false
+		}
+	}
+	return true
 }
 
 func sameVerdict(a, b cite.Finding) bool {
@@ -93,7 +96,7 @@ func sameVerdict(a, b cite.Finding) bool {
 
 // textOf returns the text of a file of the project, or "".
 func (r *run) textOf(ctx context.Context, name string) string {
-	if whole, err := r.resolver.Select(ctx, cite.Citation{Pin: cite.Pin{Path: name}}); err == nil {
+	if whole, err := r.Resolver.Select(ctx, cite.Citation{Pin: cite.Pin{Path: name}}); err == nil {
 		return whole[0].Text
 	}
 	return ""
@@ -102,9 +105,9 @@ func (r *run) textOf(ctx context.Context, name string) string {
 // redeclared reports whether the change touched what declares a document's
 // source. Both runs go by the declaration as it is now.
 func (r *run) redeclared(ctx context.Context, then *run, doc *document) bool {
-	for _, name := range []string{doc.path, path.Join(doc.dir(), "boundary.md")} {
-		now, _ := markdown.FrontMatter(r.textOf(ctx, name))
-		if was, _ := markdown.FrontMatter(then.textOf(ctx, name)); now != was {
+	for _, name := range []string{doc.Path, path.Join(doc.Dir(), "boundary.md")} {
+		now, _ := reading.FrontMatter(r.textOf(ctx, name))
+		if was, _ := reading.FrontMatter(then.textOf(ctx, name)); now != was {
 			return true
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -39,21 +40,12 @@ type Config struct {
 	// Redact has patterns for secrets that the built-in rules do not know.
 	Redact []string `toml:"redact"`
 	// Levels overrides the level of findings, by rule.
-	Levels  map[string]cite.Level `toml:"levels"`
-	Gate    Gate                  `toml:"gate"`
-	Browser Browser               `toml:"browser"`
+	Levels  level.Settings `toml:"levels"`
+	Gate    Gate           `toml:"gate"`
+	Browser Browser        `toml:"browser"`
 
 	// Redactor has the built-in rules and Redact.
 	Redactor *redact.Redactor `toml:"-"`
-}
-
-// Rules are the keys of Levels.
-var Rules = []string{
-	"not_found", "ambiguous", "outside_range", "bad_range", "wrong_pin", "no_such_file", "escapes_root",
-	"elided_negation", "empty_quote", "malformed", "no_boundary",
-	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path",
-	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
-	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 }
 
 // An Error is a fault in the file.
@@ -170,11 +162,11 @@ func (c *Config) fault() string {
 		return err.Error()
 	}
 	for _, rule := range slices.Sorted(maps.Keys(c.Levels)) {
-		if !slices.Contains(Rules, rule) {
-			return fmt.Sprintf("unknown rule %q in [levels]; the rules are %s", rule, strings.Join(Rules, ", "))
+		if !slices.Contains(level.Rules, rule) {
+			return fmt.Sprintf("unknown rule %q in [levels]; the rules are %s", rule, strings.Join(level.Rules, ", "))
 		}
-		if level := c.Levels[rule]; !slices.Contains([]cite.Level{cite.OK, cite.Info, cite.Warning, cite.Error}, level) {
-			return fmt.Sprintf(`the level of %s is %q; it must be "ok", "info", "warning" or "error"`, rule, level)
+		if set := c.Levels[rule]; !slices.Contains([]cite.Level{cite.OK, cite.Info, cite.Warning, cite.Error}, set) {
+			return fmt.Sprintf(`the level of %s is %q; it must be "ok", "info", "warning" or "error"`, rule, set)
 		}
 	}
 	return cmp.Or(c.Gate.fault(), c.Browser.fault())

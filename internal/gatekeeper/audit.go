@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -39,7 +40,7 @@ func (f Filter) rows() store.Filter {
 func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) {
 	rows, err := g.store.Evaluations(ctx, f.rows())
 	if err != nil {
-		return nil, &StoreError{"read the audit", err}
+		return nil, &store.Error{Doing: "read the audit", Err: err}
 	}
 	list := make([]*gate.Evaluation, len(rows))
 	for i, row := range rows {
@@ -54,11 +55,11 @@ func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) 
 func (g *Gate) Invocations(ctx context.Context, f Filter) ([]gate.Invocation, error) {
 	rows, err := g.store.Invocations(ctx, f.rows())
 	if err != nil {
-		return nil, &StoreError{"list the calls", err}
+		return nil, &store.Error{Doing: "list the calls", Err: err}
 	}
 	list := make([]gate.Invocation, len(rows))
 	for i, row := range rows {
-		list[i] = headOf(row)
+		list[i] = recorder.HeadOf(row)
 	}
 	return list, nil
 }
@@ -74,7 +75,7 @@ type Pruned struct {
 func (g *Gate) Prune(ctx context.Context, before time.Time, dryRun bool) (Pruned, error) {
 	n, err := g.store.Prune(ctx, before, dryRun)
 	if err != nil {
-		return Pruned{}, &StoreError{"prune the store", err}
+		return Pruned{}, &store.Error{Doing: "prune the store", Err: err}
 	}
 	return Pruned(n), nil
 }
@@ -82,16 +83,16 @@ func (g *Gate) Prune(ctx context.Context, before time.Time, dryRun bool) (Pruned
 // Unchecked keeps in the audit that a session had an answer which could not be
 // judged, so that the verdict before it is not taken for its own.
 func (g *Gate) Unchecked(ctx context.Context, session, cause string) (*gate.Evaluation, error) {
-	if err := checkSession(session); err != nil {
+	if err := recorder.CheckSession(session); err != nil {
 		return nil, err
 	}
-	cause = wording.Clip(g.redact(cause), maxNote)
+	cause = wording.Clip(g.Redact(cause), maxNote)
 	if judge, remote := g.store.(store.Judge); remote {
 		return ruling(judge.Judge(ctx, store.Answer{Session: session, Unchecked: cause}))
 	}
-	k := newKeeper(g, session)
-	k.bind(as(gate.Binding{Claim: gate.WholeAnswer}, gate.UncheckedAnswer, "the answer could not be checked: "+cause, "check it with: sayswho gate"))
-	return g.keep(ctx, gate.Request{Session: session}, "", gate.VerifierEvaluation{Gatekeeper: k.result()})
+	e := evaluation{Gate: g}
+	e.bind(as(wholeAnswer, gate.UncheckedAnswer, "the answer could not be checked: "+cause, "check it with: sayswho gate"))
+	return g.keep(ctx, gate.Request{Session: session}, "", gate.VerifierEvaluation{Gatekeeper: e.result()})
 }
 
 // Clears reports whether an evaluation shows an answer to be one that may stand.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +11,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/answer"
+	"github.com/sayswho-dev/sayswho/internal/callid"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
 const maxNote = 4096
@@ -26,9 +30,9 @@ const DraftNote = "draft"
 // malformed is a verdict, not an error. With an error there is no verdict: the
 // answer could not be read, or the store failed.
 func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, error) {
-	err := cmp.Or(checkSession(req.Session), checkSize("answer", len(req.Answer)))
+	err := cmp.Or(recorder.CheckSession(req.Session), recorder.CheckSize("answer", len(req.Answer)))
 	if req.Verdict != "" && err == nil {
-		req.Verdict, err = ParseVerdict(string(req.Verdict))
+		req.Verdict, err = verdict.Parse(string(req.Verdict))
 	}
 	if len(req.Note) > maxNote {
 		err = fmt.Errorf("the note is over the limit of %d bytes", maxNote)
@@ -40,32 +44,39 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the answer: %w", err)
 	}
-	text = asLines(text)
-	if judge, remote := g.store.(store.Judge); remote {
-		return g.refer(ctx, judge, req, text)
+	text = answer.Lines(text)
+	if server, remote := g.store.(store.Judge); remote {
+		return g.refer(ctx, server, req, text)
 	}
 
-	k := newKeeper(g, req.Session)
-	if err := k.judge(ctx, text, slices.Concat(g.config.Gate.Forbid, req.Forbid)); err != nil {
+	var e *evaluation
+	err = g.withFiles(func(files *judge.Judge) (err error) {
+		e, err = g.evaluate(ctx, req, text, files)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
-	v := gate.VerifierEvaluation{Verdict: req.Verdict, Gatekeeper: k.result()}
+	v := gate.VerifierEvaluation{Verdict: req.Verdict, Gatekeeper: e.result()}
 	if req.Verifier != nil {
-		k.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
+		e.verify(ctx, req.Verifier, cmp.Or(req.VerifierTimeout, g.config.Gate.Patience()), &v)
 	}
 	return g.keep(ctx, req, g.redactAnswer(text), v)
 }
 
-// asLines returns an agent's words fit to be read as Markdown, where a CR alone
-// ends a line too.
-func asLines(text string) string { return strings.ReplaceAll(result.Printable(text), "\r", "\n") }
+func (g *Gate) withFiles(work func(*judge.Judge) error) error {
+	if g.files == nil {
+		return work(nil)
+	}
+	return g.files(work)
+}
 
 // redactAnswer takes JSON value by value, as a result is taken, so that it still
 // parses and no escape hides a secret. An answer with none keeps its layout.
 func (g *Gate) redactAnswer(text string) string {
 	root, err := result.Parse(text)
 	if err != nil {
-		return g.redact(text)
+		return g.Redact(text)
 	}
 	before := root.JSON()
 	if clean := result.Scrub(root, g.config.Redactor).JSON(); clean != before {
@@ -75,23 +86,23 @@ func (g *Gate) redactAnswer(text string) string {
 }
 
 // keep stores an evaluation, and returns it as the audit will.
-func (g *Gate) keep(ctx context.Context, req gate.Request, answer string, v gate.VerifierEvaluation) (*gate.Evaluation, error) {
+func (g *Gate) keep(ctx context.Context, req gate.Request, text string, v gate.VerifierEvaluation) (*gate.Evaluation, error) {
 	detail, err := json.Marshal(v, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
 	row := store.Evaluation{
-		Key: requestKey(req), Session: req.Session, Time: time.Now(), Note: g.redact(req.Note), Answer: answer,
-		Verdict: string(worse(bestFor(v.Gatekeeper.Severity), v.Verdict)), Severity: string(v.Gatekeeper.Severity), Detail: string(detail),
+		Key: requestKey(req), Session: req.Session, Time: time.Now(), Note: g.Redact(req.Note), Answer: text,
+		Verdict: string(verdict.Worse(verdict.BestFor(v.Gatekeeper.Severity), v.Verdict)), Severity: string(v.Gatekeeper.Severity), Detail: string(detail),
 	}
 	var stored store.Evaluation
-	err = withFreshIDs(func() error {
-		row.ID = newID("eval_")
+	err = store.WithFreshIDs(func() error {
+		row.ID = callid.New("eval_")
 		stored, err = g.store.AddEvaluation(ctx, row)
 		return err
 	})
 	if err != nil {
-		return nil, &StoreError{"store the evaluation, so there is no verdict", err}
+		return nil, &store.Error{Doing: "store the evaluation, so there is no verdict", Err: err}
 	}
 	return evaluationOf(stored)
 }
@@ -99,7 +110,11 @@ func (g *Gate) keep(ctx context.Context, req gate.Request, answer string, v gate
 func evaluationOf(row store.Evaluation) (*gate.Evaluation, error) {
 	e := &gate.Evaluation{ID: row.ID, Session: row.Session, Time: row.Time, Verdict: gate.Verdict(row.Verdict), Note: row.Note, Answer: row.Answer}
 	if err := json.UnmarshalRead(strings.NewReader(row.Detail), &e.Verifier); err != nil {
-		return nil, &StoreError{"read " + row.ID, err}
+		return nil, &store.Error{Doing: "read " + row.ID, Err: err}
 	}
 	return e, nil
+}
+
+func requestKey(r gate.Request) string {
+	return store.Key(r.Key, fmt.Appendf(nil, "%q %q %q", r.Session, r.Verdict, r.Forbid), r.Answer)
 }

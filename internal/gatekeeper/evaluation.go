@@ -1,72 +1,150 @@
 package gatekeeper
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/answer"
+	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
+	"github.com/sayswho-dev/sayswho/internal/session"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
-// ParseVerdict reads the name of a verdict, in any case.
-func ParseVerdict(name string) (gate.Verdict, error) {
-	v := gate.Verdict(strings.ToUpper(name))
-	if v != gate.Pass && v != gate.LowConfid && v != gate.Reject {
-		return "", fmt.Errorf("%q is not a verdict: the verdicts are PASS, LOW_CONFID and REJECT", wording.Clip(name, 60))
-	}
-	return v, nil
+// A rule looks at one side of an answer, and adds what it finds to the evaluation.
+type rule func(*evaluation, context.Context)
+
+// rules run in this order, which is that of a claim's bindings.
+var rules = []rule{
+	(*evaluation).forbidInClaims,
+	(*evaluation).checkEvidence,
+	(*evaluation).checkPlacesInJSON,
+	(*evaluation).checkProse,
+	(*evaluation).requireCitation,
+	(*evaluation).forbidInProse,
+	(*evaluation).warnOfQuotations,
+	(*evaluation).warnOfFigures,
 }
 
-func worse(a, b gate.Verdict) gate.Verdict {
-	order := []gate.Verdict{gate.Pass, gate.LowConfid, gate.Reject}
-	return order[max(slices.Index(order, a), slices.Index(order, b))]
+// An evaluation is one answer on its way to a severity.
+type evaluation struct {
+	*Gate
+	answer    *answer.Answer
+	session   *session.Session
+	forbidden []string
+	// files judges the citations of files, and results those of the session's calls.
+	files   *judge.Hearing
+	results *cite.Resolver
+
+	claims []claim
+	// paragraphs has the claim of each paragraph of the prose that cites, by its line.
+	paragraphs map[int]int
+	bindings   []gate.Binding
+	warnings   []gate.Warning
 }
 
-// bestFor returns the best verdict that a severity allows.
-func bestFor(s gate.Severity) gate.Verdict { return gate.Verdict(strings.ToUpper(string(s))) }
-
-// The codes, by what they make of an answer.
-var (
-	doubts = []gate.Code{
-		gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
-		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, gate.UncheckedAnswer,
-	}
-	rejections = []gate.Code{
-		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,
-		gate.ForbiddenClaim, gate.MalformedAnswer,
-	}
-	warnings = []gate.Code{gate.Backfilled, gate.UnsupportedFigure, gate.UnrecordedQuote, gate.FailedCall, gate.SupersededCall, gate.RedactedExcerpt}
-)
-
-// Codes lists the codes of bindings and warnings.
-func Codes() (names []string) {
-	for _, c := range slices.Concat([]gate.Code{gate.Verified}, doubts, rejections, warnings) {
-		names = append(names, string(c))
-	}
-	return names
+// A claim is a statement of a JSON answer, or a paragraph that cites or leads into quotes.
+type claim struct {
+	statement string
+	// bare is the statement without its citations.
+	bare string
 }
 
-// ParseCode reads the code of a binding or warning, in any case.
-func ParseCode(name string) (gate.Code, error) {
-	if c := strings.ToLower(name); slices.Contains(Codes(), c) {
-		return gate.Code(c), nil
+// evaluate runs the rules over an answer. files is nil if the gate may read none.
+func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, files *judge.Judge) (*evaluation, error) {
+	s := session.Open(g.store, req.Session)
+	e := &evaluation{
+		Gate: g, session: s, forbidden: slices.Concat(g.config.Gate.Forbid, req.Forbid),
+		files: judge.NewHearing(files, s, g.Redact), paragraphs: map[int]int{},
 	}
-	return "", fmt.Errorf("%q is not a code: the codes are %s", wording.Clip(name, 60), strings.Join(Codes(), ", "))
+	e.results = cite.NewResolver(e.openResult)
+	var err error
+	e.answer, err = answer.Read(text, func(name string) bool { return s.HasTool(ctx, name) })
+	if err != nil {
+		const form = `{"claims": [{"statement": …, "evidence": [{"source_invocation_id": …, "tool_name": …, "raw_path": …, "evidence_excerpt": …}]}]}`
+		e.bind(as(wholeAnswer, gate.MalformedAnswer, err.Error(), "send "+form+" as valid JSON"))
+		return e, nil //nolint:nilerr // a malformed answer is a verdict
+	}
+	for _, c := range e.answer.Claims {
+		e.addClaim(c.Statement, c.Page.WithoutPlaces(reading.Passage{Text: c.Page.Text}))
+	}
+	for _, apply := range rules {
+		apply(e, ctx)
+	}
+	// Bindings are in the order of their claims, and those of the whole come last.
+	slices.SortStableFunc(e.bindings, func(a, b gate.Binding) int { return cmp.Compare(uint(a.Claim), uint(b.Claim)) })
+	return e, cmp.Or(s.Err(), ctx.Err())
 }
 
-func severityOf(c gate.Code) gate.Severity {
-	switch {
-	case c == gate.Verified:
-		return gate.SeverityPass
-	case slices.Contains(doubts, c):
-		return gate.SeverityLowConfid
+// openResult opens a call for the resolver. Only the session's own are put to it.
+func (e *evaluation) openResult(ctx context.Context, pin cite.Pin) (cite.Source, error) {
+	if c := e.session.Call(ctx, pin.Invocation); c != nil {
+		return e.Source(c)
 	}
-	return gate.SeverityReject
+	return nil, recorder.Unrecorded(pin.Invocation)
+}
+
+// wholeAnswer is the start of a binding that is about no one claim.
+var wholeAnswer = gate.Binding{Claim: gate.WholeAnswer}
+
+func (e *evaluation) addClaim(statement, bare string) int {
+	e.claims = append(e.claims, claim{e.Redact(statement), e.Redact(bare)})
+	return len(e.claims) - 1
+}
+
+// ofClaim returns the start of a binding of the nth claim.
+func (e *evaluation) ofClaim(n int) gate.Binding {
+	return gate.Binding{Claim: n, Statement: wording.Clip(e.claims[n].statement, 1000)}
+}
+
+// inProse returns the start of a binding at an offset of the prose. Its claim is the
+// paragraph that it stands in or under.
+func (e *evaluation) inProse(offset int) gate.Binding {
+	page := e.answer.Prose
+	paragraph := page.ParagraphAt(offset)
+	n, known := e.paragraphs[paragraph.Line]
+	if !known {
+		n = e.addClaim(paragraph.Text, page.WithoutPlaces(paragraph))
+		e.paragraphs[paragraph.Line] = n
+	}
+	b := e.ofClaim(n)
+	b.Line = page.LineAt(offset)
+	return b
 }
 
 // as returns b with what was found of it.
 func as(b gate.Binding, code gate.Code, message, hint string) gate.Binding {
-	b.Code, b.Severity, b.Message, b.Hint = code, severityOf(code), message, hint
+	b.Code, b.Severity, b.Message, b.Hint = code, verdict.SeverityOf(code), message, hint
 	return b
+}
+
+// bind adds a binding. Any of its texts may repeat what the answer said.
+func (e *evaluation) bind(b gate.Binding) {
+	for _, text := range []*string{&b.Invocation, &b.Tool, &b.RawPath, &b.Excerpt, &b.Message, &b.Hint, &b.Nearest} {
+		*text = e.Redact(*text)
+	}
+	e.bindings = append(e.bindings, b)
+}
+
+func (e *evaluation) warn(claim int, code gate.Code, format string, args ...any) {
+	const most = 200
+	w := gate.Warning{Claim: claim, Code: code, Message: e.Redact(fmt.Sprintf(format, args...))}
+	if len(e.warnings) < most && !slices.Contains(e.warnings, w) {
+		e.warnings = append(e.warnings, w)
+	}
+}
+
+func (e *evaluation) result() gate.GatekeeperResult {
+	worst := gate.Pass
+	for _, b := range e.bindings {
+		worst = verdict.Worse(worst, verdict.BestFor(b.Severity))
+	}
+	return gate.GatekeeperResult{Severity: gate.Severity(strings.ToLower(string(worst))), Warnings: e.warnings, Bindings: e.bindings}
 }

@@ -14,7 +14,7 @@ func (g *Gate) Store() store.Store { return g.store }
 
 // Over returns a gate with the same settings over s, which never reads a file.
 func (g *Gate) Over(s store.Store) *Gate {
-	return &Gate{store: s, config: g.config, elements: g.elements}
+	return New(s, g.config, g.Pages, nil)
 }
 
 // refer has a server judge an answer. No secret that this project knows of is sent.
@@ -24,13 +24,13 @@ func (g *Gate) refer(ctx context.Context, judge store.Judge, req gate.Request, t
 	}
 	return ruling(judge.Judge(ctx, store.Answer{
 		Session: req.Session, Text: g.redactAnswer(text), Verdict: string(req.Verdict), Forbid: slices.Concat(g.config.Gate.Forbid, req.Forbid),
-		Note: g.redact(req.Note), Key: requestKey(req),
+		Note: g.Redact(req.Note), Key: requestKey(req),
 	}))
 }
 
 func ruling(row store.Evaluation, err error) (*gate.Evaluation, error) {
 	if err != nil {
-		return nil, &StoreError{"have the answer judged, so there is no verdict", err}
+		return nil, &store.Error{Doing: "have the answer judged, so there is no verdict", Err: err}
 	}
 	return evaluationOf(row)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 func replying(reply string) gate.Verifier {
@@ -60,7 +61,7 @@ func TestOnlyAPlainVerdictCounts(t *testing.T) {
 		t.Skip("the rest needs a shell")
 	}
 	for command, limit := range map[string]time.Duration{"echo PASS; exit 3": time.Minute, "yes PASS": time.Minute, "echo PASS; sleep 600 & wait": 200 * time.Millisecond} {
-		if got := w.verdict(gate.Request{Verifier: gatekeeper.Command(command, w.dir), VerifierTimeout: limit}, answer); got != gate.LowConfid {
+		if got := w.verdict(gate.Request{Verifier: verifier.Command(command, w.dir), VerifierTimeout: limit}, answer); got != gate.LowConfid {
 			t.Errorf("%s: got %s", command, got)
 		}
 	}

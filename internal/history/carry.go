@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 )
 
 // none is the index of a citation that an older version does not have.
@@ -17,7 +17,7 @@ const none = -1
 // and a.go:14, the older version has an "a.go:12" too, but it is another
 // citation. So citations are paired by the sentence around them first, and by
 // their text only among those left over.
-func carry(newer, older []markdown.Mark) []int {
+func carry(newer, older []reading.Mark) []int {
 	from := partners(newer, older)
 	for i, j := range from {
 		if j != none && newer[i].Key != older[j].Key {
@@ -28,13 +28,13 @@ func carry(newer, older []markdown.Mark) []int {
 }
 
 // partners is like carry, but also pairs a citation with its renumbering.
-func partners(newer, older []markdown.Mark) []int {
+func partners(newer, older []reading.Mark) []int {
 	type context struct {
 		text string
 		nth  int
 	}
 	groups := map[context][2][]int{}
-	for side, marks := range [2][]markdown.Mark{newer, older} {
+	for side, marks := range [2][]reading.Mark{newer, older} {
 		for i, m := range marks {
 			group := groups[context{m.Context, m.Nth}]
 			group[side] = append(group[side], i)
@@ -50,7 +50,7 @@ func partners(newer, older []markdown.Mark) []int {
 }
 
 type pairing struct {
-	newer, older []markdown.Mark
+	newer, older []reading.Mark
 	partner      []int
 	taken        []bool
 }

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 )
 
 func TestCarry(t *testing.T) {
-	marks := func(text string) []markdown.Mark { return markdown.Marks(text, markdown.Extract(text)) }
+	marks := func(text string) []reading.Mark { return reading.Marks(text, reading.Extract(text)) }
 	for _, c := range []struct {
 		name, older, newer string
 		want               []int

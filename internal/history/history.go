@@ -20,7 +20,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -55,7 +55,7 @@ type thread struct {
 	path   string // from the top of the repository
 	blob   git.ID
 	text   func() (string, error)
-	marks  []markdown.Mark // nil until they are needed
+	marks  []reading.Mark // nil until they are needed
 	claims []claim
 }
 
@@ -78,7 +78,7 @@ func (t *thread) load() error {
 		return nil
 	}
 	text, err := t.text()
-	t.marks = markdown.Marks(text, markdown.Extract(text))
+	t.marks = reading.Marks(text, reading.Extract(text))
 	return err
 }
 
@@ -235,7 +235,7 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 			continue
 		}
 		score := overlap(words, strings.Fields(was))
-		if score < 0.5 && sharesSentence(t, markdown.Marks(was, markdown.Extract(was))) {
+		if score < 0.5 && sharesSentence(t, reading.Marks(was, reading.Extract(was))) {
 			score = 0.5
 		}
 		if score >= bestScore && (best == nil || score > bestScore) {
@@ -247,10 +247,10 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 
 // sharesSentence reports whether older has one of t's citations in the same
 // words, as a document that was split or merged into t would.
-func sharesSentence(t *thread, older []markdown.Mark) bool {
+func sharesSentence(t *thread, older []reading.Mark) bool {
 	return slices.ContainsFunc(t.claims, func(c claim) bool {
 		m := t.marks[c.index]
-		return len(strings.Fields(m.Context)) >= 5 && slices.Contains(older, m)
+		return len(strings.Fields(m.Context)) >= 5 && slices.ContainsFunc(older, m.SameInPlace)
 	})
 }
 
@@ -285,9 +285,27 @@ func removedBetween(repo *git.Repo, older, newer git.Commit) (names []string, er
 func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Document) {
 	parents := []parent{uncommitted(ctx, p, base)}
 	for _, doc := range docs {
-		origins, _ := trace(p.Repo, newThread(p, doc, base.ID), parents)
+		t := newThread(p, doc, base.ID)
+		origins, _ := trace(p.Repo, t, parents)
 		for _, o := range origins {
 			o.settle(Baseline{Commit: base.ID})
+			if o.blob != t.blob {
+				forgetReworded(doc, t, o.thread)
+			}
+		}
+	}
+}
+
+// forgetReworded dates "now" the citations beside which other words stand than did
+// in an older version.
+func forgetReworded(doc Document, now, older *thread) {
+	was := make(map[*Baseline]string, len(older.claims))
+	for _, c := range older.claims {
+		was[c.baseline] = older.marks[c.index].Beside
+	}
+	for index, baseline := range doc.Want {
+		if words, carried := was[baseline]; carried && words != now.marks[index].Beside {
+			*baseline = Baseline{}
 		}
 	}
 }

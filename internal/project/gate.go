@@ -7,13 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/check"
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/remote"
+	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres"
 	"github.com/sayswho-dev/sayswho/internal/store/sqlite"
@@ -43,9 +42,9 @@ func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
 		if !isURL(p.Store()) { // a URL may hold a password
 			doing += " " + p.Store()
 		}
-		return nil, &gatekeeper.StoreError{Doing: doing, Err: err}
+		return nil, &store.Error{Doing: doing, Err: err}
 	}
-	return gatekeeper.New(db, p.config, gateProject{p}), nil
+	return gatekeeper.New(db, p.config, p.Observer().Elements, p.withJudge), nil
 }
 
 func (p *Project) openStore(ctx context.Context) (store.Store, error) {
@@ -77,32 +76,8 @@ func makeIgnored(dir string) error {
 	return os.WriteFile(ignore, []byte("*\n"), 0o666)
 }
 
-// A gateProject is the project's files, as the gate asks about them.
-type gateProject struct{ *Project }
-
-func (p gateProject) CheckMarkdown(ctx context.Context, text string) ([]cite.Finding, error) {
-	const name = "<answer>"
-	report, err := p.Check(ctx, check.Options{Drafts: []check.Draft{{Name: name, Content: []byte(text)}}})
-	if err != nil {
-		return nil, err
-	}
-	for _, problem := range report.Problems {
-		if problem.File == name && problem.Line == 0 { // none of its citations was judged
-			return nil, errors.New(problem.Message)
-		}
-	}
-	return slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return f.File != name }), nil
+// withJudge lends a judge over the project's files as they are now.
+func (p *Project) withJudge(work func(*judge.Judge) error) error {
+	_, err := with(p, func(files *source.Project) (struct{}, error) { return struct{}{}, work(judge.New(files)) })
+	return err
 }
-
-func (p gateProject) Resolve(ctx context.Context, citations ...cite.Citation) (findings []cite.Finding, err error) {
-	err = p.withWitness(func(w *witness) error {
-		for _, c := range citations {
-			f, _ := w.resolver.Resolve(ctx, c) // with an error, it is Unverified and says why
-			findings = append(findings, f)
-		}
-		return nil
-	})
-	return findings, err
-}
-
-func (p gateProject) Elements(result string) cite.Source { return p.Observer().Elements(result) }

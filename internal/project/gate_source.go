@@ -6,6 +6,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 )
 
 // invocationOpener opens recorded tool calls for the resolver, until done. The
@@ -24,7 +25,7 @@ func (p *Project) invocationOpener() (open cite.Opener, done func()) {
 		case err != nil:
 			return nil, err
 		case g == nil:
-			return nil, gatekeeper.Unrecorded(pin.Invocation)
+			return nil, recorder.Unrecorded(pin.Invocation)
 		}
 		return g.Open(ctx, pin)
 	}

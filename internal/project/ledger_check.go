@@ -14,6 +14,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/branch"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/checker"
+	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
@@ -67,18 +68,31 @@ func (p *Project) recheck(ctx context.Context, extra *checker.Extra, l *catalog.
 		r.Items, err = p.newsSince(ctx, l, since, r.Items)
 	}
 	if err == nil {
-		addRecheck(extra, c, r)
+		p.addRecheck(extra, c, r)
 	}
 	return err
 }
 
-func addRecheck(extra *checker.Extra, c *catalog.Catalog, r *catalog.Recheck) {
-	extra.Findings = append(extra.Findings, c.Findings()...)
-	for _, it := range r.Items {
-		if extra.Findings = append(extra.Findings, it.Finding); it.Err != nil {
+func (p *Project) addRecheck(extra *checker.Extra, c *catalog.Catalog, r *catalog.Recheck) {
+	for _, f := range c.Findings() {
+		extra.Findings = append(extra.Findings, p.regraded(f))
+	}
+	for i := range r.Items {
+		it := &r.Items[i]
+		if it.Counts() {
+			it.Finding = p.regraded(it.Finding)
+		}
+		extra.Findings = append(extra.Findings, it.Finding)
+		if it.Err != nil {
 			extra.Problems = append(extra.Problems, check.Problem{File: c.Name(), Line: it.Finding.Line, Message: it.Finding.Message})
 		}
 	}
+}
+
+// regraded gives a finding of the ledger the level that the settings ask for.
+func (p *Project) regraded(f cite.Finding) cite.Finding {
+	f.Level = p.config.Levels.InLedger(&f)
+	return f
 }
 
 // A Verification is a recheck in the shape of a check's report.
@@ -102,11 +116,11 @@ func (p *Project) VerifyEvidence(ctx context.Context, l *catalog.Ledger, ref str
 		return nil, err
 	}
 	var extra checker.Extra
-	addRecheck(&extra, c, r)
+	p.addRecheck(&extra, c, r)
 	v := &Verification{extra.Findings, check.Summary{}, extra.Problems, r}
 	opts.FailOn = cmp.Or(opts.FailOn, p.config.FailOn)
 	for i := range v.Findings {
-		checker.Count(&v.Summary, &v.Findings[i], opts)
+		level.Count(&v.Summary, &v.Findings[i], opts)
 	}
 	return v, nil
 }
@@ -137,7 +151,10 @@ func (p *Project) asked(opts check.Options, name string) bool {
 
 // mentionCheck covers the ids that documents cite.
 func (p *Project) mentionCheck(opts check.Options, c *catalog.Catalog) checker.Extra {
-	extra := checker.Extra{Claim: c.Cited}
+	extra := checker.Extra{Claim: func(id string) (cite.Finding, bool) {
+		f, found := c.Cited(id)
+		return p.regraded(f), found
+	}}
 	r, err := branch.Misdirected(p.root, c)
 	if err != nil {
 		extra.Problems = append(extra.Problems, check.Problem{File: ".", Message: err.Error()})
@@ -145,7 +162,7 @@ func (p *Project) mentionCheck(opts check.Options, c *catalog.Catalog) checker.E
 	}
 	for _, m := range r.Mentions {
 		if p.asked(opts, m.File) {
-			extra.Findings = append(extra.Findings, m.Finding())
+			extra.Findings = append(extra.Findings, p.regraded(m.Finding()))
 		}
 	}
 	return extra

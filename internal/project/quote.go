@@ -9,7 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/markdown"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
@@ -40,7 +40,7 @@ func (p *Project) Quote(ctx context.Context, path string, where cite.Selector, t
 			return cite.Quotation{}, err
 		}
 		f, err = resolver.Resolve(ctx, c)
-		return cite.Quotation{Markdown: markdown.BlockQuote(c.Quote, f.Cited.Attribution()), Finding: f}, err
+		return cite.Quotation{Markdown: reading.BlockQuote(c.Quote, f.Cited.Attribution()), Finding: f}, err
 	})
 }
 

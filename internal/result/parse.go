@@ -30,6 +30,14 @@ func Parse(text string) (*Node, error) {
 	return n, err
 }
 
+// ParseOrPlain reads text as JSON, or else as plain text.
+func ParseOrPlain(text string) *Node {
+	if n, err := Parse(text); err == nil {
+		return n
+	}
+	return Plain(text)
+}
+
 // ParsePrefix reads the value that text starts with, and says where it ends. It
 // takes NaN and Infinity as numbers, since Python's json module writes them.
 func ParsePrefix(text string) (*Node, int, error) {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -49,7 +48,7 @@ func (s *Server) authorize(ctx context.Context, r *http.Request, need scope) (st
 		if !s.locked.Load() {
 			tokens, err := s.Database.Tokens(ctx)
 			if err != nil {
-				return store.Token{}, &gatekeeper.StoreError{Doing: "read the tokens", Err: err}
+				return store.Token{}, &store.Error{Doing: "read the tokens", Err: err}
 			}
 			if len(tokens) == 0 {
 				return store.Token{Scopes: "gate,read,record"}, nil
@@ -64,7 +63,7 @@ func (s *Server) authorize(ctx context.Context, r *http.Request, need scope) (st
 	case errors.Is(err, store.ErrNotFound), err == nil && t.Revoked:
 		return t, refusal(http.StatusUnauthorized, "unauthorized", "the token is unknown or revoked").hint("sayswho token create makes another")
 	case err != nil:
-		return t, &gatekeeper.StoreError{Doing: "read the token", Err: err}
+		return t, &store.Error{Doing: "read the token", Err: err}
 	case !allows(t, need):
 		return t, refusal(http.StatusForbidden, "forbidden", "the token lacks the scope %q", need).hint("sayswho token create --scope " + string(need) + " makes one that has it")
 	}

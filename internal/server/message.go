@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/sayswho-dev/sayswho/internal/api"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -47,7 +47,7 @@ func malformed(format string, args ...any) *refused {
 func explain(err error) *api.Error {
 	const again = "try again, with the same key"
 	r, ok := errors.AsType[*refused](err)
-	if e, down := errors.AsType[*gatekeeper.StoreError](err); down {
+	if e, down := errors.AsType[*store.Error](err); down {
 		// The cause, which names hosts and users, is for the log.
 		r = refusal(http.StatusServiceUnavailable, "store_unavailable", "the database is unavailable: cannot %s", e.Doing).hint(again)
 	} else if !ok {

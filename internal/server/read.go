@@ -12,8 +12,9 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
 // filter reads the query, which may have the parameters of every list and its own.
@@ -36,12 +37,12 @@ func (x *exchange) filter(own ...string) (f store.Filter, err error) {
 			f.Until, err = parseTime(value)
 		case "verdict":
 			var v gate.Verdict
-			v, err = gatekeeper.ParseVerdict(value)
+			v, err = verdict.Parse(value)
 			f.Verdict, want = string(v), "PASS, LOW_CONFID or REJECT"
 		case "code":
 			var code gate.Code
-			code, err = gatekeeper.ParseCode(value)
-			f.Code, want = string(code), "one of "+strings.Join(gatekeeper.Codes(), ", ")
+			code, err = verdict.ParseCode(value)
+			f.Code, want = string(code), "one of "+strings.Join(verdict.Codes(), ", ")
 		case "before", "limit":
 			n, _ := strconv.ParseInt(value, 10, 64) // what is no number is 0
 			if want = "a number from 1 up"; n < 1 {
@@ -72,7 +73,7 @@ func page[R, T any](f store.Filter, list func(store.Filter) ([]R, error), show f
 	f.Limit++
 	rows, err := list(f)
 	if err != nil {
-		return nil, 0, &gatekeeper.StoreError{Doing: "read the audit", Err: err}
+		return nil, 0, &store.Error{Doing: "read the audit", Err: err}
 	}
 	if len(rows) == f.Limit {
 		rows = rows[1:]
@@ -151,10 +152,10 @@ func (x *exchange) invocation() error {
 func (x *exchange) call(id string) (api.Invocation, error) {
 	row, err := x.rows().Invocation(x.ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && row.Kind != store.Tool {
-		return api.Invocation{}, refusal(http.StatusNotFound, string(gate.UnknownInvocation), "%v", gatekeeper.ErrUnknownInvocation)
+		return api.Invocation{}, refusal(http.StatusNotFound, string(gate.UnknownInvocation), "%v", recorder.ErrUnknownInvocation)
 	}
 	if err != nil {
-		return api.Invocation{}, &gatekeeper.StoreError{Doing: "read the call", Err: err}
+		return api.Invocation{}, &store.Error{Doing: "read the call", Err: err}
 	}
 	v, _ := headOf(row)
 	v.Result, v.Refs = row.Result, []byte(row.Refs)

@@ -171,7 +171,7 @@ func (x *exchange) health() error {
 	ctx, cancel := context.WithTimeout(x.ctx, probe)
 	defer cancel()
 	if _, err := x.Database.Evaluations(ctx, store.Filter{ID: "-"}); err != nil {
-		return &gatekeeper.StoreError{Doing: "reach the store", Err: err}
+		return &store.Error{Doing: "reach the store", Err: err}
 	}
 	return reply(x, map[string]string{"status": "ok"})
 }

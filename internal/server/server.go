@@ -76,7 +76,7 @@ func Listen(ctx context.Context, c Config) (*Server, error) {
 	if s.exposed {
 		tokens, err := c.Database.Tokens(ctx)
 		if err != nil {
-			return nil, &gatekeeper.StoreError{Doing: "read the tokens", Err: err}
+			return nil, &store.Error{Doing: "read the tokens", Err: err}
 		}
 		if !slices.ContainsFunc(tokens, func(t store.Token) bool { return !t.Revoked }) {
 			return nil, fmt.Errorf("will not listen on %s, which is beyond loopback: %w", c.Address, ErrNoTokens)

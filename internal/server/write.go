@@ -9,7 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/api"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // maxCalls is the most calls in one request.
@@ -91,7 +91,7 @@ func (x *exchange) adopt() error {
 			RawPath string `json:"raw_path"`
 		}
 		if err := json.Unmarshal(v.Refs, &paths); err != nil {
-			return &gatekeeper.StoreError{Doing: "read the refs of " + v.ID, Err: err}
+			return &store.Error{Doing: "read the refs of " + v.ID, Err: err}
 		}
 		v.Arguments, v.Result, v.Format = "", "", ""
 		v.Refs, _ = json.Marshal(paths) // strings that were read can be written

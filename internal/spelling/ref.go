@@ -61,6 +61,9 @@ type Remote struct {
 	Origin string
 	// Invocation and JSONPath name part of a recorded tool result.
 	Invocation, JSONPath string
+	// Tool is what an answer calls that call's tool. BarePath is a code span after
+	// the id, which is a path without its "$" if the result has it.
+	Tool, BarePath string
 }
 
 // Spans returns the lines that r names.

@@ -19,6 +19,16 @@ var (
 	ErrDuplicateID = errors.New("the id is taken")
 )
 
+// An Error is a failure of the store, not of what was put to it.
+type Error struct {
+	// Doing is what could not be done, as in "record the call".
+	Doing string
+	Err   error
+}
+
+func (e *Error) Error() string { return "cannot " + e.Doing + ": " + e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
 // A Store holds the invocations and evaluations of one project. It is safe for
 // concurrent use, also by several processes.
 type Store interface {

@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
@@ -51,7 +52,7 @@ func attachOutputs(ctx context.Context, g *gatekeeper.Gate, session string, list
 		var call gate.Invocation
 		if id != "" {
 			var err error
-			if call, err = g.Invocation(ctx, id); err != nil && !errors.Is(err, gatekeeper.ErrUnknownInvocation) {
+			if call, err = g.Invocation(ctx, id); err != nil && !errors.Is(err, recorder.ErrUnknownInvocation) {
 				return err
 			}
 		}
@@ -236,11 +237,11 @@ func (r request) call() (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	v, err := callView{}, gatekeeper.ErrUnknownInvocation
+	v, err := callView{}, recorder.ErrUnknownInvocation
 	if g != nil {
 		v.Invocation, err = g.Invocation(r.Context(), r.PathValue("id"))
 	}
-	if errors.Is(err, gatekeeper.ErrUnknownInvocation) {
+	if errors.Is(err, recorder.ErrUnknownInvocation) {
 		return page{}, notFound("No tool call is recorded under that id.")
 	} else if err != nil {
 		return page{}, storeDown()

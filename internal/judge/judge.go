@@ -1,0 +1,150 @@
+// Package judge takes a citation as it was read, places it, and has the resolver say
+// whether it holds. What a finding says is settled here: the checker and the gate only
+// grade it.
+//
+// A citation in a document is judged as of the commit that wrote it, and followed from
+// there. One in an answer is about now, or about a file as its agent read it. Both are
+// placed by the same rules, and their words are read in the same ways.
+package judge
+
+import (
+	"iter"
+	"path"
+	"path/filepath"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/history"
+	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/source"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
+
+// A Judge sees one state of a project. It is safe for concurrent use.
+type Judge struct {
+	*source.Project
+	Resolver *cite.Resolver
+
+	outlines outlines
+}
+
+// New returns a judge over a project's files.
+func New(files *source.Project) *Judge {
+	return &Judge{Project: files, Resolver: cite.NewResolver(files.Open)}
+}
+
+// A Document is a text that cites.
+type Document struct {
+	// Path is from the root. It is absolute for a file outside that was asked for.
+	Path, Text string
+	// Declared is the source that it names for all its quotes, if it names one.
+	Declared *Declared
+	Items    []Item
+}
+
+// Cites gives a document an item for each of its citations.
+func (d *Document) Cites(citations []reading.Citation) {
+	d.Items = make([]Item, len(citations))
+	for i := range citations {
+		d.Items[i] = Item{Citation: &citations[i], Doc: d}
+	}
+}
+
+// Unjudged returns a copy of a document that has not been judged, to judge it apart.
+func (d *Document) Unjudged() *Document {
+	copied := *d
+	copied.Items = make([]Item, len(d.Items))
+	for i := range d.Items {
+		copied.Items[i] = Item{Citation: d.Items[i].Citation, Doc: &copied}
+	}
+	return &copied
+}
+
+// Dir is what the document's links are relative to.
+func (d *Document) Dir() string {
+	if filepath.IsAbs(d.Path) {
+		return "."
+	}
+	return path.Dir(d.Path)
+}
+
+// An Item is a citation on its way to a verdict.
+type Item struct {
+	*reading.Citation
+	Doc *Document
+
+	Pin cite.Pin
+	// Named is the reading of the path that named a file.
+	Named   *spelling.Name
+	Written history.Baseline
+	// Undated marks an item that is judged from a stand-in for the commit that wrote it.
+	Undated bool
+
+	// Findings has one for a quote or an anchor, and else one for each range.
+	Findings []cite.Finding
+	// Compared has one for each of the words Beside, unless the place is at fault.
+	Compared []cite.Finding
+	// Unreadable is why a source that is here could not be read.
+	Unreadable error
+
+	// fault is set if the item cannot be put to the resolver.
+	fault *cite.Fault
+	// rivals are the files that the path may mean, if there are several.
+	rivals []string
+	stage  stage
+	// later marks a file that was added after the citation was written.
+	later bool
+}
+
+// All yields each finding on an item, with the words that it is about.
+func (it *Item) All() iter.Seq2[cite.Finding, reading.Words] {
+	return func(yield func(cite.Finding, reading.Words) bool) {
+		for _, f := range it.Findings {
+			if !yield(f, it.Words) {
+				return
+			}
+		}
+		for i, f := range it.Compared {
+			if !yield(f, it.Beside[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Attributed reports whether the item is a block quote with an attribution. Its path
+// has one meaning, where that of any other may be meant in several ways.
+func (it *Item) Attributed() bool { return it.Form == reading.Block }
+
+// Placed reports whether the item is known to name one file.
+func (it *Item) Placed() bool { return it.stage == placed && it.rivals == nil }
+
+// Claim returns what an item claims, with all its ranges.
+func (it *Item) Claim() cite.Citation {
+	c := cite.Citation{Pin: it.Pin, Quote: it.Quote}
+	if it.Remote != nil {
+		c.Where.JSONPath = it.Remote.JSONPath
+	}
+	for _, l := range it.Lines {
+		c.Where.Lines = append(c.Where.Lines, cite.Span(l.Span))
+	}
+	// The fragment of a link to a web page is the page's business.
+	if it.Lines == nil && it.Pin.Path != "" && filekind.Of(it.Pin.Path).Markup != filekind.HTML {
+		c.Where.Anchor = it.Anchor
+	}
+	return c
+}
+
+// claims returns what to put to the resolver: a quote whole, or each range of a
+// reference by itself.
+func (it *Item) claims() []cite.Citation {
+	c := it.Claim()
+	if it.Form != reading.Reference || len(it.Lines) < 2 {
+		return []cite.Citation{c}
+	}
+	list := make([]cite.Citation, len(it.Lines))
+	for i := range list {
+		list[i] = cite.Citation{Pin: c.Pin, Where: cite.Selector{Lines: c.Where.Lines[i : i+1]}}
+	}
+	return list
+}

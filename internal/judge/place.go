@@ -1,0 +1,218 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/source"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
+
+// A stage is how far an item has come.
+type stage uint8
+
+const (
+	// placed items have their file, or a fault.
+	placed stage = iota
+	// unplaced items name no file that is there.
+	unplaced
+	// elsewhere is for items that name their own source, here or not.
+	elsewhere
+	// dropped items are no citations after all.
+	dropped
+)
+
+// place works out which file an item names, as the project is now.
+func (j *Judge) place(ctx context.Context, it *Item) {
+	it.Named, it.stage = &it.Name, elsewhere
+	d := it.Doc.Declared
+	switch {
+	case it.Ignored:
+		it.stage = dropped
+		return
+	case it.Remote != nil && it.Remote.Invocation != "":
+		it.Pin = cite.Pin{Invocation: it.Remote.Invocation}
+		return
+	case d != nil && (it.Attributed() || d.Pin.Checkout != "" && it.Remote == nil && it.Version == "" && !it.Link):
+		if it.Pin, it.fault = d.pinFor(&it.Ref); it.fault != nil || it.Pin.Digest != "" {
+			return
+		}
+	case spelling.IsDigest(it.Version):
+		j.placeSnapshot(ctx, it)
+		return
+	case it.Version != "" && (!spelling.IsRevision(it.Version) || strings.HasPrefix(it.Version, "sha256")) && it.Remote == nil:
+		it.Pin = cite.Pin{Path: it.Path}
+		it.fault = &cite.Fault{Reason: cite.Malformed, Message: fmt.Sprintf("%q is not a version", it.Version), Hint: "give a commit id, or sha256: and 64 hex digits"}
+		return
+	case it.Remote != nil && it.Path == "":
+		it.Pin = cite.Pin{Origin: it.Remote.Origin}
+		return
+	case it.Remote != nil:
+		if it.Pin = j.Permalink(ctx, it.Remote.Origin, it.Version, it.Path); !it.Pin.Floats() {
+			return
+		}
+	default:
+		it.Pin = cite.Pin{Commit: it.Version}
+	}
+	if it.Pin.Path == "" {
+		it.Pin.Path = j.asWritten(it)
+	}
+	if it.stage = unplaced; j.find(ctx, it, it.Pin) || !it.Doubtful {
+		return
+	}
+	if it.stage = dropped; it.Attributed() && it.Link {
+		it.stage, it.fault = elsewhere, unknownPath(it)
+	}
+}
+
+func (j *Judge) placeSnapshot(ctx context.Context, it *Item) {
+	if it.Remote != nil {
+		it.Pin = cite.Pin{Origin: it.Remote.Origin}
+	} else if it.Pin.Path = j.asWritten(it); j.find(ctx, it, cite.Pin{}) && it.rivals != nil {
+		it.Pin.Path, it.rivals = j.asWritten(it), nil
+	}
+	it.Pin.Digest, it.stage = strings.ToLower(it.Version), elsewhere
+}
+
+// asWritten returns the path from the root that an item names on its face.
+func (j *Judge) asWritten(it *Item) string {
+	return j.meanings(it, it.Path)[0]
+}
+
+// meanings returns the paths from the root that a written path may be exactly.
+// An attribution has one meaning. A reference may have been meant either way.
+func (j *Judge) meanings(it *Item, written string) []string {
+	rooted, relative := path.Clean(written), path.Join(it.Doc.Dir(), written)
+	if rest, ok := strings.CutPrefix(rooted, filepath.ToSlash(j.Dir)+"/"); ok {
+		return []string{rest}
+	}
+	switch {
+	case path.IsAbs(written) && it.Link:
+		return []string{rooted[1:]}
+	case path.IsAbs(written):
+		return []string{rooted, rooted[1:]}
+	case it.Link && it.Attributed():
+		return []string{relative}
+	case it.Link, !it.Attributed() && strings.HasPrefix(written, "../"):
+		return []string{relative, rooted}
+	case !it.Attributed() && relative != rooted:
+		return []string{rooted, relative}
+	}
+	return []string{rooted}
+}
+
+// find looks for an item's file in the version that a pin names, and reports
+// whether it is placed. If that version is not here, it is placed as written,
+// and resolving it will say why.
+func (j *Judge) find(ctx context.Context, it *Item, in cite.Pin) bool {
+	tree, err := j.Tree(ctx, in)
+	if err != nil {
+		if !it.Doubtful {
+			it.stage = elsewhere
+		}
+		return !it.Doubtful
+	}
+	var paths []string
+	name := &it.Name
+	switch {
+	case it.Remote != nil || in.Checkout != "" && (it.Attributed() || tree.Has(ctx, in.Path)):
+		if tree.Has(ctx, in.Path) {
+			paths = []string{in.Path}
+		}
+	default:
+		for i := len(it.Longer) - 1; i >= 0 && paths == nil; i-- {
+			paths, name = j.lookUp(ctx, tree, it, it.Longer[i].Path), &it.Longer[i]
+		}
+		if paths == nil {
+			paths, name = j.lookUp(ctx, tree, it, it.Path), &it.Name
+		}
+	}
+	if len(paths) == 0 {
+		return false
+	}
+	it.Pin.Path, it.Named, it.rivals, it.stage = paths[0], name, nil, placed
+	if len(paths) > 1 {
+		it.Pin.Path, it.rivals = path.Clean(name.Path), paths
+	}
+	return true
+}
+
+// lookUp returns the files that a written path may mean.
+func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written string) []string {
+	meanings := j.meanings(it, written)
+	exact := slices.DeleteFunc(slices.Clone(meanings), func(p string) bool { return !fs.ValidPath(p) || !tree.Has(ctx, p) })
+	clean := path.Clean(written)
+	relative := it.Link || strings.HasPrefix(written, ".") && strings.Contains(written, "./")
+	switch {
+	case len(exact) > 1 && !it.Link && strings.HasPrefix(written, "./"):
+		return exact // a shell at the root would write it so, and so would the document
+	case len(exact) > 0 && relative:
+		return exact[:1]
+	case len(exact) > 0 && exact[0] == meanings[0]:
+		return exact // both, if the root and the document's folder have one each
+	case path.IsAbs(written) && len(exact) > 0:
+		return exact
+	case strings.HasPrefix(clean, "../"), it.Link && it.Attributed() && !path.IsAbs(written):
+		return nil
+	case it.Doubtful && !strings.Contains(path.Base(clean), "."):
+		return nil // library/redis:7 is not the end of some path
+	}
+	named := tree.Named(ctx, path.Base(clean))
+	if ending := slices.DeleteFunc(slices.Clone(named), func(p string) bool { return !endsWith(p, clean) }); len(ending) > 0 {
+		return ending
+	}
+	var longest []string
+	for _, p := range named {
+		if endsWith(clean, p) && (len(clean) == len(p)+len("a/") || !slices.Contains(everywhere, p)) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
+			longest = []string{p}
+		}
+	}
+	return longest
+}
+
+// Fits reports whether the path of an item, as it is written, names a file of the
+// working tree and no other.
+func (j *Judge) Fits(ctx context.Context, it *Item, file string) bool {
+	now, _ := j.Tree(ctx, cite.Pin{})
+	return slices.Equal(j.lookUp(ctx, now, it, it.Named.Path), []string{file})
+}
+
+// everywhere has the files that any project may have at its root, so that
+// another machine's path to one says nothing of whose it is.
+var everywhere = []string{"Makefile", "Dockerfile", "README.md", "LICENSE", "CMakeLists.txt", "package.json", "Cargo.toml", "go.mod", "setup.py", "__init__.py"}
+
+// endsWith compares whole names, however their accents are composed.
+func endsWith(whole, end string) bool {
+	return strings.HasSuffix("/"+norm.NFC.String(whole), "/"+norm.NFC.String(end))
+}
+
+// isCheckout reports whether dir may be where another machine had this project,
+// or a side of a diff. The system's folders and those of dependencies may not.
+func isCheckout(dir string) bool {
+	if dir == "a/" || dir == "b/" {
+		return true
+	}
+	for _, foreign := range []string{"/node_modules/", "/site-packages/", "/dist-packages/", "/pkg/mod/", "/.cargo/", "/.rustup/", "/gems/", "/vendor/"} {
+		if strings.Contains(dir, foreign) {
+			return false
+		}
+	}
+	for _, system := range []string{"/etc/", "/opt/lib", "/opt/homebrew/", "/usr/lib", "/usr/local/", "/usr/share/", "/usr/include/", "/var/log/", "/proc/", "/sys/", "/dev/"} {
+		if strings.HasPrefix(dir, system) {
+			return false
+		}
+	}
+	return strings.HasPrefix(dir, "/") || strings.HasPrefix(dir, "~/") || len(dir) > 2 && dir[1:3] == ":/"
+}
+
+func unknownPath(it *Item) *cite.Fault {
+	return &cite.Fault{Reason: cite.UnknownSource, Message: "this project has no file " + it.Path}
+}

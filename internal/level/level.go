@@ -1,0 +1,89 @@
+// Package level says how grave a finding is, and applies the [levels] of a project's
+// settings to the findings of documents and of the ledger alike.
+package level
+
+import (
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+)
+
+// Rules are the keys of [levels].
+var Rules = []string{
+	"not_found", "ambiguous", "outside_range", "bad_range", "wrong_pin", "no_such_file", "escapes_root",
+	"elided_negation", "empty_quote", "malformed", "no_boundary",
+	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path",
+	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
+	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
+}
+
+// Settings give the findings of some rules another level.
+type Settings map[string]cite.Level
+
+// Facts are what the level of a document's finding depends on besides the finding.
+type Facts struct {
+	// Pinned is set if the citation names a version.
+	Pinned bool
+	// Unsure is set if the reader was not sure that this is a citation. It is then
+	// never an error, unless the settings make it one.
+	Unsure bool
+}
+
+// InDocument is the table by which a document's findings are graded.
+func (s Settings) InDocument(f *cite.Finding, facts Facts) cite.Level {
+	rule, level := f.Code(), cite.Warning
+	switch {
+	case f.Outcome == cite.Mismatch:
+		level = cite.Error
+	case f.Outcome == cite.Unverified:
+		level = cite.Info
+	case f.Reason == cite.WrongSymbol:
+	case f.Drift == nil || f.Drift.Status == cite.Current:
+		return cite.OK
+	case facts.Pinned:
+		rule, level = "pinned_drift", cite.Info
+	case f.Drift.Status == cite.Unknown:
+		level = cite.Info
+	case f.Drift.Status != cite.Moved && f.Basis == cite.ByQuote && !facts.Unsure:
+		rule, level = "quote_"+rule, cite.Error
+	}
+	if facts.Unsure && level == cite.Error {
+		level = cite.Warning
+	}
+	return s.or(level, rule)
+}
+
+// InLedger returns the level of a finding that the ledger has graded. Evidence is
+// both lines and a quote, so either rule for a change applies to it.
+func (s Settings) InLedger(f *cite.Finding) cite.Level {
+	return s.or(f.Level, "quote_"+f.Code(), f.Code())
+}
+
+// or returns the level that is set for the first of some rules, or else the usual one.
+func (s Settings) or(usual cite.Level, rules ...string) cite.Level {
+	for _, rule := range rules {
+		if level, isSet := s[rule]; isSet {
+			return level
+		}
+	}
+	return usual
+}
+
+// Count adds a graded finding to a summary. opts.FailOn must be set.
+func Count(s *check.Summary, f *cite.Finding, opts check.Options) {
+	switch f.Outcome {
+	case cite.Match:
+		s.Match++
+	case cite.Mismatch:
+		s.Mismatch++
+	case cite.Unverified:
+		s.Unverified++
+	}
+	switch f.Level {
+	case cite.Error:
+		s.Errors++
+	case cite.Warning:
+		s.Warnings++
+	}
+	s.Failed = s.Failed || f.Level == cite.Error || f.Level == opts.FailOn ||
+		opts.Strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
+}

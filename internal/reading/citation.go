@@ -1,0 +1,79 @@
+// Package reading finds the citations in a document or an answer, and says once
+// how sure it is of each. It does no I/O.
+//
+// A citation is a place, and perhaps words that are said to stand there. A
+// CommonMark parser finds the blocks. Inline text is scanned here, as it was
+// written, because a reference such as web/[id]/__main__.py:3 is not what
+// Markdown would make of it. Nothing in a code block or an HTML comment is a
+// place, except for the fences with which Cursor quotes code.
+//
+// The places of a block are found first. Then the quotations around them are
+// tied to them, and sureness.go decides what each tie is worth.
+package reading
+
+import "github.com/sayswho-dev/sayswho/internal/spelling"
+
+type extent = spelling.Extent
+
+// Form is the way in which a citation's words are written.
+type Form uint8
+
+const (
+	// Reference names a place and has no words.
+	Reference Form = iota
+	// Inline words stand in quotation marks or a code span.
+	Inline
+	// Fence words are the body of a code block.
+	Fence
+	// Block words are a block quote.
+	Block
+)
+
+// Sureness is how sure the reader is that something is a citation.
+type Sureness uint8
+
+const (
+	// Sure is an attribution, a path with lines, or a quote right before its reference.
+	Sure Sureness = iota
+	// Likely is marked words after "says", in the same row of a table, or over "Source:".
+	Likely
+	// Guess is what may as well be an example or a proposal, such as a code block
+	// near a path. It is a citation if it ever held, and is never called false.
+	Guess
+)
+
+// Words are what a citation says stands at its place.
+type Words struct {
+	// Quote is the text as written. An Inline one has no marks around it.
+	Quote string
+	// Start is the offset at which the words stand in their document.
+	Start    int
+	Form     Form
+	Sureness Sureness
+	// MayBeName is set if the marks may only set off a name, as in: the "Save all"
+	// button. The words are a quote only if their source has something like them.
+	MayBeName bool
+	// Negated is set if a negation stands right before the marks.
+	Negated bool
+}
+
+// A Citation is one place that a text cites, with the words that go with it.
+type Citation struct {
+	spelling.Ref
+	// Words are the citation's own, without which it would not be one. With the
+	// Form Reference there are none, and Sureness is that of the place.
+	Words
+	// Beside are other words that are presented as standing at the place.
+	Beside []Words
+	// Line and Column are where the attribution or reference starts.
+	Line, Column int
+	// Accepted is the fingerprint in a sayswho:ok comment after the citation.
+	// AcceptedAt is that comment, or else the empty place where one would go.
+	Accepted   string
+	AcceptedAt spelling.Extent
+	// Ignored is set by a sayswho:ignore comment.
+	Ignored bool
+}
+
+// OfCall reports whether the place is in the result of a tool call.
+func (c *Citation) OfCall() bool { return c.Remote != nil && c.Remote.Invocation != "" }

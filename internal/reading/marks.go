@@ -1,0 +1,77 @@
+package reading
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
+
+// A Mark is what identifies a citation from one version of a document to the
+// next.
+type Mark struct {
+	// Key is what the citation claims. A change to it is a new citation.
+	Key string
+	// Path is the file that it names, and First its first range, if it has one.
+	Path  string
+	First lines.Span
+	// Context is its line without any line numbers, or its quote, and Nth is
+	// its place among the citations of that line.
+	Context string
+	Nth     int
+	// Beside is the words beside it, which may be edited and leave it the same citation.
+	Beside string
+}
+
+// SameInPlace reports whether two marks are of one citation in the same sentence.
+func (m Mark) SameInPlace(other Mark) bool {
+	return m.Key == other.Key && m.Context == other.Context && m.Nth == other.Nth
+}
+
+// Marks returns the mark of each citation of text.
+func Marks(text string, citations []Citation) []Mark {
+	marks := make([]Mark, len(citations))
+	for from := 0; from < len(citations); {
+		to := from + 1
+		for to < len(citations) && citations[to].Line == citations[from].Line {
+			to++
+		}
+		context := lineContext(text, citations[from:to])
+		for i := from; i < to; i++ {
+			c := &citations[i]
+			quote := strings.Join(strings.Fields(c.Quote), " ")
+			marks[i] = Mark{Key: fmt.Sprint(c.Path, c.Spans(), c.Anchor, "@", c.Version, c.Accepted, "\n", quote), Path: c.Path, Context: context, Nth: i - from}
+			if len(c.Lines) > 0 {
+				marks[i].First = c.Lines[0].Span
+			}
+			for _, words := range c.Beside {
+				marks[i].Beside += words.Quote + "\n"
+			}
+			if c.Form == Block || c.Form == Fence {
+				marks[i].Context = quote
+			}
+		}
+		from = to
+	}
+	return marks
+}
+
+func lineContext(text string, line []Citation) string {
+	var holes []spelling.Extent
+	for i := range line {
+		holes = append(append(holes, line[i].Numbers()...), line[i].AcceptedAt)
+	}
+	slices.SortFunc(holes, func(a, b extent) int { return a.From - b.From })
+	var b strings.Builder
+	at, end := lineStart(text, line[0].At.From), lineEnd(text, line[0].At.From)
+	for _, hole := range holes {
+		if at <= hole.From && hole.To <= end {
+			b.WriteString(text[at:hole.From])
+			at = hole.To
+		}
+	}
+	b.WriteString(text[at:end])
+	return strings.TrimSpace(b.String())
+}
