@@ -39,6 +39,30 @@ func runGate(b *bench, dir string) error {
 	}
 	b.ratio("5 gates of 10 references: 1,000,000 calls / 1,000", gates[1], gates[0], 1.5)
 	b.info("5 records of 4 KB among 1,000,000 / git rev-parse", compare(records, baseline))
+	return runNamesakes(b, filepath.Join(dir, "namesakes"))
+}
+
+// runNamesakes times a false reference after a listing of many files with its name.
+func runNamesakes(b *bench, project string) error {
+	var listing strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&listing, "node_modules/package%d/lib/index.js\n", i)
+	}
+	files := map[string]string{"index.js": "export {};\n", "listing.txt": listing.String(), "answer.md": "See index.js:40.\n"}
+	if err := b.commitFiles(project, files); err != nil {
+		return err
+	}
+	record := b.sayswho(project, "record", "--session", "listed", "--tool", "Bash", "--args", `{"command":"find . -name index.js"}`, "listing.txt")
+	after := b.sayswho(project, "gate", "--session", "listed", "answer.md").exits(1)
+	alone := b.sayswho(project, "gate", "--session", "empty", "answer.md").exits(1)
+	if err := b.runAll(record, after, alone); err != nil {
+		return err
+	}
+	listed, empty := jobOf(after, after, after, after, after), jobOf(alone, alone, alone, alone, alone)
+	if err := b.measure(listed, empty); err != nil {
+		return err
+	}
+	b.ratio("5 gates of one reference: after 2,000 namesakes / with no record", listed, empty, 10)
 	return nil
 }
 

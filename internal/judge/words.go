@@ -25,8 +25,8 @@ func Words(ctx context.Context, r *cite.Resolver, c cite.Citation, w reading.Wor
 	}
 	switch {
 	case w.Sureness == reading.Guess:
-		withdraw(&f, cite.UnknownSource, ", but it may not be meant as one")
-		f.Hint = ""
+		withdraw(&f, cite.UnknownSource, "")
+		f.Message, f.Hint = "the text beside this reference is not in "+f.Cited.String()+", and may not be meant as a quote", ""
 	case w.MayBeName && f.Reason == cite.NotFound && !sharesWord(f.Nearest, w.Quote):
 		withdraw(&f, cite.UnknownSource, ", but the marks may only set off a name for what is there")
 	}
@@ -51,9 +51,13 @@ func tryReadings(ctx context.Context, r *cite.Resolver, c cite.Citation, w readi
 		return f, err
 	}
 	for _, c.Quote = range others {
-		if other, _ := r.Resolve(ctx, c); other.Outcome == cite.Match {
-			other.Quote = w.Quote
+		other, _ := r.Resolve(ctx, c)
+		other.Quote = w.Quote
+		if other.Outcome == cite.Match {
 			return other, nil
+		}
+		if f.Reason == cite.NotFound && other.Outcome == cite.Mismatch && other.Reason != cite.NotFound {
+			f = other // this reading finds the words, and so says better what is wrong
 		}
 	}
 	return f, err

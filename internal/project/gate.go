@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/remote"
@@ -73,7 +74,7 @@ func makeIgnored(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return os.WriteFile(ignore, []byte("*\n"), 0o666)
+	return durable.WriteFile(ignore, []byte("*\n"))
 }
 
 // withJudge lends a judge over the project's files as they are now.
