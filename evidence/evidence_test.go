@@ -223,13 +223,15 @@ func TestMatches(t *testing.T) {
 }
 
 func TestImportsStayLight(t *testing.T) {
-	for _, dir := range []string{".", "../internal/origin", "../internal/redact"} {
+	light := []string{"/internal/origin", "/internal/redact", "/internal/gutter"}
+	for _, dir := range []string{".", ".." + light[0], ".." + light[1], ".." + light[2]} {
 		p, err := build.ImportDir(dir, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, path := range p.Imports {
-			if strings.Contains(path, ".") && !strings.HasSuffix(path, "/internal/origin") && !strings.HasSuffix(path, "/internal/redact") || path == "database/sql" || path == "os/exec" {
+			isLight := slices.ContainsFunc(light, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
+			if strings.Contains(path, ".") && !isLight || path == "database/sql" || path == "os/exec" {
 				t.Errorf("%s imports %s", dir, path)
 			}
 		}

@@ -134,8 +134,11 @@ func outputFault(out CandidateOutput) string {
 
 func checkSecrets(rec *Record) error {
 	var rules redact.Redactor
+	first := rules.FirstEdition()
 	for p, text := range fields(rec) {
-		if rules.Field(label(rec, p, text), text) != text {
+		// A record that v0.1.0 accepted must still open.
+		name := label(rec, p, text)
+		if rules.Field(name, text) != text && first.Field(name, text) != text {
 			return fmt.Errorf("%s holds a secret: replace it with %s", p, redact.Marker)
 		}
 	}

@@ -44,6 +44,7 @@ const (
 	NoEvidence          Code = "no_evidence"
 	MissingExcerpt      Code = "missing_excerpt"
 	WeakExcerpt         Code = "weak_excerpt"
+	MaskedExcerpt       Code = "masked_excerpt"
 	NearExcerpt         Code = "near_excerpt"
 	EchoedArgument      Code = "echoed_argument"
 	FileUnverified      Code = "file_unverified"

@@ -52,7 +52,7 @@ func TestCommandsUseAServer(t *testing.T) {
 	id := firstID(agent.via(at, record, result, 0, "record", "--session", "s", "--tool", "query_logs", "--key", "k", "--json"))
 	agent.mentions(agent.via(at, record, result, 0, "record", "--session", "s", "--tool", "query_logs", "--key", "k", "--json"), id, `"repeat": true`)
 	agent.mentions(agent.via(at, read, "", 0, "audit", id, "--json"), "9007199254740993", "!ACME-4471")
-	agent.mentions(agent.via(at, judge, poolClaims(id, "after 30000ms for ACME-4471"), 0, "gate", "--session", "s", "--json"), `"verdict": "PASS"`, "!ACME-4471")
+	agent.mentions(agent.via(at, judge, poolClaims(id, "after 30000ms for ACME-4471"), 1, "gate", "--session", "s", "--json"), "masked_excerpt", "!ACME-4471")
 	agent.mentions(agent.via(at, judge, poolClaims(id, "pool full after 5ms"), 1, "gate", "--session", "s"), "excerpt_mismatch")
 	agent.mentions(agent.via(at, judge, "The root cause is known.", 1, "gate", "--session", "s"), "forbidden_claim")
 	agent.mentions(agent.via(at, read, "", 0, "audit", "--verdict", "REJECT", "--since", "1d", "--json"), "excerpt_mismatch", "!PASS")

@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/answer"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/session"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/wording"
@@ -114,6 +115,9 @@ func (e *evaluation) against(ctx context.Context, b gate.Binding, ref answer.Ref
 	case f.Reason == cite.NotFound && cmp.Or(ref.Path, "$") == "$" && e.session.Finder.Interleaves(c.Root, b.Excerpt):
 		b.Nearest = ""
 		return as(b, gate.NearExcerpt, "the excerpt mixes lines of stdout and stderr, whose order "+c.ID+" does not record", "quote each stream's lines apart")
+	case f.Reason == cite.NotFound && cmp.Or(ref.Path, "$") == "$" && redact.Hides(c.Result, b.Excerpt):
+		b.Excerpt = "" // it has a secret that shows only in its context
+		return e.masked(b, c.ID)
 	case f.Outcome != cite.Match && !slices.Contains(f.Folds, cite.FoldCase):
 		return as(b, gate.ExcerptMismatch, f.Message, cmp.Or(f.Hint, "cite what the result shows, or drop the claim"))
 	}

@@ -51,9 +51,15 @@ func (e *evaluation) grade(ctx context.Context, b gate.Binding, ref answer.Refer
 		return as(b, gate.EchoedArgument, "the excerpt is what you yourself wrote in the arguments of "+id, "quote something that the tool found")
 	}
 	if redact.Masked(b.Excerpt) {
-		e.warn(b.Claim, gate.RedactedExcerpt, "part of the excerpt from %s is a secret, which is not recorded and was not compared", c.ID)
+		return e.masked(b, c.ID)
 	}
 	return as(b, gate.Verified, "the excerpt is at "+f.Cited.String(), "")
+}
+
+// masked grades an excerpt that fits a record but for a secret, as it would with any other value.
+func (e *evaluation) masked(b gate.Binding, id string) gate.Binding {
+	e.warn(b.Claim, gate.RedactedExcerpt, "part of the excerpt from %s is a secret, which is not recorded and was not compared", id)
+	return as(b, gate.MaskedExcerpt, "the excerpt has a secret, whose value "+id+" does not record", "quote the words before or after the secret")
 }
 
 // fewCharacters is the most that text can have and still be found by chance.

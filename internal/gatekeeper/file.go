@@ -8,6 +8,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -33,6 +34,9 @@ func (e *evaluation) gradeFile(b gate.Binding, r judge.Ruling) gate.Binding {
 	switch {
 	case r.Witness != nil:
 		b.Invocation, b.Tool, b.Origin, b.Failed = r.Witness.ID, r.Witness.Tool, gate.Origin(r.Witness.Origin), &r.Witness.Failed
+		if redact.Masked(b.Excerpt) {
+			return e.masked(b, r.Witness.ID)
+		}
 		return as(b, gate.Verified, at.String()+" is as cited in "+r.Witness.Describe(), "")
 	case r.Outcome == cite.Match && r.Reason == "":
 		return as(b, gate.Verified, at.String()+" is as cited", "")

@@ -311,7 +311,7 @@ func TestSecretsAreNeitherStoredNorRepeated(t *testing.T) {
 	w := newWorld(t, "sayswho.toml", `redact = ['acct-\d+']`, "app.env", "DB_PASSWORD=hunter2-x9\n")
 	id := w.record("shell", marshal(map[string]string{"command": "login " + token}), "login refused for acct-4711 with "+token)
 	w.must(w.RecordPrompt(t.Context(), "s", "use "+token, ""))
-	said := marshal(w.expect(stating("used "+token, id, "", "$", "login refused for acct-4711 with "+token), passes+" +redacted_excerpt"))
+	said := marshal(w.expect(stating("used "+token, id, "", "$", "login refused for acct-4711 with "+token), "LOW_CONFID masked_excerpt +redacted_excerpt"))
 	said += marshal(w.expect(citing(token, token, token, token), "REJECT unknown_invocation"))
 	said += marshal(w.expect("> DB_PASSWORD=hunter3-x9\n> --- `app.env:1`", "REJECT file_mismatch"))
 	said += marshal(w.expect("> DB_PASSWORD is unset\n> --- `app.env:1`", "REJECT file_mismatch"))

@@ -96,3 +96,17 @@ func FuzzLines(f *testing.F) {
 		}
 	})
 }
+
+func TestGuesses(t *testing.T) {
+	for line, want := range map[string]string{
+		"3:a: b": "a: b", "> a": "a", "web-1  |   a": "  a", "[pod/web/app] a": "a",
+		"2026-03-01T12:00:00Z  a": " a", "build\ttest\t2026-03-01T12:00:00.1Z a": "a",
+		"- a": "- a", "| a | b |": "| a | b |", "a b": "a b",
+	} {
+		for guessed := range Guesses(line) {
+			if got := line[guessed.Len:]; got != want {
+				t.Errorf("%q has the content %q, want %q", line, got, want)
+			}
+		}
+	}
+}

@@ -55,8 +55,12 @@ func (p *Project) look(file string) catalog.Look {
 	lock, temp := durable.Companions(file)
 	return func(work func(catalog.Witness) error) error {
 		return p.withWitness(func(w *witness) error {
-			w.files.Unsearched = append(w.files.Unsearched, p.shown(file), p.shown(lock), p.shown(temp), "claims.json")
-			return work(ledgerWitness{w, p.config.Captures})
+			return p.withWitnessBy(p.config.Redactor.FirstEdition(), func(first *witness) error {
+				w.files.Unsearched = append(w.files.Unsearched, p.shown(file), p.shown(lock), p.shown(temp), "claims.json")
+				first.files.Unsearched = w.files.Unsearched
+				w.firstEdition = first
+				return work(ledgerWitness{w, p.config.Captures})
+			})
 		})
 	}
 }

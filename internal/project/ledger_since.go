@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/branch"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 )
@@ -24,8 +23,7 @@ func (p *Project) newsSince(ctx context.Context, l *catalog.Ledger, rev string, 
 	then, err := tree.At(base, func(work func(catalog.Witness) error) error {
 		return p.look(l.Path())(func(now catalog.Witness) error {
 			w := now.(ledgerWitness)
-			files := w.files.AsOf(base)
-			w.witness = &witness{files, cite.NewResolver(files.Open)}
+			w.witness = w.asOf(base)
 			return work(w)
 		})
 	})

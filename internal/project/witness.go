@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
@@ -18,14 +19,31 @@ import (
 type witness struct {
 	files    *source.Project
 	resolver *cite.Resolver
+	// firstEdition has the same texts as v0.1.0 redacted them. Only a ledger needs it.
+	firstEdition *witness
+}
+
+func newWitness(files *source.Project) *witness {
+	return &witness{files: files, resolver: cite.NewResolver(files.Open)}
 }
 
 func (p *Project) withWitness(work func(*witness) error) error {
+	return p.withWitnessBy(p.config.Redactor, work)
+}
+
+func (p *Project) withWitnessBy(rules *redact.Redactor, work func(*witness) error) error {
 	_, err := with(p, func(files *source.Project) (struct{}, error) {
-		files.Redact = p.config.Redactor.Text
-		return struct{}{}, work(&witness{files, cite.NewResolver(files.Open)})
+		files.Redact = rules.Text
+		return struct{}{}, work(newWitness(files))
 	})
 	return err
+}
+
+// asOf returns a ledger's witness as it was at a commit.
+func (w *witness) asOf(commit git.Commit) *witness {
+	then := newWitness(w.files.AsOf(commit))
+	then.firstEdition = newWitness(w.firstEdition.files.AsOf(commit))
+	return then
 }
 
 // Redact removes the secrets from text.
@@ -47,9 +65,38 @@ func (w *witness) Record(ctx context.Context, c cite.Citation) (cite.Record, err
 	return rec, nil
 }
 
-// Recheck says what has become of a record.
+// Recheck says what has become of a record. Its hash is of redacted text, so one
+// that seems to have changed is also tried by the rules that may have made it.
 func (w *witness) Recheck(ctx context.Context, rec cite.Record) (cite.Finding, error) {
-	return w.resolver.Recheck(ctx, rec)
+	f, err := w.resolver.Recheck(ctx, rec)
+	if err != nil || isIntact(f) {
+		return f, err
+	}
+	if rec.Where.Element != (cite.Element{}) {
+		// A page was redacted when it was observed, so it cannot be read by other rules.
+		if d := f.Drift; d != nil && d.Status == cite.Changed && d.Text == w.Redact(rec.Quote) {
+			f.Drift = &cite.Drift{Status: cite.Current}
+			f.Message = ""
+			f.Hint = ""
+		}
+		return f, nil
+	}
+	first, err := w.firstEdition.resolver.Recheck(ctx, rec)
+	if err != nil || !isIntact(first) {
+		return f, nil //nolint:nilerr // the first finding stands
+	}
+	if first.Found != nil {
+		first.Found.Text = w.Redact(first.Found.Text)
+	}
+	if first.Drift != nil {
+		first.Drift.Text = w.Redact(first.Drift.Text)
+	}
+	return first, nil
+}
+
+// isIntact reports whether the text of a record is still there, if perhaps elsewhere.
+func isIntact(f cite.Finding) bool {
+	return f.Outcome == cite.Match && (f.Drift == nil || f.Drift.Status == cite.Current || f.Drift.Status == cite.Moved)
 }
 
 // A ledgerWitness is a witness with the look-ups that a ledger adds.

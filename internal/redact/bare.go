@@ -11,7 +11,7 @@ func (sc *scanner) bare(k kind, how binding, name string, i int) int {
 	near := s[:min(len(s), i+window)]
 	end := bareEnd(near, how, i)
 	v := s[i:end]
-	if strings.HasPrefix(v, Marker[:len(Marker)-1]) || !secretLiteral(k, name, v) {
+	if strings.HasPrefix(v, Marker[:len(Marker)-1]) || !sc.secret(k, name, v) {
 		return 0
 	}
 	if how != query && !secretBare(k, how, name, v, s[end:]) {
@@ -75,7 +75,7 @@ func secretBare(k kind, how binding, name, v, rest string) bool {
 		return false
 	}
 	if how == tight {
-		return classify(v) == plain || !strings.Contains(v, "_")
+		return classifyEnding(v) == plain || !strings.Contains(v, "_")
 	}
 	ends := isBreak(next) || next == '#' || strings.HasPrefix(rest, `\n`)
 	return how == yaml && ends && all(v, isLower)

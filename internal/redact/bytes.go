@@ -12,19 +12,21 @@ var wordBytes = [256]bool{
 	'n': true, true, true, true, true, true, true, true, true, true, true, true, true,
 }
 
-func isWord(c byte) bool   { return wordBytes[c] }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-func isIdent(c byte) bool  { return isAlnum(c) || c == '_' }
-func isSlug(c byte) bool   { return isIdent(c) || c == '-' }
-func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
-func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
-func isBreak(c byte) bool  { return c == '\n' || c == '\r' }
-func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
+func isWord(c byte) bool    { return wordBytes[c] }
+func isDigit(c byte) bool   { return c-'0' < 10 }
+func isUpper(c byte) bool   { return c-'A' < 26 }
+func isLower(c byte) bool   { return c-'a' < 26 }
+func isLetter(c byte) bool  { return isLower(c | 0x20) }
+func isAlnum(c byte) bool   { return isLetter(c) || isDigit(c) }
+func isIdent(c byte) bool   { return isAlnum(c) || c == '_' }
+func isSlug(c byte) bool    { return isIdent(c) || c == '-' }
+func isHex(c byte) bool     { return isDigit(c) || (c|0x20)-'a' < 6 }
+func isBase64(c byte) bool  { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+func isBlank(c byte) bool   { return c == ' ' || c == '\t' }
+func isBreak(c byte) bool   { return c == '\n' || c == '\r' }
+func isSpace(c byte) bool   { return c <= ' ' }
+func isVisible(c byte) bool { return c > ' ' && c < 0x7f }
+func isQuote(c byte) bool   { return c == '"' || c == '\'' || c == '`' }
 
 func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
@@ -64,6 +66,12 @@ func has(s string, class func(byte) bool) bool {
 	return false
 }
 
+// wordBefore returns the word that only blanks part from s[i], or "".
+func wordBefore(s string, i int) string {
+	end := skipBack(s, i, isBlank)
+	return s[skipBack(s, end, isWord):end]
+}
+
 func lineEnd(s string, i int) int {
 	for i < len(s) && !isBreak(s[i]) {
 		i++
@@ -87,18 +95,21 @@ func containsFold(s, sub string) bool {
 // among reports whether word, in any case, is in a list of lower-case words
 // that has a space before and after each.
 func among(word, list string) bool {
-	var buf [24]byte
-	if word == "" || len(word)+2 > len(buf) {
+	if word == "" {
 		return false
 	}
-	buf[0], buf[len(word)+1] = ' ', ' '
-	for i := range len(word) {
-		if !isAlnum(word[i]) {
-			return false
+	for from := 1; from < len(list); from++ {
+		n := strings.IndexByte(list[from:], word[0]|0x20)
+		if n < 0 {
+			break
 		}
-		buf[i+1] = word[i] | 0x20
+		from += n
+		end := from + len(word)
+		if list[from-1] == ' ' && at(list, end) == ' ' && strings.EqualFold(list[from:end], word) {
+			return all(word, isAlnum)
+		}
 	}
-	return strings.Contains(list, string(buf[:len(word)+2]))
+	return false
 }
 
 // escapedByte decodes the escape at s[i] if it is one that JSON encoders use for

@@ -14,6 +14,63 @@ const (
 	query                // ?name=value
 )
 
+// named masks the value of the word s[start:end], if that is a telling name.
+func (sc *scanner) named(start, end int) int {
+	k := inContext(sc.s, start, end)
+	if k == plain {
+		return 0
+	}
+	sc.table(start)
+	if k == parameter {
+		return sc.field(k, start, end)
+	}
+	inProse := sc.s[end] == ' ' && isLower(at(sc.s, end+1))
+	if !inProse && sc.s[end] != '=' {
+		sc.goesByLayout(start, end+reach)
+	}
+	sc.replacement(k, start, end)
+	sc.nested(k, start, end)
+	if strings.HasSuffix(sc.s[:start], "${") && strings.HasPrefix(sc.s[end:], ":-") {
+		return sc.shellDefault(k, start, end)
+	}
+	if sc.mayBind(start, end) {
+		if next := sc.field(k, start, end); next > 0 {
+			return next
+		}
+	}
+	if k < cookie {
+		return sc.joined(k, start, end)
+	}
+	return 0
+}
+
+// inContext classifies the name s[start:end] with the help of what comes before it.
+func inContext(s string, start, end int) kind {
+	name := s[start:end]
+	k := classify(name)
+	switch {
+	case k == parameter && among(name, " key ") && among(wordBefore(s, start), secretKeys):
+		return suspect // a label, such as "API key"
+	case k != token:
+	case among(name, " token ") && among(wordBefore(s, start), lexerWords):
+		return doubtful
+	case among(name, " pwd ") && at(s, start-1) == ';':
+		return password // in a connection string, and so no working directory
+	}
+	return k
+}
+
+// mayBind reports whether what follows the word s[start:end] could be an assignment.
+func (sc *scanner) mayBind(start, end int) bool {
+	s := sc.s
+	if s[end] == ' ' {
+		// Prose is the commonest case. An s may start "string =".
+		next := at(s, end+1)
+		return !isLower(next) || next == 's' || s[start] == '-'
+	}
+	return oneOf(s[end], ":=\"'\\\t\n\r>]")
+}
+
 // field masks the value of the name s[start:end].
 func (sc *scanner) field(k kind, start, end int) int {
 	s := sc.s
@@ -104,7 +161,7 @@ func (sc *scanner) value(k kind, how binding, name string, i int) int {
 	switch {
 	case !ok && isAlnum(at(s, i)):
 		return sc.bare(k, loose, name, i) // a line that was cut short
-	case !ok, !secretLiteral(k, name, s[i:end]):
+	case !ok, !sc.secret(k, name, s[i:end]):
 		return 0
 	case isBlank(s[i]) && isBlank(s[end-1]), s[i] == '+' && s[end-1] == '+':
 		return 0 // the code between two strings

@@ -76,6 +76,23 @@ func (sc *scanner) cookies(k kind, i int) int {
 	return sc.pairs(i, ';', k == setCookie)
 }
 
+// cookieJar masks the last field of a line in the cookie file of curl and wget.
+// s[i] follows the line's first TRUE or FALSE.
+func (sc *scanner) cookieJar(i int) int {
+	s := sc.s
+	if at(s, i) != '/' {
+		return 0
+	}
+	for _, wanted := range [...]func(byte) bool{isURL, isUpper, isDigit, isURL} { // path, secure, expiry, name
+		i = skip(s[:min(len(s), i+window)], i, wanted)
+		if at(s, i) != '\t' {
+			return 0
+		}
+		i++
+	}
+	return sc.add(i, skip(s, i, isVisible))
+}
+
 // pairs masks the values in a list of name=value.
 func (sc *scanner) pairs(i int, separator byte, firstOnly bool) (end int) {
 	s := sc.s

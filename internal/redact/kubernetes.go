@@ -23,6 +23,7 @@ func (sc *scanner) kubernetes() {
 		if !strings.HasSuffix(s[:name], "kind") || done[len(quote)] {
 			continue
 		}
+		sc.laidOut = append(sc.laidOut[:0], span{end: len(s)})
 		switch {
 		case quote == "":
 			sc.yamlSecrets()

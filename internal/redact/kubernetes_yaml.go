@@ -6,7 +6,10 @@ import "strings"
 func (sc *scanner) yamlSecrets() {
 	var open []object
 	for s, next := sc.s, 0; next < len(s); {
-		line, end := afterLineNumber(s, next), lineEnd(s, next)
+		line, end := next, lineEnd(s, next)
+		if sc.firstEdition {
+			line = afterLineNumber(s, line)
+		}
 		next = end + 1
 		// The marks of a list or a diff count as indentation.
 		start := skip(s, line, func(c byte) bool { return isBlank(c) || c == '-' || c == '+' })
@@ -46,19 +49,6 @@ func (sc *scanner) yamlSecrets() {
 	for len(open) > 0 {
 		open = sc.leave(open)
 	}
-}
-
-// afterLineNumber skips what cat -n or a host's reader puts before the line at s[i].
-func afterLineNumber(s string, i int) int {
-	digits := skip(s, i, isBlank)
-	if end := skip(s, digits, isDigit); end > digits {
-		for _, mark := range [...]string{"\t", "→"} {
-			if strings.HasPrefix(s[end:], mark) {
-				return end + len(mark)
-			}
-		}
-	}
-	return i
 }
 
 // entry reads a line of data, whose text is s[start:end].

@@ -24,7 +24,7 @@ func Sensitive(label string) bool {
 	if len(label) > longestLabel {
 		return false
 	}
-	if classify(trimLabel(label)) > parameter {
+	if classify(trimLabel(label)) >= doubtful {
 		return true
 	}
 	words := labelWords(label)

@@ -1,11 +1,15 @@
 package redact
 
+import "strings"
+
 // A kind is what a name says about its value.
 type kind uint8
 
 const (
 	plain         kind = iota
 	parameter          // a secret only in a URL's query: code, sig, key
+	reference          // the name of a secret that is kept elsewhere: imagePullSecret
+	suspect            // a secret only if it looks like a password: PASSWORD_FOR_BACKUPS
 	doubtful           // a secret only if it looks random: auth, STRIPE_KEY
 	token              // a secret unless it reads as words, since lexers have tokens too
 	credential         // any literal without spaces: api_key, access_token
@@ -25,9 +29,104 @@ const (
 	flagWords     = " has is use show hide require requires need needs allow no ask forgot "
 )
 
-// classify judges a name by its last words: password_required and max_tokens
-// end in words that say the value is something else.
+// The words that, put after a telling word, settle what the name means.
+const (
+	// qualifiers say which of several secrets is meant, or how it is written.
+	qualifiers = " prod production prd dev development stage staging stg test qa uat live local sandbox ci old new current previous" +
+		" primary secondary backup admin root ro rw readonly plain plaintext raw clear b base hex encoded value again confirm repeat "
+	// attributes say that the value is something about the secret.
+	attributes = " id ids uid uuid name names ref arn path file filename dir url uri endpoint host address version revision" +
+		" hash digest sha checksum fingerprint prefix type kind format algorithm alg method scheme encryption policy pattern regex" +
+		" hint label field header env var namespace provider store manager class error message symbol length count ttl at "
+)
+
+const (
+	// referring words, put before "secret", make it the name of a Kubernetes Secret or the like.
+	referring = " pull existing tls ssl cert certificate ca credential credentials password external sealed kubernetes k8s registry "
+	// lexerWords, put before "token", make it a piece of source code.
+	lexerWords = " unexpected expected unrecognized unrecognised illegal offending stray "
+	// rareSecrets tell only of a random value, since pat is more often a pattern.
+	rareSecrets = " pat psk creds requirepass masterauth "
+	// tellingStems and "pw" have a part of every word by which a name can be more than a parameter.
+	tellingStems = " pass secret token key auth cookie cred jwt pat psk jsessionid phpsessid "
+)
+
+// longestName is the length past which a word is taken for data.
+const longestName = 120
+
+// classify judges a name by its telling word, wherever that stands.
 func classify(name string) kind {
+	k := classifyEnding(name)
+	switch {
+	case len(name) > longestName:
+		return k
+	case k > parameter && refers(name):
+		return reference
+	case k > parameter:
+		return k
+	}
+	return max(k, classifyInside(name))
+}
+
+// refers reports whether a name with a telling ending says where a secret is kept.
+func refers(name string) bool {
+	rest, last := lastWord(name)
+	_, before := lastWord(rest)
+	return among(last, " secret ") && among(before, referring) || containsFold(name, "existingSecret")
+}
+
+// classifyInside judges a name whose telling word is not its last. Qualifiers
+// after that word leave its kind as it is, and other words cast doubt on it.
+func classifyInside(name string) kind {
+	if isGroup(name) {
+		return suspect
+	}
+	k, head := tellingHead(name)
+	if k == plain || k == token && at(name, len(head)) == '.' && isUpper(at(name, len(head)+1)) { // a lexer's token.NUMBER
+		return plain
+	}
+	qualified := true
+	for rest := name[len(head):]; rest != ""; {
+		var word string
+		rest, word = lastWord(rest)
+		letters := strings.TrimRight(word, "0123456789")
+		switch {
+		case among(letters, attributes):
+			return plain
+		case among(letters, qualifiers), letters == "" && len(word) <= 2: // more digits are a size
+		case strings.HasSuffix(rest, ".") && len(word) <= len("yaml"):
+			return plain // a file, such as token.go
+		default:
+			qualified = false
+		}
+	}
+	switch {
+	case qualified:
+		return k
+	case k == doubtful, k == token && hasSuffixFold(head, "pass"): // auth_mode, pass_rate
+		return plain
+	}
+	return suspect
+}
+
+// tellingHead returns the longest start of a name that ends in a telling word.
+func tellingHead(name string) (k kind, head string) {
+	for name != "" {
+		name = name[:skipBack(name, len(name), func(c byte) bool { return !isLetter(c) })]
+		rest, word := lastWord(name)
+		if among(word, rareSecrets) {
+			return doubtful, name
+		}
+		if k := classifyEnding(name); k >= doubtful && k <= password {
+			return k, name
+		}
+		name = rest
+	}
+	return plain, ""
+}
+
+// classifyEnding judges a name by its last words.
+func classifyEnding(name string) kind {
 	// Most names are turned away by their last two letters.
 	if len(name) < 2 {
 		return plain
@@ -89,22 +188,31 @@ func classify(name string) kind {
 // That of a code or a session does not, since most of those are harmless.
 func secretParameter(name string) bool {
 	k := classify(name)
-	return k > parameter || k == parameter && (hasSuffixFold(name, "key") || hasSuffixFold(name, "sig") || hasSuffixFold(name, "signature"))
+	return k >= doubtful || k == parameter && (hasSuffixFold(name, "key") || hasSuffixFold(name, "sig") || hasSuffixFold(name, "signature"))
 }
 
 // Within returns the name by which to judge a member of a group. In a group such
 // as "secrets", one with no telling name is a secret if it looks random.
 func Within(group, name string) string {
-	rest, last := lastWord(group)
-	_, before := lastWord(rest)
-	secret := among(last, " secrets passwords ") || among(last, " keys ") && among(before, secretKeys) || among(last, " tokens ") && among(before, secretTokens)
-	if !secret || classify(name) > parameter {
+	if !isGroup(group) || classify(name) >= doubtful {
 		return name
 	}
 	if _, own := lastWord(name); among(own, " id uid sha hash digest version name ") {
 		return name
 	}
 	return "credential"
+}
+
+// isGroup reports whether a name is that of several secrets.
+func isGroup(name string) bool {
+	if !hasSuffixFold(name, "s") {
+		return false
+	}
+	rest, last := lastWord(name)
+	_, before := lastWord(rest)
+	return among(last, " secrets passwords ") ||
+		among(last, " keys ") && among(before, secretKeys) ||
+		among(last, " tokens ") && among(before, secretTokens)
 }
 
 // qualified classifies a key or token by the word joined to it or put before it.

@@ -24,7 +24,8 @@ func (sc *scanner) percentEncoded(i int) {
 			j += 2
 		}
 	}
-	inner := scanner{s: text.String(), depth: sc.depth + 1}
+	inner := sc.over(text.String())
+	inner.depth++
 	inner.words()
 	sortSpans(inner.spans)
 	encoded, decoded := start, 0

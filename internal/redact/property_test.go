@@ -97,6 +97,7 @@ func BenchmarkText(b *testing.B) {
 		"token=", `password="`, `password=\"'`, "password=$", "password:a,", "cookie:a=", "cookie:a=$;", "cookie:a=%s;cookie=",
 		"authorization:", "Bearer ", "ab://", "ab://a:", "sk-", "eyJ-", "-u a:", "1:A", "<secret>", "secret>", "secret ", "password: |\n",
 		"ab@tcp(", armour("BEGIN", ""), armour("END", "") + "\n", "PRIVATE KEY ", `\`, "a%3D", "a%253D ", "kind: Secret\n", `{"kind":"Secret","data":`, `\"kind\":\"Secret`,
+		"curl ", "mysql curl zip -", `"name":"password",`, "name: password\n", "cookies:[", "cookies:{", "password{", "a.fill('", "a,password\n", "--token ", "1:password ",
 	} {
 		run("hostile "+unit, strings.Repeat(unit, 1<<20/len(unit)))
 	}
@@ -110,6 +111,8 @@ func TestFragmentSoup(t *testing.T) {
 		"%3D", "%22", "%25", "%", `"kind":"Secret"`, `"data":{`, "{", "}", "kind: Secret\n", "data:\n a: ",
 		"[", "]", "<", ">", "a=", "n", "1234", "hunter2", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7", Marker,
 		armour("BEGIN", ""), armour("END", ""),
+		"name", "text", "element", "cookies", "httpOnly", "mysql ", "curl ", "-p", "-b ", " -> ", "ENV ", "a.fill(", "(", ")", "\t", "12:", "- ",
+		"jdbc:oracle:thin:a/", "a=b;PWD={", "${", ":-",
 	}
 	f := newFaker(7)
 	soup := func() (s string) {

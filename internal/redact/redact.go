@@ -6,18 +6,16 @@
 //     OpenSSH or PGP private key, Bearer and Basic credentials, the password
 //     in a URL, and webhook URLs.
 //   - By name: the value of an authorisation or cookie header, and of a field,
-//     variable, flag or query parameter whose name ends in a word such as
+//     variable, flag, column or query parameter whose name has a word such as
 //     password, secret, token or api_key.
-//   - By place: a password that a command takes, and the data of a Kubernetes
-//     Secret in YAML or JSON.
+//   - By place: a password that a well-known command takes or that is typed into
+//     a password field, cookies, and the data of a Kubernetes Secret.
 //   - By the user's own regular expressions.
 //
 // Only the value is replaced and no line break is added or removed, so JSON
 // stays well formed (a masked number becomes a string) and line numbers stay
-// true. Redacting twice changes nothing. The built-in rules look at one line at
-// a time, except for private keys, Secrets, YAML block scalars and name/value
-// pairs; whole lines cut from any other text redact as they do in place. The rules take
-// linear time and need no set-up.
+// true. Redacting twice changes nothing. What a diff, grep, cat -n or a log puts
+// before each line hides nothing. The rules take linear time.
 //
 // Source code is redacted too, so a value found by name is kept if it reads as
 // an expression, a type, a placeholder or a flag. Randomness alone never makes
@@ -46,7 +44,8 @@ const patience = 6
 // A Redactor applies the built-in rules and the user's patterns. The zero value
 // and nil apply the built-in rules only. It is safe for concurrent use.
 type Redactor struct {
-	patterns []*regexp.Regexp
+	patterns     []*regexp.Regexp
+	firstEdition bool
 }
 
 // New returns a Redactor that also masks the matches of the RE2 patterns, or
@@ -94,8 +93,12 @@ func (r *Redactor) Text(s string) string {
 // or a form field. The name may be a label, such as "Confirm password:".
 func (r *Redactor) Field(name, value string) string {
 	name = trimLabel(name)
-	sc := scanner{s: value}
-	switch k := classify(name); k {
+	sc := r.scanner(value)
+	k := classify(name)
+	if sc.firstEdition {
+		k = classifyEnding(name)
+	}
+	switch k {
 	case plain, parameter:
 	case authorization:
 		sc.credentials(name, 0)
@@ -104,7 +107,7 @@ func (r *Redactor) Field(name, value string) string {
 			sc.add(0, len(value))
 		}
 	default:
-		if secretLiteral(k, name, value) {
+		if sc.secret(k, name, value) {
 			sc.add(0, len(value))
 		}
 	}
@@ -134,15 +137,36 @@ func (r *Redactor) Address(address string) string {
 // Masked reports whether s holds a marker.
 func Masked(s string) bool { return strings.Contains(s, Marker) }
 
+// Hides reports whether line could be a line of a redacted text, with a word in
+// place of the one marker there. A row of a table, or the "value:" of a pair, is
+// not redacted when it is quoted without the lines that tell what it is.
+func Hides(redacted, line string) bool {
+	line = strings.TrimSpace(line)
+	for candidate := range strings.Lines(redacted) {
+		before, after, masked := strings.Cut(strings.TrimSpace(candidate), Marker)
+		if !masked || !has(before+after, isAlnum) {
+			continue
+		}
+		rest, startsAlike := strings.CutPrefix(line, before)
+		secret, endsAlike := strings.CutSuffix(rest, after)
+		if startsAlike && endsAlike && secret != "" && !has(secret, isSpace) {
+			return true
+		}
+	}
+	return false
+}
+
 // Strip returns s without its markers.
 func Strip(s string) string { return strings.ReplaceAll(s, Marker, "") }
 
+func (r *Redactor) scanner(s string) scanner {
+	return scanner{s: s, firstEdition: r != nil && r.firstEdition}
+}
+
 // find returns the secrets in s, in no order and possibly overlapping.
 func (r *Redactor) find(s string) []span {
-	sc := scanner{s: s}
-	sc.words()
-	sc.privateKeys()
-	sc.kubernetes()
+	sc := r.scanner(s)
+	sc.scan()
 	if r == nil {
 		return sc.spans
 	}

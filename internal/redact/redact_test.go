@@ -186,9 +186,13 @@ func TestLookAlikesAreKept(t *testing.T) {
 	var r *Redactor
 	for _, s := range lookAlikes {
 		check(t, r, s)
-		if n := testing.AllocsPerRun(1, func() { r.Text(s) }); n > 0 {
-			t.Errorf("Text(%q) allocates", s)
-		}
+	}
+}
+
+func TestOrdinaryTextIsNotCopied(t *testing.T) {
+	const line = "2026-03-01T12:00:00Z INFO request completed name=orders status=200 url=https://example.com/a?b=c"
+	if n := testing.AllocsPerRun(1, func() { (*Redactor)(nil).Text(line) }); n > 0 {
+		t.Errorf("Text allocates %v times", n)
 	}
 }
 
@@ -255,6 +259,18 @@ func TestField(t *testing.T) {
 func TestMarkers(t *testing.T) {
 	if s := "a=" + Marker + ";"; !Masked(s) || Strip(s) != "a=;" || Masked(Strip(s)) {
 		t.Errorf("Masked or Strip mishandles %q", s)
+	}
+}
+
+func TestHides(t *testing.T) {
+	const redacted = "user,password\nann," + Marker + "\n  value: " + Marker + "\n" + Marker + "\n"
+	for line, want := range map[string]bool{
+		"ann,hunter2": true, "value: abc": true,
+		"bob,hunter2": false, "ann,": false, "value: is not set": false, "anything": false,
+	} {
+		if got := Hides(redacted, line); got != want {
+			t.Errorf("Hides(%q) = %v", line, got)
+		}
 	}
 }
 

@@ -13,6 +13,11 @@ type scanner struct {
 	s     string
 	spans []span
 
+	firstEdition bool   // see Redactor.FirstEdition
+	laidOut      []span // where a rule went by the layout of lines, in order
+	tabled       int    // how far table has read
+	peeled       int    // how many prefixes were taken off the lines of s
+
 	counted int  // how far inString has read
 	open    bool // whether a double quote is open there
 
@@ -20,9 +25,25 @@ type scanner struct {
 	depth   int // how often s has been percent-decoded
 }
 
+// over returns a scanner like sc for a text that was derived from its own.
+func (sc *scanner) over(s string) scanner {
+	return scanner{s: s, firstEdition: sc.firstEdition, depth: sc.depth}
+}
+
+// scan applies all the built-in rules.
+func (sc *scanner) scan() {
+	sc.words()
+	sc.privateKeys()
+	sc.kubernetes()
+	if len(sc.laidOut) > 0 && !sc.firstEdition {
+		sc.withoutPrefixes()
+	}
+}
+
 // words offers each word of the text to the rules that can start with one.
 func (sc *scanner) words() {
 	s := sc.s
+	table := cues()
 	for i := 0; i < len(s); {
 		if c := s[i]; !wordBytes[c] {
 			if c == '%' {
@@ -36,24 +57,57 @@ func (sc *scanner) words() {
 			continue
 		}
 		start := i
-		for i < len(s) && wordBytes[s[i]] {
-			i++
+		var last trigram
+		var found cue
+		for ; i < len(s) && wordBytes[s[i]]; i++ {
+			last = last.then(s[i])
+			found |= table[last]
 		}
 		end := i
 		if end-start >= shortestToken {
 			i = max(i, sc.tokens(start, end))
 		}
-		if s[start] == '-' && at(s, start+1) == 'p' && i == end {
+		if sc.firstEdition && i == end && strings.HasPrefix(s[start:], "-p") {
 			i = max(i, sc.passwordFlag(start+2))
 		}
 		if i == end && end < len(s) && end-start >= 2 {
-			i = max(i, sc.afterWord(start, end))
+			i = max(i, sc.afterWord(start, end, found))
 		}
 	}
 }
 
 // afterWord looks for a secret that the word s[start:end] announces.
-func (sc *scanner) afterWord(start, end int) int {
+func (sc *scanner) afterWord(start, end int, found cue) int {
+	if next := sc.keyword(start, end); next > 0 {
+		return next
+	}
+	if sc.firstEdition {
+		return sc.firstEditionWord(start, end)
+	}
+	if sc.s[end] == '=' && inQuery(sc.s, start) {
+		found |= nameCue
+	}
+	if found == 0 {
+		return 0
+	}
+	// These rules read around the word, and the scan goes on through what they read.
+	if found&commandCue != 0 {
+		sc.command(start, end)
+	}
+	if found&memberCue != 0 {
+		sc.member(start, end)
+	}
+	if found&typingCue != 0 {
+		sc.typed(start, end)
+	}
+	if found&nameCue != 0 {
+		return sc.named(start, end)
+	}
+	return 0
+}
+
+// keyword looks for a secret after a word of some format's own.
+func (sc *scanner) keyword(start, end int) int {
 	s := sc.s
 	word := s[start:end]
 	switch word {
@@ -68,12 +122,14 @@ func (sc *scanner) afterWord(start, end int) int {
 	}
 	switch s[end] {
 	case ':':
-		if c := at(s, end+1); c == '/' || c == '\\' {
-			if next := sc.url(end + 1); next > 0 {
-				return next
-			}
-		} else if c == 'A' && isDigit(s[end-1]) {
+		c := at(s, end+1)
+		switch {
+		case c == '/' || c == '\\':
+			return sc.url(end + 1)
+		case c == 'A' && isDigit(s[end-1]):
 			return sc.telegram(start, end)
+		case word == "oracle" && !sc.firstEdition:
+			return sc.oracle(end + 1)
 		}
 	case ' ':
 		switch word {
@@ -82,21 +138,14 @@ func (sc *scanner) afterWord(start, end int) int {
 		case "-u", "--user", "--proxy-user":
 			return sc.userFlag(end + 1)
 		case "BY", "by", "PASSWORD", "password":
-			if next := sc.announced(start, end); next > 0 {
-				return next
-			}
+			return sc.announced(start, end)
 		}
-		if c := at(s, end+1); isLower(c) && c != 's' && word[0] != '-' {
-			return 0 // prose, the commonest case; s may start "string ="
+	case '\t':
+		if (word == "TRUE" || word == "FALSE") && !sc.firstEdition {
+			return sc.cookieJar(end + 1)
 		}
 	case '@':
 		return sc.dsn(start, end)
-	case '=', '"', '\'', '\\', '\t', '\n', '\r', '>', ']':
-	default:
-		return 0
-	}
-	if k := classify(word); k != plain {
-		return sc.field(k, start, end)
 	}
 	return 0
 }
@@ -124,20 +173,21 @@ func escapeEnd(s string, i int) int {
 }
 
 // inString reports whether s[i] follows an unclosed double quote on its line.
-// It reads each byte once, so calls must come in order of position.
+// It reads on from where it was last asked, so nearby calls are cheap.
 func (sc *scanner) inString(i int) bool {
-	for ; sc.counted < i; sc.counted++ {
-		switch sc.s[sc.counted] {
-		case '\n':
+	s := sc.s
+	if i < sc.counted && strings.Contains(s[i:sc.counted], "\n") {
+		sc.counted = strings.LastIndexByte(s[:i], '\n') + 1
+		sc.open = false
+	}
+	for j := min(i, sc.counted); j < max(i, sc.counted); j++ {
+		if s[j] == '\n' {
 			sc.open = false
-		case '"':
+		} else if s[j] == '"' && (j-skipBack(s, j, isBackslash))%2 == 0 {
 			sc.open = !sc.open
-		case '\\':
-			if at(sc.s, sc.counted+1) != '\n' {
-				sc.counted++
-			}
 		}
 	}
+	sc.counted = i
 	return sc.open
 }
 

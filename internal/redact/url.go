@@ -35,6 +35,9 @@ func (sc *scanner) url(i int) int {
 			sign = more - i
 		}
 	}
+	if sign < 0 && colon >= 0 && all(authority[:colon], isWord) && !sc.firstEdition {
+		sign = max(-1, signAfterSlash(s, i+colon+1)-i)
+	}
 	switch {
 	case sign < 0:
 		return max(i, sc.webhook(authority, end))
@@ -50,6 +53,42 @@ func (sc *scanner) url(i int) int {
 		return max(i, sc.loginPassword(i+colon+1, i+sign))
 	}
 	return i
+}
+
+// signAfterSlash returns where the @ is that ends a password which starts at s[i]
+// and has a slash in it, or -1. What starts there is known to be no port.
+func signAfterSlash(s string, i int) int {
+	rest := s[i:skip(s[:min(len(s), i+window)], i, isURL)]
+	sign := strings.IndexByte(rest, '@')
+	first, _, _ := strings.Cut(rest, "/")
+	standsForPort := first != "" && (placeholder(first) || containsFold(first, "port"))
+	if sign < 1 || standsForPort || rest[sign-1] == '/' || !isAlnum(at(rest, sign+1)) || strings.Contains(rest[:sign], "?") {
+		return -1
+	}
+	return i + sign
+}
+
+// oracle masks the password in jdbc:oracle:thin:user/password@host, from the driver at s[i] on.
+func (sc *scanner) oracle(i int) int {
+	s := sc.s[:min(len(sc.s), i+window)]
+	colon := skip(s, i, isAlnum)
+	if at(s, colon) != ':' {
+		return 0
+	}
+	return sc.slashLogin(colon+1, skip(s, colon+1, func(c byte) bool { return isURL(c) || c == '"' && !sc.inString(i) }))
+}
+
+// slashLogin masks the password in s[start:end] if that is Oracle's user/password@host.
+func (sc *scanner) slashLogin(start, end int) int {
+	s := sc.s[:end]
+	slash := skip(s, start, isIdent)
+	if slash == start || at(s, slash) != '/' {
+		return 0
+	}
+	if sign := strings.LastIndexByte(s[slash:], '@'); sign >= 0 {
+		end = slash + sign
+	}
+	return sc.loginPassword(slash+1, end)
 }
 
 // loginPassword masks the second half of user:password.

@@ -8,6 +8,11 @@ const nonSecrets = " true false yes no on off null nil none undefined empty unse
 	" include omit read write inherit str string text bytes int integer number bool boolean any unknown object" +
 	" int32 int64 uint32 uint64 float32 float64 bytes32 uint8array base64 sha256 "
 
+// secret is secretLiteral, but for the version of a package with a telling name.
+func (sc *scanner) secret(k kind, name, v string) bool {
+	return secretLiteral(k, name, v) && (sc.firstEdition || !isVersion(v))
+}
+
 // secretLiteral reports whether v, known to be data, is a secret under its name.
 func secretLiteral(k kind, name, v string) bool {
 	v = v[:min(len(v), window)]
@@ -33,10 +38,74 @@ func secretLiteral(k kind, name, v string) bool {
 			len(v) >= 8 && isEnvName(name) && strings.HasSuffix(name, "_TOKEN") && has(v, isLower)
 	case doubtful:
 		return !spaced && random(v) && !isUUID(v)
+	case suspect:
+		return likePassword(v)
+	case reference:
+		return !spaced && !isResourceName(v)
 	case parameter:
 		return random(v) || len(v) >= 12 && has(v, isLetter) && has(v, isDigit) && !strings.ContainsAny(v, "/.") && !among(name, " key ")
 	}
 	return false
+}
+
+// likePassword reports whether v mixes letters and digits in a way that names,
+// numbers with units and dates do not.
+func likePassword(v string) bool {
+	if len(v) < 6 || !all(v, isVisible) || !has(v, isLetter) || strings.Contains(v, "://") || isVersion(v) {
+		return false
+	}
+	if among(strings.TrimRight(v, "0123456789"), " int uint float complex bytes varchar ") {
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(v, func(r rune) bool { return strings.ContainsRune(nameSeparators, r) }) {
+		if random(part) && (has(part, isUpper) || part == v) {
+			return true
+		}
+	}
+	mixedCase := has(v, isUpper) && has(v, isLower)
+	switch {
+	case !has(v, isDigit):
+		return false
+	case strings.ContainsAny(v, nameSeparators) && all(v, func(c byte) bool { return isAlnum(c) || oneOf(c, nameSeparators+"@+") }):
+		return mixedCase && random(v)
+	case isDigit(v[0]):
+		return mixedCase && len(v) >= 8
+	}
+	return !all(v, isAlnum) || !inCamelCase(v)
+}
+
+// nameSeparators join the words of names, paths and dates.
+const nameSeparators = "-_./:,"
+
+// inCamelCase reports whether each capital of v, but for a first, starts a word or a number.
+func inCamelCase(v string) bool {
+	words := 0
+	for i := 1; i < len(v); i++ {
+		if !isUpper(v[i]) || isDigit(at(v, i+1)) {
+			continue
+		}
+		if !isLower(at(v, i+1)) || !isLower(at(v, i+2)) {
+			return false
+		}
+		words++
+	}
+	return words > 0
+}
+
+// isResourceName reports whether v could be the name of a Kubernetes object.
+func isResourceName(v string) bool {
+	return all(v, func(c byte) bool { return isWord(c) || c == '/' }) && (!random(v) || !has(v, isUpper) && strings.Contains(v, "-"))
+}
+
+// isVersion reports whether v is a version such as 5.0.2, or a range such as ^1.2.
+func isVersion(v string) bool {
+	rest := strings.TrimLeft(strings.TrimPrefix(v, "workspace:"), "^~<>= v")
+	end := skip(rest, 0, func(c byte) bool { return isDigit(c) || oneOf(c, ".x*") })
+	dots := strings.Count(rest[:end], ".")
+	if end > len("2000.100.100") || random(v) || !oneOf(at(rest, end), "\n-+ ,") {
+		return false
+	}
+	return isDigit(at(rest, 0)) && (dots == 2 || dots == 1 && rest != v) || v == "workspace:*"
 }
 
 // isMeasure reports whether v is like "30-day", which describes a token.
@@ -76,7 +145,7 @@ func repeatsName(name, v string) bool {
 	if !all(v, isWord) || has(v, isDigit) {
 		return false
 	}
-	if isEnvName(v) && strings.Contains(v, "_") && classify(v) > parameter {
+	if isEnvName(v) && strings.Contains(v, "_") && classifyEnding(v) > parameter {
 		return true
 	}
 	for v != "" {

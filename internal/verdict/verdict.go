@@ -32,7 +32,7 @@ func BestFor(s gate.Severity) gate.Verdict { return gate.Verdict(strings.ToUpper
 var (
 	doubts = []gate.Code{
 		gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
-		gate.WeakExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, gate.UncheckedAnswer,
+		gate.WeakExcerpt, gate.MaskedExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, gate.UncheckedAnswer,
 	}
 	rejections = []gate.Code{
 		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,
