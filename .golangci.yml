@@ -65,7 +65,6 @@ linters:
             - github.com/sayswho-dev/sayswho/internal/filekind
             - github.com/sayswho-dev/sayswho/internal/gutter
             - github.com/sayswho-dev/sayswho/internal/lines
-            - github.com/sayswho-dev/sayswho/internal/reading
             - github.com/sayswho-dev/sayswho/internal/memo
             - github.com/sayswho-dev/sayswho/internal/origin
             - github.com/sayswho-dev/sayswho/internal/quote
@@ -90,7 +89,7 @@ linters:
           files:
             - "**/internal/agent/host/*.go"
             - "**/{check,cite,evidence,gate,ledger}/*.go"
-            - "**/internal/{anchor,drift,filekind,gutter,jcs,lines,quote,reading,redact,result,spelling,wording}/*.go"
+            - "**/internal/{anchor,answer,callid,drift,filekind,gutter,jcs,lines,quote,reading,redact,result,shell,spelling,verdict,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}

@@ -89,6 +89,8 @@ const (
 	HistoryUnavailable Reason = "history_unavailable"
 	UnknownSource      Reason = "unknown_source"
 	AmbiguousPath      Reason = "ambiguous_path"
+	// Unconfirmed is for what was only guessed to be a citation, and never held.
+	Unconfirmed Reason = "unconfirmed"
 )
 
 // WrongSymbol goes with Match: the lines exist, but the identifier named beside
@@ -111,7 +113,7 @@ func (r Reason) Outcome() Outcome {
 	switch r {
 	case WrongSymbol, RefutedClaim, DisputedClaim, RetiredClaim, RenumberedClaim:
 		return Match
-	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath, ReadOnly:
+	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath, Unconfirmed, ReadOnly:
 		return Unverified
 	}
 	return Mismatch

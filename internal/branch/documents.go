@@ -32,7 +32,7 @@ func mentionsIn(name string, content []byte) []mention {
 	text, _ := textfile.Decode(content)
 	var found []mention
 	fingerprints := map[int]string{} // a line of a report may have thousands of ids
-	for _, m := range reading.Mentions(text) {
+	for _, m := range reading.Mentions(name, text) {
 		if fingerprints[m.Line] == "" {
 			line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:m.At.From], '\n')+1:], "\n")
 			fingerprints[m.Line] = source.Digest([]byte(strings.TrimSpace(line)))

@@ -75,5 +75,5 @@ func (r *run) stamp(ctx context.Context, it *item, places []cite.Excerpt) (textf
 			return textfile.Edit{}, false
 		}
 	}
-	return textfile.Edit{From: it.AcceptedAt.From, To: it.AcceptedAt.To, With: reading.AcceptComment(strings.Join(prints, "."))}, true
+	return textfile.Edit{From: it.AcceptedAt.From, To: it.AcceptedAt.To, With: reading.AcceptComment(it.Doc.Path, strings.Join(prints, "."))}, true
 }

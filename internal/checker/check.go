@@ -46,8 +46,8 @@ func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
 // check. Its zero value adds nothing.
 type Extra struct {
 	// Findings are already placed and graded.
-	Findings []cite.Finding
-	Problems []check.Problem
+	Findings        []cite.Finding
+	Problems, Notes []check.Problem
 	// Catalogs are files that are no documents, even if they are named.
 	Catalogs []string
 	// Claim, if set, is asked about each claim id that a document mentions. If
@@ -102,13 +102,12 @@ func judged(docs []*document) []*judge.Document {
 	return list
 }
 
-// graded yields the findings on an item with their levels, and how sure the reader
-// was of what each is about.
-func (r *run) graded(it *judge.Item) iter.Seq2[cite.Finding, reading.Sureness] {
-	return func(yield func(cite.Finding, reading.Sureness) bool) {
+// graded yields the findings on an item with their levels.
+func (r *run) graded(it *judge.Item) iter.Seq[cite.Finding] {
+	return func(yield func(cite.Finding) bool) {
 		for f, words := range it.All() {
 			f.Level = r.config.Levels.InDocument(&f, level.Facts{Pinned: !it.Pin.Floats(), Unsure: words.Sureness != reading.Sure})
-			if !yield(f, words.Sureness) {
+			if !yield(f) {
 				return
 			}
 		}
@@ -145,11 +144,9 @@ func (r *run) collect(report *check.Report, docs []*document) {
 			if it.Unreadable != nil {
 				problem(check.Problem{File: doc.Path, Line: it.Line, Message: it.Unreadable.Error(), Hint: hintFor(it.Unreadable)})
 			}
-			for f, sureness := range r.graded(it.Item) {
+			for f := range r.graded(it.Item) {
 				f.File, f.Line, f.Column = doc.Path, it.Line, it.Column
-				opts := r.opts
-				opts.Strict = opts.Strict && sureness != reading.Guess
-				level.Count(s, &f, opts)
+				level.Count(s, &f, r.opts)
 				report.Findings = append(report.Findings, f)
 			}
 			it.Findings = nil
@@ -173,4 +170,5 @@ func (r *run) addExtra(report *check.Report, docs []*document) {
 		slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	}
 	report.Problems = append(report.Problems, r.extra.Problems...)
+	report.Notes = append(report.Notes, r.extra.Notes...)
 }

@@ -80,7 +80,7 @@ func (r *loader) load(doc *document) {
 	}
 	doc.Text = withLineFeeds(doc.Text)
 	r.checkMentions(doc)
-	citations := reading.Extract(doc.Text)
+	citations := reading.Extract(doc.Path, doc.Text)
 	if nul := textfile.NoNUL(doc.Text); nul != nil {
 		message := fmt.Sprintf("part of %s may not be text: %v", doc.Path, nul)
 		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message})
@@ -127,7 +127,7 @@ func (r *run) checkMentions(doc *document) {
 	if r.extra.Claim == nil {
 		return
 	}
-	for _, m := range reading.Mentions(doc.Text) {
+	for _, m := range reading.Mentions(doc.Path, doc.Text) {
 		if !m.OfClaim() || m.Ignored {
 			continue
 		}

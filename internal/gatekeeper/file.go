@@ -31,9 +31,13 @@ func (e *evaluation) gradeFile(b gate.Binding, r judge.Ruling) gate.Binding {
 	if r.Nearest != nil {
 		b.Nearest = wording.Clip(r.Nearest.Text, 2000)
 	}
+	if w := r.Witness; w != nil {
+		b.Invocation, b.Tool, b.Origin, b.Failed = w.ID, w.Tool, gate.Origin(w.Origin), &w.Failed
+	}
 	switch {
+	case r.Witness != nil && redact.Masked(b.Excerpt):
+		return as(b, gate.MaskedExcerpt, "the quote has a secret, whose value "+r.Witness.Describe()+" does not record", "quote the words around the secret")
 	case r.Witness != nil:
-		b.Invocation, b.Tool, b.Origin, b.Failed = r.Witness.ID, r.Witness.Tool, gate.Origin(r.Witness.Origin), &r.Witness.Failed
 		if redact.Masked(b.Excerpt) {
 			return e.masked(b, r.Witness.ID)
 		}

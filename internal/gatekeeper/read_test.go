@@ -54,6 +54,12 @@ func TestOnlyAReadVouchesForAFile(t *testing.T) {
 	}
 }
 
+func TestAReadDoesNotVouchForASecret(t *testing.T) {
+	w := newWorld(t, "app.env", "MODE=test\n")
+	w.ran("cat app.env", "DB_PASSWORD=hunter2-x9\n")
+	w.expect("> DB_PASSWORD=hunter3-x9\n> --- `app.env:1`", "LOW_CONFID masked_excerpt")
+}
+
 func TestAShellThatWasLeftElsewhere(t *testing.T) {
 	w := newWorld(t, "c.go", "const tries = 2\n", "web/c.go", "const tries = 9\n")
 	w.ran("cd web", "")

@@ -8,7 +8,7 @@ import (
 )
 
 func TestCarry(t *testing.T) {
-	marks := func(text string) []reading.Mark { return reading.Marks(text, reading.Extract(text)) }
+	marks := func(text string) []reading.Mark { return reading.Marks(text, reading.Extract("", text)) }
 	for _, c := range []struct {
 		name, older, newer string
 		want               []int

@@ -78,7 +78,7 @@ func (t *thread) load() error {
 		return nil
 	}
 	text, err := t.text()
-	t.marks = reading.Marks(text, reading.Extract(text))
+	t.marks = reading.Marks(text, reading.Extract(t.path, text))
 	return err
 }
 
@@ -235,7 +235,7 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 			continue
 		}
 		score := overlap(words, strings.Fields(was))
-		if score < 0.5 && sharesSentence(t, reading.Marks(was, reading.Extract(was))) {
+		if score < 0.5 && sharesSentence(t, reading.Marks(was, reading.Extract(older.path, was))) {
 			score = 0.5
 		}
 		if score >= bestScore && (best == nil || score > bestScore) {

@@ -43,7 +43,8 @@ func (it *Item) conclude(f *cite.Finding) {
 	case f.Reason == cite.EscapesRoot && !it.Attributed():
 		withdraw(f, cite.UnknownSource, "") // it is about some other project
 	case f.Outcome == cite.Mismatch && it.Sureness == reading.Guess:
-		withdraw(f, cite.UnknownSource, "; it may be an example or a plan")
+		withdraw(f, cite.Unconfirmed, "; it may be an example or a plan")
+		f.Hint = ""
 	}
 }
 

@@ -25,7 +25,7 @@ func Words(ctx context.Context, r *cite.Resolver, c cite.Citation, w reading.Wor
 	}
 	switch {
 	case w.Sureness == reading.Guess:
-		withdraw(&f, cite.UnknownSource, "")
+		withdraw(&f, cite.Unconfirmed, "")
 		f.Message, f.Hint = "the text beside this reference is not in "+f.Cited.String()+", and may not be meant as a quote", ""
 	case w.MayBeName && f.Reason == cite.NotFound && !sharesWord(f.Nearest, w.Quote):
 		withdraw(&f, cite.UnknownSource, ", but the marks may only set off a name for what is there")
@@ -34,14 +34,17 @@ func Words(ctx context.Context, r *cite.Resolver, c cite.Citation, w reading.Wor
 }
 
 // tryReadings judges words as they stand, and if that fails, in the other ways in
-// which their form may be read. A block quote has only one.
+// which their form may be read.
 func tryReadings(ctx context.Context, r *cite.Resolver, c cite.Citation, w reading.Words) (cite.Finding, error) {
 	c.Quote = w.Quote
 	f, err := r.Resolve(ctx, c)
-	if w.Form == reading.Block || f.Outcome != cite.Mismatch {
+	if f.Outcome != cite.Mismatch {
 		return f, err
 	}
 	others := []string{withBareEllipses(w.Quote)}
+	if w.Form == reading.Block {
+		others[0] = withoutHardBreaks(w.Quote)
+	}
 	if w.Form == reading.Inline {
 		// As it is rendered; and with its marks, which may have drawn in a full stop.
 		rendered := strings.NewReplacer("`", "", `\"`, `"`, `\_`, "_", `\*`, "*", `\|`, "|").Replace(w.Quote)
@@ -93,6 +96,12 @@ func withBareEllipses(code string) string {
 		}
 	}
 	return strings.Join(rows, "\n")
+}
+
+// withoutHardBreaks drops the marks with which Markdown keeps the lines of a block quote apart.
+func withoutHardBreaks(quote string) string {
+	breaks := strings.NewReplacer("\\\n", "\n", "<br>\n", "\n", "<br/>\n", "\n", "<br />\n", "\n")
+	return strings.TrimSuffix(breaks.Replace(quote+"\n"), "\n")
 }
 
 // sharesWord reports whether a passage has one of the longer words of a quote.

@@ -11,7 +11,7 @@ import (
 var Rules = []string{
 	"not_found", "ambiguous", "outside_range", "bad_range", "wrong_pin", "no_such_file", "escapes_root",
 	"elided_negation", "empty_quote", "malformed", "no_boundary",
-	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path",
+	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path", "unconfirmed",
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
 	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 }
@@ -84,6 +84,10 @@ func Count(s *check.Summary, f *cite.Finding, opts check.Options) {
 	case cite.Warning:
 		s.Warnings++
 	}
-	s.Failed = s.Failed || f.Level == cite.Error || f.Level == opts.FailOn ||
-		opts.Strict && f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
+	s.Failed = s.Failed || f.Level == cite.Error || f.Level == opts.FailOn || opts.Strict && FailsStrictly(f)
+}
+
+// FailsStrictly reports whether a finding is on a quote that could not be compared.
+func FailsStrictly(f *cite.Finding) bool {
+	return f.Outcome == cite.Unverified && f.Basis == cite.ByQuote && f.Reason != cite.Unconfirmed
 }

@@ -42,6 +42,8 @@ func (p *Project) catalogCheck(ctx context.Context, opts check.Options) (checker
 			// Other programs have files called claims.json too.
 			if asked && (l.Named || e.Code != catalog.CodeNoCatalog && e.Code != catalog.CodeNotCatalog) {
 				extra.Problems = append(extra.Problems, check.Problem{File: l.Name(), Message: e.Message, Hint: e.Hint})
+			} else if l != own {
+				extra.Notes = append(extra.Notes, check.Problem{File: l.Name(), Message: l.Name() + " was not checked: it is JSON, but no catalog of claims"})
 			}
 			continue
 		} else if err != nil {

@@ -69,7 +69,16 @@ func (x *extractor) allRows(node ast.Node) []extent {
 			rows = slices.Insert(rows, i+1, row)
 		}
 	}
+	for len(rows) > 1 && closesCallout(rows[len(rows)-1].In(x.text)) && at(x.text, lineStart(x.text, rows[len(rows)-1].From)) != '>' {
+		rows = rows[:len(rows)-1]
+	}
 	return rows
+}
+
+// closesCallout reports whether a line only ends what a site's generator opened, as
+// ":::" and "</Callout>" do. CommonMark takes it for more of the paragraph above.
+func closesCallout(line string) bool {
+	return slices.ContainsFunc([]string{":::", "</", "{{< /", "{{% /", "{% end"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }
 
 // hides returns the last row of a code fence or comment that opens at rows[i],
@@ -116,7 +125,7 @@ func (x *extractor) quoteOf(rows []extent) string {
 		line := row.In(x.text)
 		trimmed := strings.TrimSpace(line)
 		alert := i == 0 && slices.Contains([]string{"[!NOTE]", "[!TIP]", "[!IMPORTANT]", "[!WARNING]", "[!CAUTION]", "[!QUOTE]"}, strings.ToUpper(trimmed[:min(len(trimmed), 16)]))
-		if !alert && (trimmed != "" || len(lines) > 0) && (!isDirective(trimmed) || !strings.HasSuffix(trimmed, "-->")) {
+		if !alert && (trimmed != "" || len(lines) > 0) && !isDirective(trimmed) {
 			lines = append(lines, line)
 		}
 	}

@@ -18,14 +18,14 @@ type Mention struct {
 // OfClaim reports whether m names a claim, and not evidence.
 func (m Mention) OfClaim() bool { return strings.EqualFold(m.ID[:len("CLM")], "CLM") }
 
-// Mentions returns the ids that text has outside code blocks, quotes with an
+// Mentions returns the ids that a document has outside code blocks, quotes with an
 // attribution, and comments.
-func Mentions(text string) []Mention {
+func Mentions(name, text string) []Mention {
 	if !MayMention(text) {
 		return nil
 	}
 	_, body := FrontMatter(text)
-	x := extractor{whole: text, text: text, base: body, claims: true}
+	x := extractor{whole: text, text: text, base: body, claims: true, dialect: dialectOf(name)}
 	x.blocks(x.parse())
 	x.number()
 	x.applyComments()
@@ -56,13 +56,8 @@ func claimID(text string, i int) extent {
 func (x *extractor) claimIDs(block extent) {
 	text := x.text[:block.To]
 	for i := block.From; i < block.To; i++ {
-		if strings.HasPrefix(text[i:], "<!--") {
-			size := strings.Index(text[i:], "-->")
-			if size < 0 {
-				return
-			}
-			x.noteComments(extent{From: i, To: i + size + len("-->")})
-			i += size
+		if end := x.skipComment(block, i); end > 0 {
+			i = end - 1
 		} else if text[i] == '-' && claimID(text, i).To > 0 {
 			x.found = append(x.found, Citation{Ref: spelling.Ref{At: claimID(text, i)}})
 		}

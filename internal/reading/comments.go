@@ -3,54 +3,109 @@ package reading
 import (
 	"sort"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
-// AcceptComment returns the comment that records a review of cited text.
-func AcceptComment(fingerprint string) string { return "<!-- sayswho:ok " + fingerprint + " -->" }
-
-// directive splits "<!-- sayswho:verb argument -->".
-func directive(comment string) (verb, argument string) {
-	body, ok := strings.CutPrefix(comment, "<!--")
-	body, ours := strings.CutPrefix(strings.TrimLeft(body, " "), "sayswho")
-	if !ok || !ours {
-		return "", ""
-	}
-	body, _, _ = strings.Cut(strings.TrimLeft(body, ":- "), "-->")
-	verb, argument, _ = strings.Cut(body, " ")
-	return strings.TrimSuffix(verb, ":"), strings.TrimSpace(argument)
+// A directive is a comment that speaks to sayswho, as in <!-- sayswho:verb argument -->.
+type directive struct {
+	extent
+	verb, argument string
 }
 
-func isDirective(comment string) bool {
-	verb, _ := directive(comment[:min(len(comment), maxLabel)])
-	return verb == "ok" || verb == "ignore" || verb == "ignore-file"
+const ourName = "sayswho"
+
+// AcceptComment returns the comment that records a review of cited text, in the form
+// that the document with a name allows.
+func AcceptComment(name, fingerprint string) string {
+	marks := dialectOf(name).accepting
+	return marks.Open + " " + ourName + ":ok " + fingerprint + " " + marks.Close
+}
+
+// commentAt returns the marks of the comment that opens at text[i]. That of MDX is
+// taken anywhere, since sites read .md files as MDX too.
+func commentAt(text string, i int) (filekind.Pair, bool) {
+	for _, marks := range []filekind.Pair{htmlComment, mdxComment} {
+		if strings.HasPrefix(text[i:], marks.Open) {
+			return marks, true
+		}
+	}
+	return filekind.Pair{}, false
+}
+
+// directiveAt reads the comment that opens at text[i], if it speaks to sayswho.
+func directiveAt(text string, i int) (directive, bool) {
+	marks, ok := commentAt(text, i)
+	if !ok {
+		return directive{}, false
+	}
+	rest := text[i+len(marks.Open):]
+	if !strings.HasPrefix(strings.TrimLeft(rest, " "), ourName) {
+		return directive{}, false
+	}
+	body, _, closed := strings.Cut(rest, marks.Close)
+	d, ok := parseDirective(strings.TrimLeft(body, " "))
+	d.extent = extent{From: i, To: i + len(marks.Open) + len(body) + len(marks.Close)}
+	return d, ok && closed
+}
+
+// parseDirective reads text that starts with our name.
+func parseDirective(text string) (directive, bool) {
+	verb, argument, _ := strings.Cut(strings.TrimLeft(text[len(ourName):], ":- "), " ")
+	d := directive{verb: strings.TrimSuffix(verb, ":"), argument: strings.TrimSpace(argument)}
+	return d, d.verb == "ok" || d.verb == "ignore" || d.verb == "ignore-file"
+}
+
+// isDirective reports whether a line is nothing but a comment to sayswho.
+func isDirective(line string) bool {
+	d, ok := directiveAt(line, 0)
+	return ok && d.To == len(line)
 }
 
 // noteComments remembers the comments to sayswho that stand in part of the text.
 func (x *extractor) noteComments(in extent) {
-	for at := in.From; ; at += len("<!--") {
-		n := strings.Index(x.text[at:in.To], "<!--")
-		if n < 0 {
-			return
-		}
-		at += n
-		if size := strings.Index(x.text[at:in.To], "-->"); size >= 0 && isDirective(x.text[at:in.To]) {
-			x.comments = append(x.comments, extent{From: at, To: at + size + len("-->")})
+	if !strings.Contains(in.In(x.text), ourName) {
+		return
+	}
+	for i := in.From; i < in.To; i++ {
+		if d, ok := directiveAt(x.text[:in.To], i); ok {
+			x.comments = append(x.comments, d)
+			i = d.To - 1
 		}
 	}
+}
+
+// skipComment notes the comment that opens at text[i], and returns its end, or 0 if there
+// is none. One that is never closed hides the rest of a block that it opens.
+func (x *extractor) skipComment(block extent, i int) int {
+	marks, ok := commentAt(x.text[:block.To], i)
+	if !ok {
+		return 0
+	}
+	size := strings.Index(x.text[i:block.To], marks.Close)
+	switch {
+	case size >= 0:
+		end := i + size + len(marks.Close)
+		x.noteComments(extent{From: i, To: end})
+		return end
+	case i == block.From:
+		return block.To
+	}
+	return 0
 }
 
 func (x *extractor) applyComments() {
 	for _, comment := range x.comments {
 		next := sort.Search(len(x.found), func(i int) bool { return x.found[i].At.From >= comment.From })
-		switch verb, argument := directive(comment.In(x.text)); verb {
+		switch comment.verb {
 		case "ok":
 			if next > 0 && x.found[next-1].AcceptedAt.From > 0 && x.found[next-1].AcceptedAt.From <= comment.From {
 				if c := &x.found[next-1]; strings.Trim(x.text[c.AcceptedAt.From:comment.From], " ") == "" {
-					c.Accepted, c.AcceptedAt = argument, comment
+					c.Accepted, c.AcceptedAt = comment.argument, comment.extent
 				}
 			}
 		case "ignore":
-			if i := x.ignoredBy(comment, next); i >= 0 {
+			if i := x.ignoredBy(comment.extent, next); i >= 0 {
 				x.found[i].Ignored = true
 			}
 		case "ignore-file":

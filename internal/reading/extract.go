@@ -11,14 +11,15 @@ import (
 )
 
 // Extract returns the citations of a document, which is UTF-8 with LF line ends, in
-// order.
-func Extract(text string) []Citation {
+// order. Its name tells its dialect.
+func Extract(name, text string) []Citation {
 	_, body := FrontMatter(text)
 	if !mayCite(text[body:]) {
 		return nil
 	}
 	// Room for the quotes from the start: growing a long list would double it.
-	x := extractor{whole: text, text: text, base: body, found: make([]Citation, 0, strings.Count(text, "\n> --- "))}
+	found := make([]Citation, 0, strings.Count(text, "\n> --- "))
+	x := extractor{dialect: dialectOf(name), whole: text, text: text, base: body, found: found}
 	x.readCitingPieces(pieceGap)
 	x.number()
 	x.applyComments()
@@ -49,6 +50,7 @@ func FrontMatter(text string) (yaml string, body int) {
 }
 
 type extractor struct {
+	dialect
 	whole string
 	text  string // whole, as far as the end of the part that is being parsed
 	base  int    // the parser's offsets count from here
@@ -56,7 +58,7 @@ type extractor struct {
 	rows     map[ast.Node][]extent // the lines of each block quote, without its marks
 	quoted   int                   // text before this is part of a quote, and cites nothing itself
 	found    []Citation
-	comments []extent // those that speak to sayswho
+	comments []directive
 
 	// depth counts the block quotes around the block that starts at blockStart.
 	depth, blockStart int

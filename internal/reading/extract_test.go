@@ -13,9 +13,11 @@ import (
 const sha = "3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d3f2a9c1d"
 
 // summary gives each citation as path:lines#anchor@version, with its extras.
-func summary(text string) string {
+func summary(text string) string { return summaryOf("", text) }
+
+func summaryOf(name, text string) string {
 	var out []string
-	for _, c := range Extract(text) {
+	for _, c := range Extract(name, text) {
 		s := c.Path
 		if r := c.Remote; r != nil {
 			s = strings.TrimSpace(r.Origin + r.Invocation + " " + r.JSONPath + s)
@@ -212,7 +214,7 @@ func TestRewritingKeepsTheSpelling(t *testing.T) {
 		{"https://github.com/o/r/blob/main/d/a.go#L4", "https://github.com/o/r/blob/main/e/b.go#L7-L9"},
 		{"```4:6:d/a.go\nx\n```", "```7:9:e/b.go\nx\n```"},
 	} {
-		ref := Extract(c[0])[0]
+		ref := Extract("", c[0])[0]
 		numbers, fits := ref.Renumber(0, lines.Span{Start: 7, End: 9})
 		names, ok := ref.Repath(c[0], "docs", "d/a.go", "e/b.go")
 		if got := textfile.Apply(c[0], textfile.Sorted(append(numbers, names...))); got != c[1] || !fits || !ok {
@@ -229,7 +231,7 @@ func FuzzExtract(f *testing.F) {
 		if !utf8.ValidString(text) {
 			t.Skip()
 		}
-		found := Extract(text)
+		found := Extract("", text)
 		Marks(text, found)
 		for _, c := range found {
 			if c.At.From >= c.At.To || c.At.To > len(text) || c.Line != 1+strings.Count(text[:c.At.From], "\n") {
@@ -242,7 +244,7 @@ func FuzzExtract(f *testing.F) {
 			}
 		}
 		if quote := strings.TrimSpace(text); quote != "" && !strings.ContainsAny(quote, "\r\x00") && !strings.Contains(quote, "sayswho") {
-			back := Extract(BlockQuote(quote, "--- `p.go`"))
+			back := Extract("", BlockQuote(quote, "--- `p.go`"))
 			if len(back) != 1 || strings.Join(strings.Fields(back[0].Quote), " ") != strings.Join(strings.Fields(quote), " ") {
 				t.Fatalf("%q is read back as %+v", quote, back)
 			}

@@ -5,12 +5,15 @@ import (
 	"unicode/utf8"
 )
 
+const longestMark = 40
+
 // tieFootnotes gives each place in a footnote the phrases that carry its mark.
 func (p *paragraph) tieFootnotes() {
 	for i := range p.places {
 		place := &p.places[i]
 		row := p.rowAt(place.At.From)
-		mark, _, isNote := strings.Cut(p.text[row.From:place.At.From], "]:")
+		// The mark of a footnote stands before its paragraph.
+		mark, _, isNote := strings.Cut(p.text[lineStart(p.text, row.From):min(place.At.From, row.From+longestMark)], "]:")
 		if !isNote || !strings.HasPrefix(mark, "[") || place.Form != Reference || place.Beside != nil {
 			continue
 		}
@@ -29,7 +32,7 @@ func (p *paragraph) tieFootnotes() {
 // markedPhrases returns, for each mark of a footnote, the ends of the phrases that
 // it stands right after.
 func (x *extractor) markedPhrases() map[string][]int {
-	const longestMark, mostUses = 40, 20
+	const mostUses = 20
 	if x.marked != nil {
 		return x.marked
 	}

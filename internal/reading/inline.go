@@ -41,6 +41,8 @@ func (s *scanner) read(i int) int {
 		return s.link(i)
 	case '<':
 		return s.tag(i)
+	case '{':
+		return s.comment(i)
 	case 'h':
 		if url, ok := bareURL(s.text, i); ok {
 			s.target(url)
@@ -131,19 +133,13 @@ func (s *scanner) definition(i int) int {
 	return i + len(line)
 }
 
+func (s *scanner) comment(i int) int { return s.skipComment(extent{From: s.start, To: len(s.text)}, i) }
+
 func (s *scanner) tag(i int) int {
 	rest := s.text[i:]
 	switch {
-	case strings.HasPrefix(rest, "<!--"):
-		n := strings.Index(rest, "-->")
-		if n < 0 && i > s.start {
-			return 0
-		}
-		if n < 0 {
-			return len(s.text)
-		}
-		s.noteComments(extent{From: i, To: i + n + len("-->")})
-		return i + n + len("-->")
+	case strings.HasPrefix(rest, htmlComment.Open):
+		return s.comment(i)
 	case strings.HasPrefix(rest, "<pre>"), strings.HasPrefix(rest, "<pre "):
 		if n := strings.Index(rest, "</pre>"); n >= 0 {
 			return i + n

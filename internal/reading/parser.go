@@ -14,19 +14,22 @@ const maxNesting = 64
 
 var extractorKey = parser.NewContextKey()
 
-// blockParser knows CommonMark's blocks and none of its inlines. It leaves link
-// definitions as text too, since a footnote looks like one.
+// blockParser knows CommonMark's blocks and the containers of its dialects, and no
+// inlines. It leaves link definitions as text.
 var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+		util.Prioritized[parser.BlockParser](shallow{asides{}}, 50),
+		util.Prioritized[parser.BlockParser](shallow{directives{}}, 60),
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized[parser.BlockParser](shallow{indents{}}, 450),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 		util.Prioritized[parser.BlockParser](draining{rowRecorder{shallow{parser.NewBlockquoteParser()}}}, 800),
-		util.Prioritized(parser.NewHTMLBlockParser(), 900),
+		util.Prioritized[parser.BlockParser](shortHTML{parser.NewHTMLBlockParser()}, 900),
 		util.Prioritized[parser.BlockParser](draining{parser.NewParagraphParser()}, 1000),
 	))
 })

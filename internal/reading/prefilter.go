@@ -39,8 +39,13 @@ func mayCite(text string) bool {
 		next := i + 1 + strings.IndexByte(text[i:min(len(text), i+maxTarget)], '\n')
 		return opensAttribution(strings.TrimLeft(text[i+1:], " \t")) || lazyAttribution(text[next:])
 	}) || each(text, '<', func(i int) bool {
-		return strings.HasPrefix(text[i:], "<ref_snippet") || strings.HasPrefix(text[i:], "<!--") && isDirective(text[i:])
-	}) || hasLineWord(text)
+		return strings.HasPrefix(text[i:], "<ref_snippet") || opensDirective(text, i)
+	}) || each(text, '{', func(i int) bool { return opensDirective(text, i) }) || hasLineWord(text)
+}
+
+func opensDirective(text string, i int) bool {
+	_, ok := directiveAt(text, i)
+	return ok
 }
 
 // lazyAttribution reports whether a line of the paragraph that text starts with

@@ -51,9 +51,9 @@ func (o *openBlocks) read(line string) {
 	case bare[0] == '<':
 		o.html, o.unsure = true, mayRunOn(bare)
 	default:
-		// An indented fence may be a list item's, and end with it.
+		// An indented fence may be a list item's, and end with it. One of MyST's may hold blocks.
 		o.fence = fenceOf(bare)
-		o.unsure = o.fence != "" && (o.html || bare != line)
+		o.unsure = o.fence != "" && (o.html || bare != line || at(bare, len(o.fence)) == '{')
 	}
 }
 

@@ -23,7 +23,7 @@ func TestPiecesParseAsTheWholeDoes(t *testing.T) {
 	marks := []string{"", "", "", " ", "   ", "    ", "\t", "- ", "1. ", "> ", "> - "}
 	rows := []string{
 		"", "", "", "words", "`a.go:1`", "--- `a.go`", "```", "````", "``` ", "```go", "```x`", "~~~", "```1:2:a.go", "===", "---",
-		"<div>", "</div>", "<b>", "<!--", "-->", "<!-- x -->", "<!-->", "<pre>", "</pre>", "<?", "?>",
+		"<div>", "</div>", "<b>", "<!--", "-->", "<!-- x -->", "!!! note", "[^a]: b", "```{note}", "<!-->", "<pre>", "</pre>", "<?", "?>",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {

@@ -6,7 +6,7 @@ import "strings"
 // whole. A quote that would be misread as it stands is put in a code fence.
 func BlockQuote(quote, attribution string) string {
 	plain := blockQuote(quote, attribution)
-	if found := Extract(plain); len(found) == 1 && found[0].Quote == quote && !found[0].Ignored {
+	if found := Extract("", plain); len(found) == 1 && found[0].Quote == quote && !found[0].Ignored {
 		return plain
 	}
 	fence := "```"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -27,7 +28,7 @@ func annotations(report *check.Report, strict bool) []annotation {
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		a := annotation{f, f.Level, f.Message}
-		if strict && failsStrictly(f) {
+		if strict && level.FailsStrictly(f) {
 			a.level = cite.Error
 		}
 		if a.level == cite.Info && f.Outcome == cite.Unverified {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
@@ -71,7 +72,7 @@ func (p printer) document(findings []cite.Finding) {
 	var unverified []*cite.Finding
 	for i := range findings {
 		switch f := &findings[i]; {
-		case p.Strict && failsStrictly(f):
+		case p.Strict && level.FailsStrictly(f):
 			p.finding(f, cite.Error, "unverified: "+f.Message)
 		case f.Level == cite.OK && !p.Verbose:
 		case f.Level == cite.OK:
@@ -88,10 +89,6 @@ func (p printer) document(findings []cite.Finding) {
 		p.finding(&cite.Finding{File: unverified[0].File, Line: unverified[0].Line, Column: unverified[0].Column, Reason: unverified[0].Reason, Hint: unverified[0].Hint},
 			cite.Info, unverifiedMessage(unverified))
 	}
-}
-
-func failsStrictly(f *cite.Finding) bool {
-	return f.Outcome == cite.Unverified && f.Basis == cite.ByQuote
 }
 
 // unverifiedMessage speaks once for all the unverified citations of a document.
