@@ -11,6 +11,7 @@ import (
 	markdown "github.com/yuin/goldmark/v2/renderer/html"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/reportmark"
 )
 
 func TestReportKeepsTextAsText(t *testing.T) {
@@ -33,7 +34,7 @@ func TestReportKeepsTextAsText(t *testing.T) {
 	if err := markdown.New(markdown.WithUnsafe()).Render(&page, source.Bytes(), parser.New().Parse(source.Bytes())); err != nil {
 		t.Fatal(err)
 	}
-	text := regexp.MustCompile(`</?(h1|h2|ul|li|p)>`).ReplaceAllString(page.String(), "")
+	text := regexp.MustCompile(`</?(h1|h2|ul|li|p)>|`+reportmark.Markdown).ReplaceAllString(page.String(), "")
 	if strings.Contains(text, "<") {
 		t.Errorf("there is markup in\n%s", text)
 	}
