@@ -62,6 +62,7 @@ linters:
             - $gostd
             - github.com/sayswho-dev/sayswho/cite
             - github.com/sayswho-dev/sayswho/internal/anchor
+            - github.com/sayswho-dev/sayswho/internal/diff
             - github.com/sayswho-dev/sayswho/internal/filekind
             - github.com/sayswho-dev/sayswho/internal/gutter
             - github.com/sayswho-dev/sayswho/internal/lines
@@ -89,7 +90,7 @@ linters:
           files:
             - "**/internal/agent/host/*.go"
             - "**/{check,cite,evidence,gate,ledger}/*.go"
-            - "**/internal/{anchor,answer,callid,drift,filekind,gutter,jcs,lines,quote,reading,redact,result,shell,spelling,verdict,wording}/*.go"
+            - "**/internal/{anchor,answer,callid,diff,drift,filekind,gutter,jcs,lines,quote,reading,redact,result,shell,spelling,verdict,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}

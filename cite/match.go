@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/diff"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/wording"
@@ -94,7 +96,7 @@ func judge(ctx context.Context, source Source, c Citation) (Finding, error) {
 	m := found[0]
 	at := m.in.excerpt(m.Lines)
 	f := Finding{Basis: ByQuote, Cited: c.Location(), Quote: c.Quote, Outcome: Match, Found: &at, Folds: m.Folds.Names(), Omitted: m.Omitted}
-	f.setting = m.in.matcher.Setting(m.Match)
+	f.setting = m.in.matcher.Setting(m.Match, filekind.Of(at.Path).Syntax)
 	if m.Negation != "" {
 		at.Text = m.in.matcher.Lines.Text(m.Lines)
 		f.cutsNegation(at, m.Negation)
@@ -165,7 +167,7 @@ func absent(c Citation, in []scope) Finding {
 				at.Piece = near.Quoted
 			}
 			f.Nearest = &at
-			f.Message += difference(near.Quoted, near.Text)
+			f.Message += difference(near.Quoted, near.Text, s.matcher.IsProse())
 			return f
 		}
 	}
@@ -203,35 +205,33 @@ func suggest(f *Finding, c Citation, in []scope) bool {
 	return true
 }
 
-// difference words the first way in which a quote differs from a passage.
-func difference(quoted, actual string) string {
-	left, right := quote.Diff(quoted, actual)
-	same := 0
-	for same < len(left) && same < len(right) && !left[same].Differs && !right[same].Differs {
-		same++
+// difference words the first way in which a quote differs from a passage, and
+// names any characters that only look the same.
+func difference(quoted, actual string, prose bool) string {
+	rules := diff.Words
+	if prose {
+		rules = diff.Prose
 	}
-	run := func(words []quote.Word) string {
-		var b strings.Builder
-		for _, w := range words {
-			if !w.Differs {
-				break
-			}
-			if w.Spaced && b.Len() > 0 {
-				b.WriteByte(' ')
-			}
-			b.WriteString(w.Text)
-		}
-		return wording.Clip(b.String(), 60)
+	d := diff.Compare(strings.TrimSpace(quoted), strings.TrimSpace(actual), rules)
+	changes := d.Changes()
+	if len(changes) == 0 {
+		return ""
 	}
-	switch mine, theirs := run(left[same:]), run(right[same:]); {
+	brief := func(text string) string { return wording.Clip(strings.Join(strings.Fields(text), " "), 60) }
+	mine, theirs := brief(changes[0].A), brief(changes[0].B)
+	var message string
+	switch {
 	case mine != "" && theirs != "":
-		return fmt.Sprintf(": it has %q where the source has %q", mine, theirs)
+		message = fmt.Sprintf(": it has %q where the source has %q", mine, theirs)
 	case mine != "":
-		return fmt.Sprintf(": it adds %q", mine)
+		message = fmt.Sprintf(": it adds %q", mine)
 	case theirs != "":
-		return fmt.Sprintf(": it leaves out %q", theirs)
+		message = fmt.Sprintf(": it leaves out %q", theirs)
 	}
-	return ""
+	if unseen := d.Unseen(); unseen != "" {
+		message += "; it has " + unseen
+	}
+	return message
 }
 
 func suffix(text string, size int) string {

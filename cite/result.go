@@ -132,7 +132,7 @@ func (r *recorded) absent(c Citation, nodes []*result.Node) Finding {
 			if quoted != strings.TrimSpace(c.Quote) {
 				f.Nearest.Piece = quoted
 			}
-			f.Message += difference(quoted, actual)
+			f.Message += difference(quoted, actual, true)
 			return f
 		}
 	}

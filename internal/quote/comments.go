@@ -25,3 +25,9 @@ func commentCuts(text string) (cuts []cut) {
 	}
 	return cuts
 }
+
+// isRemark reports whether a trimmed line is words after a comment's mark.
+func isRemark(line string) bool {
+	mark, _, _ := strings.Cut(line, " ")
+	return mark != "" && mark != "*" && strings.Trim(mark, commentMarks) == ""
+}

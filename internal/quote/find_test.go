@@ -1,7 +1,6 @@
 package quote
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -420,6 +419,7 @@ func TestNearest(t *testing.T) {
 		{filler + "First [read the guide](a.md).", "[read the guide](b.md)", "201: [read the guide](a.md)."},
 		{filler + "First read [the guide](a.md)", "read [the guide](b.md)", "201: read [the guide](a.md)"},
 		{filler + "it takes <100ms at most", "100ms at most", "201: <100ms at most"},
+		{"The light-\nhouse burns 30 days", "The lighthouse burns 40 days", "1-2: The light-\nhouse burns 30 days"},
 		{filler, "completely different words entirely", ""},
 		{"a then b", "b ... a", ""},
 	} {
@@ -429,28 +429,6 @@ func TestNearest(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("nearest to %q: got %q, want %q", c.quote, got, c.want)
-		}
-	}
-}
-
-func TestDiff(t *testing.T) {
-	differing := func(words []Word) (list string) {
-		for _, w := range words {
-			if w.Differs {
-				list += w.Text + "|"
-			}
-		}
-		return cmp.Or(list, "none")
-	}
-	for _, c := range []struct{ a, b, want string }{
-		{"retry three times", "retry\n  five times", "three| five|"},
-		{"MUST retry", "MUST NOT retry", "none NOT|"},
-		{"it's a well-kept 3", "it’s a **well-\nkept** 4", "3| 4|"},
-		{"it's", "it’s", "it's| it’s|"},
-	} {
-		left, right := Diff(c.a, c.b)
-		if got := differing(left) + " " + differing(right); got != c.want {
-			t.Errorf("Diff(%q, %q) marks %q, want %q", c.a, c.b, got, c.want)
 		}
 	}
 }

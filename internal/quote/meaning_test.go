@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // A reading is a source and a quote of it.
@@ -230,31 +232,31 @@ func TestNumberedHeaders(t *testing.T) {
 }
 
 func TestSetting(t *testing.T) {
-	setting := func(code, quote string) Setting {
+	setting := func(name, code, quote string) Setting {
 		s := New(code, Code)
-		return s.Setting(s.Find(quote, nil).Matches[0])
+		return s.Setting(s.Find(quote, nil).Matches[0], filekind.Of(name).Syntax)
 	}
 	for _, c := range []struct {
-		was, now, quote string
-		altered         bool
+		name, was, now, quote string
+		altered               bool
 	}{
-		{"\tmoor(b);", "\t// moor(b);", "moor(b);", true},
-		{"moor(b);", "#moor(b);", "moor(b)", true},
-		{"moor(b);", "/*\nmoor(b);\n*/", "moor(b);", true},
-		{"moor(b)", "\"\"\"\nmoor(b)\n\"\"\"", "moor(b)", true},
-		{"moor(b);", "#if 0\nmoor(b);\n#endif", "moor(b);", true},
-		{"n = 3", "n = 3 * 60", "n = 3", true},
-		{"n = 3", "n = 3 % 2", "n = 3", true},
-		{"moor(b)", "if late: moor(b)", "moor(b)", true},
-		{"#define N 3", "// #define N 3", "#define N 3", true},
-		{"n = 3", "    n = 3  # tries", "n = 3", false},
-		{`"n": 3`, `"n": 3,`, `"n": 3`, false},
-		{"x = f(a) + 1", "y = f(a) + 2", "f(a)", false},
-		{"// moor it first", "// moor it first, then rest", "// moor it first", false},
-		{"moor(b)", "s = \"\"\"\n\"\"\"\nmoor(b)\nt = \"\"\"\n\"\"\"", "moor(b)", false},
-		{"moor(b)", "/* a */\nmoor(b)\n/* b */", "moor(b)", false},
+		{"a.c", "\tmoor(b);", "\t// moor(b);", "moor(b);", true},
+		{"a.py", "moor(b);", "#moor(b);", "moor(b)", true},
+		{"a.c", "moor(b);", "/*\nmoor(b);\n*/", "moor(b);", true},
+		{"a.py", "moor(b)", "\"\"\"\nmoor(b)\n\"\"\"", "moor(b)", true},
+		{"a.c", "moor(b);", "#if 0\nmoor(b);\n#endif", "moor(b);", true},
+		{"a.py", "n = 3", "n = 3 * 60", "n = 3", true},
+		{"a.py", "n = 3", "n = 3 % 2", "n = 3", true},
+		{"a.py", "moor(b)", "if late: moor(b)", "moor(b)", true},
+		{"a.c", "#define N 3", "// #define N 3", "#define N 3", true},
+		{"a.py", "n = 3", "    n = 3  # tries", "n = 3", false},
+		{"a.c", `"n": 3`, `"n": 3,`, `"n": 3`, false},
+		{"a.c", "x = f(a) + 1", "y = f(a) + 2", "f(a)", false},
+		{"a.c", "// moor it first", "// moor it first, then rest", "// moor it first", false},
+		{"a.py", "moor(b)", "s = \"\"\"\n\"\"\"\nmoor(b)\nt = \"\"\"\n\"\"\"", "moor(b)", false},
+		{"a.c", "moor(b)", "/* a */\nmoor(b)\n/* b */", "moor(b)", false},
 	} {
-		if got := setting(c.now, c.quote).Alters(setting(c.was, c.quote)); got != c.altered {
+		if got := setting(c.name, c.now, c.quote).Alters(setting(c.name, c.was, c.quote)); got != c.altered {
 			t.Errorf("%q to %q: altered is %v", c.was, c.now, got)
 		}
 	}

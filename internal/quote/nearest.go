@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -75,7 +76,7 @@ type likeness struct {
 
 // nearest returns the run of words in a region of the text that is most like n.
 func (v *view) nearest(n *view, in region) likeness {
-	words := splitWords(n.text)
+	words := unbrokenWords(n.text)
 	slack := len(n.text)/2 + 40
 	if in.to-in.from <= len(n.text)+2*slack {
 		return v.align(n.text, words, in)
@@ -165,7 +166,7 @@ func (v *view) align(quote string, words []region, window region) likeness {
 		window.to++
 	}
 	text := v.text[min(window.from, window.to):window.to]
-	source := splitWords(text)
+	source := unbrokenWords(text)
 	if len(source) == 0 {
 		return likeness{}
 	}
@@ -205,6 +206,23 @@ func (v *view) align(quote string, words []region, window region) likeness {
 		region{window.from + first.from, window.from + last.to},
 		1 - float64(row[end].cost)/float64(skip*len(words)),
 	}
+}
+
+// unbrokenWords is splitWords, but takes a word that was hyphenated at a line end as one.
+func unbrokenWords(text string) []region {
+	all := splitWords(text)
+	words := all[:0]
+	for _, w := range all {
+		if n := len(words); n > 0 {
+			stem, broken := strings.CutSuffix(text[:words[n-1].to], "-")
+			if broken && unicode.IsLetter(lastRune(stem)) && unicode.IsLower(firstRune(text[w.from:])) {
+				words[n-1].to = w.to
+				continue
+			}
+		}
+		words = append(words, w)
+	}
+	return words
 }
 
 // swapCost is 0 for one word, 1 for words that are half alike, and 2 otherwise.

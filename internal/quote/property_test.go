@@ -43,7 +43,7 @@ func TestTrueSpansAreFoundAndAlteredOnesAreNot(t *testing.T) {
 	for range 150 {
 		words := sample(r)
 		text, lineOf := wrap(r, words)
-		source := New(text, []Syntax{Code, Verbatim, Text, Markdown, HTML}[r.IntN(5)])
+		source := New(text, []Syntax{Code, Verbatim, Text, Output, Markdown, HTML}[r.IntN(6)])
 		for range 20 { // enough to use both the scan and the index
 			from := r.IntN(len(words) - 3)
 			to := from + 3 + r.IntN(min(40, len(words)-from-2))
@@ -111,7 +111,6 @@ func FuzzFind(f *testing.F) {
 			if !near.Lines.Fits(s.Lines.Count()) || !strings.Contains(text, near.Text) {
 				t.Fatalf("nearest %+v is not in the source", near)
 			}
-			Diff(near.Quoted, near.Text)
 		}
 		const linked = "\n\nqq [label](a.md) qq"
 		if !strings.Contains(text, "q") && len(New(text+linked, s.syntax).Find("qq [label](b.md) qq", nil).Matches) > 0 {

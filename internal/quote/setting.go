@@ -2,7 +2,10 @@ package quote
 
 import (
 	"slices"
+	"sort"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // A Setting says how a match stands in its lines of code. The zero value is
@@ -20,17 +23,9 @@ func (s Setting) Alters(was Setting) bool {
 	return !was.Commented && (s.Commented || s.Partial && !was.Partial)
 }
 
-// lineComments open a comment that runs to the end of its line.
-var lineComments = [...]string{"//", "#", "--", ";", "%", "/*", "<!--", "{#", "(*", "REM ", "' "}
-
-// blockComments switch off the lines between them, when the first opens a line.
-var blockComments = [...][2]string{
-	{"/*", "*/"}, {"{/*", "*/"}, {"<!--", "-->"}, {"#if 0", "#e"}, {"=begin", "=end"},
-	{"--[[", "]]"}, {"{-", "-}"}, {"<#", "#>"}, {`"""`, `"""`}, {"'''", "'''"},
-}
-
-// Setting returns the setting of a match that Find gave.
-func (s *Source) Setting(m Match) Setting {
+// Setting returns the setting of a match that Find gave, in a source that is
+// written in the given language.
+func (s *Source) Setting(m Match, language filekind.Syntax) Setting {
 	if s.syntax != Code && s.syntax != Commented {
 		return Setting{}
 	}
@@ -38,49 +33,65 @@ func (s *Source) Setting(m Match) Setting {
 	before := strings.TrimSpace(s.lineBefore(from))
 	// A separator or a remark that is added to a line leaves it as it was.
 	after := strings.TrimLeft(s.lineAfter(to), ",; \t\r")
-	remark := opensComment(after) && after[0] != '%' && !strings.HasPrefix(after, "' ")
-	s.blocksOnce.Do(func() { s.blocks = blockRegions(s.raw) })
-	_, inBlock := slices.BinarySearchFunc(s.blocks, from, func(r region, at int) int {
-		if r.from <= at && at < r.to {
-			return 0
-		}
-		return r.from - at
-	})
+	remark := opensComment(after, language) || language.BlockComment.Open != "" && strings.HasPrefix(after, language.BlockComment.Open)
+	quoted := s.raw[from:to]
+	ofRemark := opensComment(quoted, language) && !strings.Contains(quoted, "\n")
 	return Setting{
 		Partial:   before != "" || after != "" && !remark,
-		Commented: inBlock || opensComment(before) || strings.Contains(before, " // ") || strings.Contains(before, " # ") || isRemark(before+s.raw[from:to]),
+		Commented: ofRemark || hasComment(before, language) || s.inBlockComment(from, language),
 	}
 }
 
-func opensComment(text string) bool {
-	return slices.ContainsFunc(lineComments[:], func(mark string) bool { return strings.HasPrefix(text+" ", mark) })
+func opensComment(text string, language filekind.Syntax) bool {
+	return slices.ContainsFunc(language.LineComments, func(mark string) bool { return strings.HasPrefix(text, mark) })
 }
 
-// isRemark reports whether text is one line of words after a comment's mark.
-func isRemark(text string) bool {
-	mark, _, _ := strings.Cut(text, " ")
-	return opensComment(text) && strings.Trim(mark, commentMarks+"!-") == "" && !strings.Contains(text, "\n")
+// hasComment reports whether a comment opens at the start of a line, or after a space in it.
+func hasComment(line string, language filekind.Syntax) bool {
+	return slices.ContainsFunc(language.LineComments, func(mark string) bool {
+		return strings.HasPrefix(line, mark) || strings.Contains(line+" ", " "+mark+" ")
+	})
+}
+
+func (s *Source) inBlockComment(at int, language filekind.Syntax) bool {
+	s.blocksOnce.Do(func() { s.blocks = blockRegions(s.raw, blockMarks(language)) })
+	i := sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].to > at })
+	return i < len(s.blocks) && s.blocks[i].from <= at
+}
+
+// blockMarks returns the ways in which a language switches off several lines.
+func blockMarks(language filekind.Syntax) (pairs []filekind.Pair) {
+	if language.BlockComment.Open != "" {
+		pairs = append(pairs, language.BlockComment)
+	}
+	if language.Has(filekind.Directives) {
+		pairs = append(pairs, filekind.Pair{Open: "#if 0", Close: "#e"}) // #else, #elif or #endif
+	}
+	if language.Has(filekind.TripleQuotes) {
+		pairs = append(pairs, filekind.Pair{Open: `"""`, Close: `"""`}, filekind.Pair{Open: "'''", Close: "'''"})
+	}
+	return pairs
 }
 
 // blockRegions returns the block comments of code, in order.
-func blockRegions(code string) (blocks []region) {
-	var unclosed [len(blockComments)]bool
+func blockRegions(code string, pairs []filekind.Pair) (blocks []region) {
+	unclosed := make([]bool, len(pairs))
 	for at := 0; at < len(code); {
 		line, _, _ := strings.Cut(code[at:], "\n")
 		next := at + len(line) + 1
-		for i, marks := range blockComments {
+		for i, marks := range pairs {
 			open := blockOpening(line, marks)
 			if open < 0 || unclosed[i] {
 				continue
 			}
-			inside := at + open + len(marks[0])
-			size := strings.Index(code[inside:], marks[1])
+			inside := at + open + len(marks.Open)
+			size := strings.Index(code[inside:], marks.Close)
 			if size < 0 {
 				unclosed[i] = true
 				continue
 			}
 			blocks = append(blocks, region{at + open, inside + size})
-			next = inside + size + len(marks[1])
+			next = inside + size + len(marks.Close)
 			break
 		}
 		at = next
@@ -90,11 +101,11 @@ func blockRegions(code string) (blocks []region) {
 
 // blockOpening returns where a line opens a block, or -1. A mark that also closes
 // is taken anywhere in a line, or the end of a string would seem to open one.
-func blockOpening(line string, marks [2]string) int {
-	if marks[0] == marks[1] {
-		return strings.Index(line, marks[0])
+func blockOpening(line string, marks filekind.Pair) int {
+	if marks.Open == marks.Close {
+		return strings.Index(line, marks.Open)
 	}
-	if body := strings.TrimLeft(line, " \t"); strings.HasPrefix(body, marks[0]) {
+	if body := strings.TrimLeft(line, " \t{"); strings.HasPrefix(body, marks.Open) {
 		return len(line) - len(body)
 	}
 	return -1

@@ -69,6 +69,9 @@ func New(text string, syntax Syntax) *Source {
 	return &Source{Lines: lines.NewTable(text), raw: text, syntax: syntax}
 }
 
+// IsProse reports whether all of the source gets the folds of prose.
+func (s *Source) IsProse() bool { return s.syntax >= Text }
+
 func (s *Source) prepare() {
 	s.once.Do(func() {
 		s.plain = foldSpace(s.raw)

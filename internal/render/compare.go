@@ -8,56 +8,46 @@ import (
 	"github.com/fatih/color"
 	"golang.org/x/text/width"
 
-	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/diff"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 const (
 	// context is how many words are kept on each side of a difference.
 	context = 12
-	// maxRows is the most lines shown of one text.
+	// maxRows is the most lines shown of a text that is not being compared.
 	maxRows = 6
 )
 
-// compare shows two texts with the words that differ marked: in colour, or else
-// with carets, which leave the text itself as it is.
-func (p printer) compare(labelA, a, labelB, b string) {
-	left, right := quote.Diff(a, b)
-	first := func(words []quote.Word) int {
-		return slices.IndexFunc(words, func(w quote.Word) bool { return w.Differs })
+// compare shows each changed part of two texts, one above the other. What differs
+// is marked in colour, or else with carets, which leave the text itself as it is.
+func (p printer) compare(labelA, labelB string, c Comparison) {
+	for _, h := range c.Hunks(context, c.ByLine) {
+		a, b := cellsOf(h.A), cellsOf(h.B)
+		layOut := p.flow
+		if marksSpace(h) || c.ByLine && (hasLines(a) || hasLines(b)) {
+			layOut = p.keepLines
+		}
+		p.write(labelA, layOut(a), color.FgRed)
+		p.write(labelB, layOut(b), color.FgGreen)
 	}
-	from := min(uint(first(left)), uint(first(right)))
-	if first(left) < 0 && first(right) < 0 { // only spacing differs, so show it
-		p.rows(labelA, a)
-		p.rows(labelB, b)
-		return
+	if c.Note != "" {
+		p.field("note", Safe(c.Note))
 	}
-	p.words(labelA, left, int(from), color.FgRed)
-	p.words(labelB, right, int(from), color.FgGreen)
 }
 
-// compareLines shows only the lines that differ, and keeps them apart if there
-// are several.
-func (p printer) compareLines(was, now string) {
-	a, b := strings.Split(was, "\n"), strings.Split(now, "\n")
-	for len(a) > 1 && len(b) > 1 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 1 && len(b) > 1 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	was, now = strings.Join(a, "\n"), strings.Join(b, "\n")
-	if len(a) <= 2 && len(b) <= 2 {
-		p.compare("was", was, "now", now)
-		return
-	}
-	p.rows("was", was)
-	p.rows("now", now)
+func marksSpace(h diff.Hunk) bool {
+	return slices.ContainsFunc(slices.Concat(h.A, h.B), func(s diff.Span) bool { return s.Shown() != s.Text })
 }
 
 func (p printer) plain(label, text string) {
-	words, _ := quote.Diff(text, text)
-	p.words(label, words, 0, color.Reset)
+	enough := wording.Clip(text, 8*maxRows*p.room())
+	rows := p.flow(cellsOf([]diff.Span{{Text: enough}}))
+	if len(rows) > maxRows {
+		rows = rows[:maxRows]
+		rows[maxRows-1] = append(rows[maxRows-1], cell{char: ' '}, cell{char: '…'})
+	}
+	p.write(label, rows, color.Reset)
 }
 
 func (p printer) rows(label, text string) {
@@ -71,46 +61,128 @@ func (p printer) rows(label, text string) {
 	}
 }
 
-// words wraps a text, starting a little before the word at index first.
-func (p printer) words(label string, words []quote.Word, first int, tint color.Attribute) {
-	if len(words) == 0 {
-		p.field(label, "(blank)")
+// A cell is one character to print.
+type cell struct {
+	char   rune
+	marked bool
+}
+
+func cellsOf(spans []diff.Span) (cells []cell) {
+	for _, s := range spans {
+		for _, r := range Visible(s.Shown(), "\t\n\f\r") {
+			cells = append(cells, cell{r, s.Marked})
+		}
 	}
-	if skip := min(first, len(words)) - context; skip > context/2 {
-		words = append([]quote.Word{{Text: "…"}}, words[skip:]...)
+	return cells
+}
+
+func hasLines(cells []cell) bool {
+	return slices.ContainsFunc(cells, func(c cell) bool { return c.char == '\n' })
+}
+
+// room is the columns that a row of text may take.
+func (p printer) room() int { return max(p.Width-labelWidth-2, 20) }
+
+// flow lays out cells as a paragraph, with one space between words.
+func (p printer) flow(cells []cell) [][]cell {
+	var line []cell
+	spaced := false
+	for _, c := range cells {
+		if unicode.IsSpace(c.char) {
+			spaced = len(line) > 0
+			continue
+		}
+		if spaced {
+			line = append(line, cell{char: ' '})
+		}
+		line = append(line, c)
+		spaced = false
 	}
-	room := max(p.Width-labelWidth-2, 20)
-	for row := 0; len(words) > 0; row++ {
-		var text, carets strings.Builder
-		for used := 0; len(words) > 0; words = words[1:] {
-			w := words[0]
-			shown := wording.Clip(Safe(w.Text), 4*room)
-			size := columns(shown)
-			if used > 0 && used+size >= room {
+	return wrap(line, p.room())
+}
+
+// keepLines lays out cells in their own lines, each behind a rule.
+func (p printer) keepLines(cells []cell) (rows [][]cell) {
+	var line []cell
+	for _, c := range append(cells, cell{char: '\n'}) {
+		switch c.char {
+		case '\t':
+			line = append(line, slices.Repeat([]cell{{char: ' '}}, 4)...)
+		case '\n':
+			rule := '│'
+			for _, row := range wrap(line, p.room()-1) {
+				rows = append(rows, append([]cell{{char: rule}}, row...))
+				rule = ' '
+			}
+			line = nil
+		default:
+			line = append(line, c)
+		}
+	}
+	return rows
+}
+
+// wrap breaks a line into rows of at most so many columns, at a space if it can.
+func wrap(line []cell, room int) (rows [][]cell) {
+	for {
+		end, space := 0, 0
+		for used := 0; end < len(line); end++ {
+			if line[end].char == ' ' {
+				space = end
+			}
+			used += columns(string(line[end].char))
+			if used > room {
 				break
 			}
-			if w.Spaced && used > 0 {
-				text.WriteByte(' ')
-				carets.WriteByte(' ')
-				used++
-			}
-			mark := " "
-			if w.Differs {
-				shown, mark = p.paint(shown, tint, color.Bold, color.Underline), "^"
-			}
-			text.WriteString(shown)
-			carets.WriteString(strings.Repeat(mark, size))
-			used += size
 		}
-		if row == maxRows-1 && len(words) > 0 {
-			text.WriteString(" …")
-			words = nil
+		if end == len(line) {
+			return append(rows, line)
 		}
-		p.field(label, text.String())
-		if label = ""; !p.Color && strings.Contains(carets.String(), "^") {
-			p.field("", strings.TrimRight(carets.String(), " "))
+		next := end
+		if space > 0 {
+			end = space
+			next = space + 1
+		}
+		rows = append(rows, line[:end:end])
+		line = line[next:]
+	}
+}
+
+// write prints rows under a label.
+func (p printer) write(label string, rows [][]cell, tint color.Attribute) {
+	if len(rows) == 1 && len(rows[0]) == 0 {
+		p.field(label, "(blank)")
+		return
+	}
+	for _, row := range rows {
+		text, carets := p.paintRow(row, tint)
+		p.field(label, text)
+		label = ""
+		if !p.Color && carets != "" {
+			p.field("", carets)
 		}
 	}
+}
+
+// paintRow returns the text of a row, and the carets to go under its marks.
+func (p printer) paintRow(row []cell, tint color.Attribute) (text, carets string) {
+	for len(row) > 0 {
+		marked := row[0].marked
+		var run []rune
+		for ; len(row) > 0 && row[0].marked == marked; row = row[1:] {
+			run = append(run, row[0].char)
+		}
+		shown, under := Safe(string(run)), " "
+		size := columns(shown)
+		if marked {
+			shown = p.paint(shown, tint, color.Bold, color.Underline)
+			under = "^"
+		}
+		text += shown
+		carets += strings.Repeat(under, size)
+	}
+	// A command to a CI job may have been put together from several runs.
+	return strings.ReplaceAll(text, "##[", Safe("##[")), strings.TrimRight(carets, " ")
 }
 
 // columns is the width of text in a terminal.

@@ -29,7 +29,7 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 		}
 		p.headline(b.Place(), p.paint(string(b.Severity)+":", color.Bold, gateColors[gate.Verdict(strings.ToUpper(string(b.Severity)))]), b.Message, b.Code)
 		if b.Nearest != "" && b.Excerpt != "" {
-			p.compare("quoted", b.Excerpt, "source", b.Nearest)
+			p.compare("quoted", "source", CompareBinding(&b))
 		} else if b.Excerpt != "" {
 			p.plain("quoted", b.Excerpt)
 		}

@@ -125,7 +125,7 @@ func (l Ledger) Evidence(v *catalog.Evidence, check catalog.Check) {
 func (l Ledger) citation(c *catalog.Citation, check catalog.Check) {
 	l.fieldIf("anchor", c.Anchor)
 	if d := check.Drift; d != nil && d.Status == cite.Changed && c.Excerpt != "" && c.Search == nil {
-		l.p.compare("excerpt", c.Excerpt, "now", d.Text)
+		l.p.drift("excerpt", c.Excerpt, d)
 	} else if c.Excerpt != "" {
 		l.p.rows("excerpt", c.Excerpt)
 	}

@@ -145,18 +145,12 @@ func (p printer) texts(f *cite.Finding) {
 	d := f.Drift
 	switch {
 	case f.Nearest != nil && f.Reason == cite.ElidedNegation:
-		p.compare("quoted", f.Quote, "source", f.Nearest.Text)
+		p.compare("quoted", "source", CompareNearest(f))
 	case f.Nearest != nil && len(f.Candidates) == 0:
-		quoted := f.Quote
-		if f.Nearest.Piece != "" {
-			quoted = f.Nearest.Piece
-		}
-		p.compare("quoted", quoted, "source", f.Nearest.Text)
+		p.compare("quoted", "source", CompareNearest(f))
 		p.field("at", Safe(f.Nearest.String()))
-	case d != nil && d.Status == cite.Changed && f.Quote != "":
-		p.compare("quoted", f.Quote, "now", d.Text)
-	case d != nil && d.Status == cite.Changed && d.Was != "":
-		p.compareLines(d.Was, d.Text)
+	case d != nil && d.Status == cite.Changed && f.Quote+d.Was != "":
+		p.drift("quoted", f.Quote, d)
 	case d != nil && d.Status == cite.Changed:
 		p.plain("now", d.Text)
 	case f.Quote != "" && f.Level != cite.OK && (d == nil || d.Status != cite.Moved):
@@ -164,6 +158,15 @@ func (p printer) texts(f *cite.Finding) {
 	case d != nil && d.Was != "":
 		p.rows("was", lines.Dedent(d.Was))
 	}
+}
+
+// drift shows what a quote, or else its lines, became.
+func (p printer) drift(label, quoted string, d *cite.Drift) {
+	c, isQuote := CompareDrift(quoted, d)
+	if !isQuote {
+		label = "was"
+	}
+	p.compare(label, "now", c)
 }
 
 const labelWidth = 10

@@ -15,8 +15,10 @@ type Match struct {
 	Node *Node
 	// Elided means that an ellipsis in the excerpt stands for text.
 	Elided bool
-	// InValue means that the Pieces are ranges of the Node's Value.
-	InValue bool
+
+	as      form    // the text of the Node that the Pieces are ranges of
+	members []*Node // those that an excerpt of pairs names
+	keyOnly bool    // the excerpt is the Node's name
 }
 
 func (m *Match) exact() bool { return m != nil && m.Negation == "" && !m.Elided }
@@ -45,8 +47,8 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 	if n.Is(excerpt) {
 		return &Match{Node: n}
 	}
-	if object, _ := n.pairs(excerpt); object != nil {
-		return &Match{Node: object}
+	if m, _ := n.pairs(excerpt); m != nil {
+		return m
 	}
 	var best *Match
 	words := plainWords(excerpt)
@@ -65,7 +67,7 @@ func (f *Finder) find(n *Node, excerpt string) *Match {
 		best = better(best, f.occurrence(n, streams, excerpt))
 	}
 	if member := n.keyed(excerpt); best == nil && member != nil {
-		return &Match{Node: member}
+		return &Match{Node: member, keyOnly: true}
 	}
 	if best != nil {
 		return best
@@ -110,7 +112,7 @@ func (f *Finder) occurrence(n *Node, as form, excerpt string) (best *Match) {
 	h := f.read(n, as)
 	for _, m := range h.Find(excerpt, nil).Matches {
 		elided := len(m.Omitted) > 0 || hasEllipsis(excerpt) && !hasEllipsis(h.text)
-		best = better(best, &Match{Match: m, Node: n, Elided: elided, InValue: as == asIs})
+		best = better(best, &Match{Match: m, Node: n, Elided: elided, as: as})
 	}
 	return best
 }
@@ -130,8 +132,8 @@ func (n *Node) Is(excerpt string) bool {
 
 // HasPairs reports whether an excerpt is nothing but pairs of one object in n.
 func (n *Node) HasPairs(excerpt string) bool {
-	object, _ := n.pairs(strings.TrimSpace(excerpt))
-	return object != nil
+	m, _ := n.pairs(strings.TrimSpace(excerpt))
+	return m != nil
 }
 
 // HasKey reports whether an excerpt is only the name of a member in n.

@@ -21,10 +21,10 @@ type wrongPair struct {
 	right int
 }
 
-// pairs returns the object in n of which an excerpt is nothing but pairs, as in
+// pairs finds the object in n of which an excerpt is nothing but pairs, as in
 // `"active": 50` or `active=50 idle=0`. Failing that, it gives the wrong pair of
 // the object that came closest. n may be named by its own key.
-func (n *Node) pairs(excerpt string) (object *Node, closest wrongPair) {
+func (n *Node) pairs(excerpt string) (m *Match, closest wrongPair) {
 	if inner, ok := strings.CutPrefix(excerpt, "{"); ok {
 		excerpt = strings.TrimSuffix(inner, "}")
 	}
@@ -32,39 +32,43 @@ func (n *Node) pairs(excerpt string) (object *Node, closest wrongPair) {
 	if _, _, ok := cutKey(excerpt); !ok {
 		return nil, closest
 	}
+	var members []*Node
 	try := func(o *Node) bool {
-		ok, wrong := o.hasPairs(excerpt)
+		var wrong wrongPair
+		members, wrong = o.namedBy(excerpt)
 		if wrong.member != nil && (closest.member == nil || wrong.right > closest.right) {
 			closest = wrong
 		}
-		return ok
+		return members != nil
 	}
 	if n.Key != "" && try(&Node{Kind: Object, Children: []*Node{n}}) {
-		return n, wrongPair{}
+		return &Match{Node: n, members: members}, wrongPair{}
 	}
 	for v := range n.All() {
 		if v.Kind == Object && try(v) {
-			return v, wrongPair{}
+			return &Match{Node: v, members: members}, wrongPair{}
 		}
 	}
 	return nil, closest
 }
 
-func (n *Node) hasPairs(text string) (bool, wrongPair) {
+// namedBy returns the members of n that text names, if it is nothing but right pairs.
+func (n *Node) namedBy(text string) (members []*Node, _ wrongPair) {
 	for right := 0; text != ""; right++ {
 		key, value, ok := cutKey(text)
 		member := n.dotted(key)
 		if !ok || member == nil {
-			return false, wrongPair{}
+			return nil, wrongPair{}
 		}
 		rest, ok := member.cutValue(value)
 		if !ok {
 			name := text[:len(text)-len(value)]
-			return false, wrongPair{name + firstValue(value), name, member, right}
+			return nil, wrongPair{name + firstValue(value), name, member, right}
 		}
+		members = append(members, member)
 		text = strings.TrimLeft(rest, separators)
 	}
-	return true, wrongPair{}
+	return members, wrongPair{}
 }
 
 // dotted returns a member, which may be named as in metrics.active.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
 // A claimView is all that is known of a claim or a term.
@@ -109,7 +110,8 @@ func newExhibit(e catalog.CheckedEvidence) exhibit {
 	case e.Outcome == cite.Mismatch:
 		now.Absent = "It is not there."
 	case drift.Text != "":
-		x.Panes = compare(then, now, was, drift.Text)
+		comparison, _ := render.CompareDrift(was, drift)
+		x.Panes = compare(then, now, comparison)
 		return x
 	case drift.Hits != nil:
 		now.Absent = fmt.Sprintf("Lines that match: %d.", *drift.Hits)

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sayswho-dev/sayswho/check"
@@ -29,9 +28,10 @@ func (f finding) Says() string { return render.Holds(f.Finding) }
 func (f finding) Panes() []pane {
 	switch d := f.Drift; {
 	case f.Nearest != nil && len(f.Candidates) == 0:
-		return compare(pane{Label: "Quoted"}, pane{Label: "Source", Place: f.Nearest.String()}, cmp.Or(f.Nearest.Piece, f.Quote), f.Nearest.Text)
+		return compare(pane{Label: "Quoted"}, pane{Label: "Source", Place: f.Nearest.String()}, render.CompareNearest(f.Finding))
 	case d != nil && d.Status == cite.Changed:
-		return compare(pane{Label: "As cited", Place: f.Cited.String()}, pane{Label: "Now", Place: d.String()}, cmp.Or(f.Quote, d.Was), d.Text)
+		comparison, _ := render.CompareDrift(f.Quote, d)
+		return compare(pane{Label: "As cited", Place: f.Cited.String()}, pane{Label: "Now", Place: d.String()}, comparison)
 	case f.Quote != "":
 		return []pane{plain("Quoted", f.Cited.String(), f.Quote)}
 	case d != nil && d.Was != "":

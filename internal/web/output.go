@@ -9,8 +9,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
-	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
+	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
@@ -84,7 +84,7 @@ func (b *binding) attach(root *result.Node, finder *result.Finder) {
 	}
 	switch {
 	case b.Nearest != "" && b.Code != gate.Verified:
-		b.Panes = compare(cited, pane{Label: "Nearest recorded text"}, b.Excerpt, b.Nearest)
+		b.Panes = compare(cited, pane{Label: "Nearest recorded text"}, render.CompareBinding(b.Binding))
 		if b.Own {
 			b.Output = []pane{recorded}
 		}
@@ -102,25 +102,26 @@ func (b *binding) recorded(root *result.Node, finder *result.Finder) pane {
 	if err != nil || len(nodes) == 0 {
 		nodes = []*result.Node{root}
 	}
-	w, shown := writer{excerpt: b.Excerpt}, nodes[0]
+	var w writer
+	shown := nodes[0]
 	if b.Severity != gate.SeverityReject && b.Excerpt != "" {
 		for _, n := range nodes {
-			if w.match = finder.Find(n, b.Excerpt); w.match != nil {
-				shown = w.match.Node
+			if m := finder.Find(n, b.Excerpt); m != nil && m.Negation == "" {
+				w.cover = m.Cover()
+				shown = m.Node
 				break
 			}
 		}
 	}
 	shown = cmp.Or(shown.Ref(), root)
-	w.node(shown, 0)
+	w.node(shown, 0, false)
 	return pane{Label: "Recorded", Place: shown.Path(), Spans: clip(w.done(), maxShown), Absent: "The result is empty."}
 }
 
 // A writer lays out a result as indented JSON. Its strings are shown as they
 // read, since that is how they are quoted.
 type writer struct {
-	excerpt string
-	match   *result.Match
+	cover result.Cover // what to mark
 
 	out     spans
 	pending strings.Builder
@@ -128,6 +129,9 @@ type writer struct {
 }
 
 func (w *writer) write(text string, marked bool) {
+	if text == "" {
+		return
+	}
 	if marked != w.marked {
 		w.done()
 	}
@@ -141,40 +145,32 @@ func (w *writer) done() spans {
 	return w.out
 }
 
-func (w *writer) node(n *result.Node, depth int) {
-	matched := w.match != nil && w.match.Node == n
+// node writes n, all of it marked if it lies in a value that was matched whole.
+func (w *writer) node(n *result.Node, depth int, marked bool) {
+	marked = marked || w.cover.Values[n]
 	switch {
 	case n.Kind == result.String:
-		w.string(n, matched, strings.Repeat(`"`, min(depth, 1)))
+		w.string(n, marked, strings.Repeat(`"`, min(depth, 1)))
 	case len(n.Children) == 0:
-		w.write(n.JSON(), matched)
+		w.write(n.JSON(), marked)
 	default:
-		w.members(n, depth, matched)
+		w.members(n, depth, marked)
 	}
 }
 
-func (w *writer) string(n *result.Node, matched bool, quotes string) {
-	w.write(quotes, false)
-	if matched {
-		for _, s := range highlight(n.Value, w.excerpt, w.match.Match) {
-			w.write(s.Text, s.Marked)
-		}
-	} else {
-		w.write(n.Value, false)
+func (w *writer) string(n *result.Node, marked bool, quotes string) {
+	w.write(quotes, marked)
+	at := 0
+	for _, r := range w.cover.Words[n] {
+		w.write(n.Value[at:r.From], marked)
+		w.write(n.Value[r.From:r.To], true)
+		at = r.To
 	}
-	w.write(quotes, false)
+	w.write(n.Value[at:]+quotes, marked)
 }
 
-// members writes an object or an array. If the excerpt is pairs or JSON of n, the
-// members that it names are marked, or else all of them.
-func (w *writer) members(n *result.Node, depth int, matched bool) {
-	named := func(c *result.Node) bool {
-		return strings.Contains(w.excerpt, c.Key) && (!c.Scalar() || strings.Contains(w.excerpt, c.Value))
-	}
-	all := matched
-	for _, c := range n.Children {
-		all = all && !named(c)
-	}
+// members writes an object or an array.
+func (w *writer) members(n *result.Node, depth int, marked bool) {
 	brackets := "[]"
 	if n.Kind == result.Object {
 		brackets = "{}"
@@ -183,48 +179,12 @@ func (w *writer) members(n *result.Node, depth int, matched bool) {
 	for i, c := range n.Children {
 		// Indentation is capped, or a deep result would grow a hundredfold.
 		w.write(strings.Repeat(",", min(i, 1))+"\n"+strings.Repeat("  ", min(depth+1, 8)), false)
-		marked := matched && (all || named(c))
 		if n.Kind == result.Object {
-			w.write(strconv.Quote(c.Key)+": ", marked)
+			w.write(strconv.Quote(c.Key)+": ", marked || w.cover.Keys[c])
 		}
-		if marked {
-			w.write(c.JSON(), true)
-		} else {
-			w.node(c, depth+1)
-		}
+		w.node(c, depth+1, marked)
 	}
 	w.write("\n"+strings.Repeat("  ", min(depth, 8))+brackets[1:], false)
-}
-
-// highlight marks an excerpt within the lines where it was found: its very
-// characters if they are there, else the words that it shares, else the lines.
-func highlight(text, excerpt string, m quote.Match) spans {
-	from, to, line := 0, 0, 0
-	for l := range strings.Lines(text) {
-		if line++; line < m.Lines.Start {
-			from += len(l)
-		}
-		if line <= m.Lines.End || m.Lines.End == 0 {
-			to += len(l)
-		}
-	}
-	var out spans
-	out.add(text[:from], false)
-	within, excerpt := text[from:to], strings.TrimSpace(excerpt)
-	if before, after, ok := strings.Cut(within, excerpt); ok {
-		out.add(before, false)
-		out.add(excerpt, true)
-		out.add(after, false)
-	} else {
-		_, words := quote.Diff(excerpt, within)
-		shared := markWords(within, words, func(w quote.Word) bool { return !w.Differs })
-		if len(shared) == 1 {
-			shared[0].Marked = true
-		}
-		out = append(out, shared...)
-	}
-	out.add(text[to:], false)
-	return out
 }
 
 type callView struct {
@@ -248,7 +208,7 @@ func (r request) call() (page, error) {
 	}
 	show := func(label, text string) []pane {
 		var w writer
-		w.node(treeOf(text), 0)
+		w.node(treeOf(text), 0, false)
 		return []pane{{Label: label, Spans: clip(w.done(), maxOutput), Absent: "There is nothing."}}
 	}
 	v.Arguments, v.Result = show("Arguments", v.Invocation.Arguments), show("Result", v.Invocation.Result)

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sayswho-dev/sayswho/internal/diff"
 	"github.com/sayswho-dev/sayswho/internal/lines"
-	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/render"
 )
 
 // maxShown is the most bytes of a text that stand beside another.
@@ -15,17 +16,11 @@ const maxShown = 4000
 
 func text(word any) string { return fmt.Sprint(word) }
 
-// A span is a run of text, which may be marked.
-type span struct {
-	Text   string
-	Marked bool
-}
-
-type spans []span
+type spans []diff.Span
 
 func (s *spans) add(text string, marked bool) {
 	if text != "" {
-		*s = append(*s, span{text, marked})
+		*s = append(*s, diff.Span{Text: text, Marked: marked})
 	}
 }
 
@@ -36,72 +31,86 @@ type pane struct {
 	Spans              spans
 	// Absent says why there is no text.
 	Absent string
+	// Note names differences that the eye would miss.
+	Note string
 }
 
 func plain(label, place, text string) pane {
 	return pane{Label: label, Place: place, Spans: clip(spans{{Text: lines.Dedent(text)}}, maxShown)}
 }
 
-// compare returns two panes, with the words that differ marked.
-func compare(a, b pane, textA, textB string) []pane {
-	textA, textB = lines.Dedent(textA), lines.Dedent(textB)
-	left, right := quote.Diff(textA, textB)
-	differs := func(w quote.Word) bool { return w.Differs }
-	a.Mark, a.Spans = "del", clip(markWords(textA, left, differs), maxShown)
-	b.Mark, b.Spans = "ins", clip(markWords(textB, right, differs), maxShown)
-	return []pane{a, b}
-}
-
-// markWords lays the words of a diff back on their text, to keep its spacing.
-func markWords(text string, words []quote.Word, marked func(quote.Word) bool) spans {
-	var out spans
-	start, end, inMark := 0, 0, false
-	for _, w := range words {
-		gap := strings.Index(text[end:], w.Text)
-		if gap < 0 {
-			break
-		}
-		switch {
-		case marked(w) && !inMark:
-			out.add(text[start:end+gap], false)
-			start, inMark = end+gap, true
-		case !marked(w) && inMark:
-			out.add(text[start:end], true)
-			start, inMark = end, false
-		}
-		end += gap + len(w.Text)
+// compare returns two panes, with what differs marked. Long texts get two panes for
+// each changed part, so that the same words stand side by side.
+func compare(a, b pane, c render.Comparison) []pane {
+	const (
+		maxWhole = 1500 // bytes
+		context  = 30   // words
+	)
+	hunks := []diff.Hunk{c.Whole()}
+	if max(size(hunks[0].A), size(hunks[0].B)) > maxWhole {
+		hunks = c.Hunks(context, false)
 	}
-	out.add(text[start:end], inMark)
-	out.add(text[end:], false)
-	return out
+	a.Mark = "del"
+	b.Mark = "ins"
+	a.Note = c.Note
+	var panes []pane
+	for _, h := range hunks {
+		a.Spans = h.A
+		b.Spans = h.B
+		panes = append(panes, a, b)
+		a.Note = ""
+	}
+	return panes
 }
 
-// clip keeps about so many bytes, from a little before the first mark. An
+func size(all spans) (bytes int) {
+	for _, s := range all {
+		bytes += len(s.Text)
+	}
+	return bytes
+}
+
+// clip keeps every mark, and about so many bytes of the text around them. An
 // ellipsis stands for what is left out.
 func clip(all spans, most int) spans {
-	size, first := 0, -1
-	for _, s := range all {
-		if s.Marked && first < 0 {
-			first = size
-		}
-		size += len(s.Text)
-	}
-	if size <= most {
-		return slices.DeleteFunc(all, func(s span) bool { return s.Text == "" })
+	if size(all) <= most {
+		return slices.DeleteFunc(all, func(s diff.Span) bool { return s.Text == "" })
 	}
 	var out spans
-	from, at := max(0, first-most/16), 0
-	if from > 0 {
-		out.add("… ", false)
-	}
-	for _, s := range all {
-		out.add(s.Text[runeStart(s.Text, from-at):runeStart(s.Text, from+most-at)], s.Marked)
-		at += len(s.Text)
-	}
-	if from+most < size {
-		out.add(" …", false)
+	share := most / len(all)
+	for i, s := range all {
+		head, tail := share/2, share/2
+		switch {
+		case len(all) == 1:
+			head, tail = most, 0
+		case s.Marked:
+			head, tail = most/2, most/2
+		case i == 0:
+			head, tail = 0, min(share, most/16)
+		case i == len(all)-1:
+			head, tail = share, 0
+		}
+		if len(s.Text) <= head+tail+len(" … ") {
+			out.add(s.Text, s.Marked)
+			continue
+		}
+		out.add(s.Text[:runeStart(s.Text, head)], s.Marked)
+		out.add(ellipsis(head > 0, tail > 0), false)
+		out.add(s.Text[runeStart(s.Text, len(s.Text)-tail):], s.Marked)
 	}
 	return out
+}
+
+// ellipsis has a space on each side that has text.
+func ellipsis(before, after bool) string {
+	text := "…"
+	if before {
+		text = " " + text
+	}
+	if after {
+		text += " "
+	}
+	return text
 }
 
 // runeStart returns the nearest place at or before i where text can be cut.

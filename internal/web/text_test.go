@@ -7,37 +7,46 @@ import (
 	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/diff"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
-func joined(all spans) (text string) {
+// bracketed writes spans with their marks as brackets.
+func bracketed(all spans) (text string) {
 	for _, s := range all {
-		text += s.Text
+		if s.Marked {
+			text += "⟦" + s.Text + "⟧"
+		} else {
+			text += s.Text
+		}
 	}
-	return text
+	return strings.Join(strings.Fields(text), " ")
 }
 
-// Marks must add nothing to a text and take nothing away, and a cut must not
-// split a character.
-func FuzzMarks(f *testing.F) {
-	f.Add("\ta = 3\n\tb  c", "a = 5\nb c d ", uint8(7))
-	f.Add("重试三次 é", "重试五次", uint8(4))
-	f.Add("", " x ", uint8(0))
-	f.Fuzz(func(t *testing.T, a, b string, most uint8) {
-		if !utf8.ValidString(a) || !utf8.ValidString(b) {
-			t.Skip()
+func TestAnAnswerMarksWhatTheGateMatched(t *testing.T) {
+	for _, c := range []struct{ recorded, excerpt, want string }{
+		{"took 300 ms, then took 30", "took 30", "took 300 ms, then ⟦took 30⟧"},
+		{"not ready now, but ready now", "ready now", "not ready now, but ⟦ready now⟧"},
+		{"the “dock” is **shut** for a week", `"dock" is shut ... week`, "the ⟦“dock” is **shut⟧** for a ⟦week⟧"},
+		{`{"id": 5, "idle": 50}`, "idle=50", `{ "id": 5, ⟦"idle": 50⟧ }`},
+		{`{"a": {"n": 1}, "n": 1}`, "a.n=1", `{ "a": { ⟦"n": 1⟧ }, "n": 1 }`},
+		{`{"n": 443, "ports": [8, 80, 443]}`, "80, 443]", `{ "n": 443, "ports": [ 8, ⟦80⟧, ⟦443⟧ ] }`},
+		{`{"stdout": "one\ntwo\n", "stderr": "three four"}`, "two\nthree", `{ "stdout": "one ⟦two⟧ ", "stderr": "⟦three⟧ four" }`},
+		{`{"tide": "low"}`, "tide", `{ ⟦"tide": ⟧"low" }`},
+	} {
+		b := binding{Binding: &gate.Binding{Excerpt: c.excerpt}}
+		if got := bracketed(b.recorded(treeOf(c.recorded), new(result.Finder)).Spans); got != c.want {
+			t.Errorf("%q in %s: got %s", c.excerpt, c.recorded, got)
 		}
-		words, _ := quote.Diff(a, b)
-		for _, marked := range []spans{markWords(a, words, func(w quote.Word) bool { return w.Differs }), highlight(a, b, quote.Match{})} {
-			if joined(marked) != a {
-				t.Fatalf("%q became %q", a, joined(marked))
-			}
-			cut := joined(clip(marked, int(most)))
-			if !utf8.ValidString(cut) || len(cut) > int(most)+12 || !strings.Contains(a, strings.Trim(cut, "… ")) {
-				t.Fatalf("%q was cut to %q", a, cut)
-			}
-		}
-	})
+	}
+}
+
+func TestClippingKeepsEveryMark(t *testing.T) {
+	filler := diff.Span{Text: strings.Repeat("潮 ", 5000)}
+	got := bracketed(clip(spans{filler, {Text: "a", Marked: true}, filler, {Text: "b", Marked: true}, filler}, 1000))
+	if !strings.Contains(got, "⟦a⟧") || !strings.Contains(got, "⟦b⟧") || len(got) > 1000 || !utf8.ValidString(got) {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestAChartCountsEveryAnswerOnce(t *testing.T) {
