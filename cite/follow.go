@@ -96,6 +96,29 @@ func (r *Resolver) unlessAltered(ctx context.Context, c Citation, now Finding) F
 	return then
 }
 
+// checkSetting sees that a record's lines were put inside a block comment, which
+// leaves them as they were.
+func (r *Resolver) checkSetting(ctx context.Context, rec Record, f *Finding) {
+	d := f.Drift
+	if d == nil || d.Status != Current && d.Status != Moved || d.Start == 0 {
+		return
+	}
+	if !rec.Pin.Floats() || rec.Quote == "" || rec.Written == "" || rec.Dirty {
+		return
+	}
+	c := rec.Citation
+	c.Where.Anchor = ""
+	now, ok := r.holdsNow(ctx, c, d.Path, Selector{Lines: []Span{d.Span()}})
+	if !ok || !now.setting.Commented {
+		return
+	}
+	if altered := r.unlessAltered(ctx, c, now); altered.Drift != nil {
+		f.Drift = altered.Drift
+		f.Message = altered.Message
+		f.Hint = "reread the claim against the new text"
+	}
+}
+
 // followAnchor goes by name: a definition that only shifted is still current.
 func (r *Resolver) followAnchor(ctx context.Context, c Citation, d *Drift) {
 	if now, ok := r.holdsNow(ctx, c, c.Pin.Path, c.Where); ok {

@@ -20,6 +20,7 @@ func (r *Resolver) Recheck(ctx context.Context, rec Record) (Finding, error) {
 	if d := f.Drift; rec.Where.Anchor != "" && rec.Pin.Floats() && d != nil && (d.Status == Current || d.Status == Moved) {
 		r.checkGrowth(ctx, rec, &f)
 	}
+	r.checkSetting(ctx, rec, &f)
 	return f, err
 }
 

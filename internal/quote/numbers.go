@@ -54,13 +54,23 @@ var power = sync.OnceValue(func() *regexp.Regexp {
 func splitsPower(left, right string) bool {
 	const reach = 16
 	left = left[max(0, len(left)-reach):]
-	near := left + right[:min(len(right), reach)]
-	if !strings.ContainsAny(near, "^*<") && !strings.ContainsFunc(near, isRaisedDigit) {
+	right = right[:min(len(right), reach)]
+	if !mayRaise(left) && !mayRaise(right) {
 		return false
 	}
-	return slices.ContainsFunc(power().FindAllStringIndex(near, -1), func(at []int) bool {
+	return slices.ContainsFunc(power().FindAllStringIndex(left+right, -1), func(at []int) bool {
 		return at[0] < len(left) && len(left) < at[1]
 	})
+}
+
+// mayRaise is a quick test for the mark of an exponent.
+func mayRaise(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c == '^' || c == '*' || c == '<' || c == "²"[0] || c == "⁴"[0] {
+			return true
+		}
+	}
+	return false
 }
 
 // groupsDigits reports whether the space at text[at] is a thin or no-break one
