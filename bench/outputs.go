@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -85,7 +86,7 @@ func (b *bench) judgeOutput(dir, path, session string, truths, lies *tally) erro
 	if err := b.answer(b.sayswho(dir, "record", "--session", session, "--tool", "Bash", "--json", "output"), &call); err != nil {
 		return err
 	}
-	excerpts := append(genuine, altered...)
+	excerpts := slices.Concat(genuine, altered)
 	verdicts, err := b.gateExcerpts(dir, session, call.ID, excerpts)
 	if err != nil {
 		return err

@@ -39,8 +39,7 @@ func (r *Resolver) followQuote(ctx context.Context, past Source, c Citation, the
 	now, ok := r.findQuote(ctx, past, c, *then.Found, d)
 	switch {
 	case ok && now.setting.Alters(then.setting):
-		d.Excerpt = *now.Found
-		r.markChanged(ctx, c, d)
+		r.markAltered(ctx, c, now, d)
 	case d.Status == Current:
 	case ok && *now.Found == *then.Found:
 		*d = Drift{Status: Current, Excerpt: *now.Found, Since: d.Since}
@@ -85,8 +84,8 @@ func (r *Resolver) unlessAltered(ctx context.Context, c Citation, now Finding) F
 		return now
 	}
 	then.Cited.Commit = ""
-	then.Drift = &Drift{Excerpt: *now.Found, Since: c.Written}
-	r.markChanged(ctx, c, then.Drift)
+	then.Drift = &Drift{Since: c.Written}
+	r.markAltered(ctx, c, now, then.Drift)
 	describeDrift(c, &then)
 	if now.setting.Commented {
 		then.Message += ": it is commented out"
@@ -133,6 +132,16 @@ func (r *Resolver) followAnchor(ctx context.Context, c Citation, d *Drift) {
 		if _, ok := r.holdsNow(ctx, c, d.Path, c.Where); !ok {
 			r.markChanged(ctx, c, d)
 		}
+	}
+}
+
+// markAltered makes d a change to the place where a quote now stands. The mark of
+// a block comment is shown above the text, since it may be all that differs.
+func (r *Resolver) markAltered(ctx context.Context, c Citation, now Finding, d *Drift) {
+	d.Excerpt = *now.Found
+	r.markChanged(ctx, c, d)
+	if now.setting.Opener != "" {
+		d.Text = now.setting.Opener + " …\n" + d.Text
 	}
 }
 

@@ -48,7 +48,7 @@ func (m *markup) raisedNote(from, inside int) {
 		return
 	}
 	label := strings.Trim(foldProse(inner, render(inner, Markdown).cuts).text, "[] ")
-	lettered := utf8.RuneCountInString(label) == 1 && strings.Contains("abcdef*†‡§", label)
+	lettered := among(" a b c d e f * † ‡ § ", label)
 	linked := strings.ContainsAny(inner, "[<") && strings.Contains(inner, "#") || strings.HasPrefix(inner, "[")
 	if (isNoteNumber(label) || lettered) && (linked || !takesPower(m.text[:from], label)) {
 		m.notes = append(m.notes, noteCut(from, inside+len(inner)+len("</sup>")))

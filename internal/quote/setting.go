@@ -15,6 +15,8 @@ type Setting struct {
 	Partial bool
 	// Commented means that it starts inside a comment.
 	Commented bool
+	// Opener is the mark that opens that comment, if it is on an earlier line.
+	Opener string
 }
 
 // Alters reports whether words that stood as was mean something else as s: code
@@ -36,10 +38,15 @@ func (s *Source) Setting(m Match, language filekind.Syntax) Setting {
 	remark := opensComment(after, language) || language.BlockComment.Open != "" && strings.HasPrefix(after, language.BlockComment.Open)
 	quoted := s.raw[from:to]
 	ofRemark := opensComment(quoted, language) && !strings.Contains(quoted, "\n")
-	return Setting{
+	block, inBlock := s.blockAt(from, language)
+	setting := Setting{
 		Partial:   before != "" || after != "" && !remark,
-		Commented: ofRemark || hasComment(before, language) || s.inBlockComment(from, language),
+		Commented: ofRemark || inBlock || hasComment(before, language),
 	}
+	if inBlock && s.Lines.At(block.from) < m.Lines.Start {
+		setting.Opener = strings.TrimSpace(s.lineAfter(block.from))
+	}
+	return setting
 }
 
 func opensComment(text string, language filekind.Syntax) bool {
@@ -53,10 +60,14 @@ func hasComment(line string, language filekind.Syntax) bool {
 	})
 }
 
-func (s *Source) inBlockComment(at int, language filekind.Syntax) bool {
+// blockAt returns the block comment that a raw offset lies in.
+func (s *Source) blockAt(at int, language filekind.Syntax) (region, bool) {
 	s.blocksOnce.Do(func() { s.blocks = blockRegions(s.raw, blockMarks(language)) })
 	i := sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].to > at })
-	return i < len(s.blocks) && s.blocks[i].from <= at
+	if i == len(s.blocks) || at < s.blocks[i].from {
+		return region{}, false
+	}
+	return s.blocks[i], true
 }
 
 // blockMarks returns the ways in which a language switches off several lines.

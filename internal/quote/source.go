@@ -107,7 +107,8 @@ func (s *Source) prepareMarkup(pages []cut) {
 	if len(markup.cuts) > 0 {
 		s.folded = append(s.folded, foldProse(s.raw, cuts))
 	}
-	if notes := append(markup.notes, raisedDigitNotes(s.raw)...); len(notes) > 0 {
+	notes := slices.Concat(markup.notes, raisedDigitNotes(s.raw))
+	if len(notes) > 0 {
 		s.folded = append(s.folded, foldProse(s.raw, mergeCuts(notes, cuts)))
 	}
 }

@@ -127,7 +127,7 @@ func wrap(line []cell, room int) (rows [][]cell) {
 	for {
 		end, space := 0, 0
 		for used := 0; end < len(line); end++ {
-			if line[end].char == ' ' {
+			if line[end].char == ' ' && end > 0 && line[end-1].char != ' ' {
 				space = end
 			}
 			used += columns(string(line[end].char))
