@@ -86,11 +86,13 @@ func (d Diff) around(i, context int, byLine bool) (from, to int) {
 	if !byLine {
 		return from, to
 	}
-	// Lines that were only added or dropped are shown with the line on each side.
+	first, last := i, i
+	// What one side lacks is placed by the word before it, or at the start, after it.
 	if s := d.steps[i]; s.a.From == s.a.To || s.b.From == s.b.To {
-		return d.lineStart(from, max(from, i-1)), d.lineEnd(i+1, to)
+		first = max(from, i-1)
+		last = min(to-1, max(i, 1))
 	}
-	return d.lineStart(from, i), d.lineEnd(i+1, to)
+	return d.lineStart(from, first), d.lineEnd(last+1, to)
 }
 
 // lineStart returns the last step in [from, i] that opens a line, or from.
