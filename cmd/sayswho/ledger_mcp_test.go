@@ -228,13 +228,30 @@ func TestMCPCitesAsTheCommandLineDoes(t *testing.T) {
 	c.refused("ground", `{"statement":"s","observation":{"path":"page.json","role":"button","name":"Refund"}}`, `has no button "Refund"`)
 }
 
-func TestMCPAnswersWhatCameBeforeABadRequest(t *testing.T) {
+func TestMCPAnswersAMalformedLineAndGoesOn(t *testing.T) {
 	t.Parallel()
-	for _, bad := range []string{"not JSON\n", `{"x":"` + strings.Repeat("x", 17<<20) + "\"}\n"} {
-		cmd := newLedgerDir(t).command("sayswho", "mcp")
-		cmd.Stdin = strings.NewReader(pipedGround + bad)
-		if out, err := cmd.CombinedOutput(); err == nil || !bytes.Contains(out, []byte("CLM-0001")) || !bytes.Contains(out, []byte("JSON-RPC within the limit of 16 MiB")) {
-			t.Errorf("%v: %s", err, out)
+	bad := [][2]string{
+		{"not JSON", `"id":null,"error":{"code":-32700`},
+		{`{"jsonrpc":"2.0","id":7,`, `"id":null,"error":{"code":-32700`},
+		{`{"id":"a","method":"ping"}`, `"id":"a","error":{"code":-32600`},
+		{"[]", `"id":null,"error":{"code":-32600`},
+		{"null", `"id":null,"error":{"code":-32600`},
+		{`{"x":"` + strings.Repeat("x", 17<<20) + `"}`, "over the limit of 16 MiB"},
+	}
+	var in strings.Builder
+	for _, c := range bad {
+		in.WriteString(c[0] + "\r\n\n")
+	}
+	cmd := newLedgerDir(t).command("sayswho", "mcp")
+	cmd.Stdin = strings.NewReader(in.String() + strings.TrimSpace(pipedGround))
+	out, err := cmd.Output()
+	answers := strings.Split(strings.TrimSpace(string(out)), "\n")
+	if err != nil || len(answers) != len(bad)+2 || !bytes.Contains(out, []byte("CLM-0001")) {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for i, c := range bad {
+		if !strings.Contains(answers[i], c[1]) || !json.Valid([]byte(answers[i])) {
+			t.Errorf("answer %d is %s, want %s in it", i, answers[i], c[1])
 		}
 	}
 }

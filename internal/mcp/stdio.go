@@ -1,9 +1,8 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -21,17 +20,13 @@ type stdio struct {
 	out io.Writer
 }
 
-// maxRequest is the most bytes of one request.
-const maxRequest = 16 << 20
-
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
-
 func (t stdio) Connect(ctx context.Context) (sdk.Connection, error) {
 	// PowerShell starts what it pipes with a byte order mark.
 	in := transform.NewReader(t.in, unicode.BOMOverride(transform.Nop))
-	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{t.out}, MaxLineLength: maxRequest}).Connect(ctx)
+	out := &sharedWriter{w: t.out}
+	lines := &screen{in: bufio.NewReader(in), out: out}
+	// The screen keeps the limit, so the SDK's must not come first.
+	conn, err := (&sdk.IOTransport{Reader: io.NopCloser(lines), Writer: out, MaxLineLength: 2 * maxRequest}).Connect(ctx)
 	return &patient{Connection: conn, waiting: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}, err
 }
 
@@ -52,9 +47,6 @@ func (c *patient) Read(ctx context.Context) (jsonrpc.Message, error) {
 		c.mu.Lock()
 		c.waiting[request.ID] = true
 		c.mu.Unlock()
-	}
-	if err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
-		err = fmt.Errorf("a request must be JSON-RPC within the limit of %d MiB: %w", maxRequest>>20, err)
 	}
 	for err != nil && c.owes() {
 		select {
