@@ -2,10 +2,7 @@ package agent
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -16,29 +13,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
-var receiptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`sayswho: (inv_[0-9a-z]+) records .*`) })
-
-// receiptIDs returns the ids of the last receipts in a text, each once.
-func receiptIDs(text string) (ids []string) {
-	const opening, most = "sayswho: inv_", 64
-	for len(ids) < most {
-		at := strings.LastIndex(text, opening)
-		if at < 0 {
-			break
-		}
-		if m := receiptPattern().FindStringSubmatch(text[at:min(len(text), at+64)]); m != nil && !slices.Contains(ids, m[1]) {
-			ids = append(ids, m[1])
-		}
-		text = text[:at]
-	}
-	slices.Reverse(ids)
-	return ids
-}
-
 // adopt gives a session the calls whose receipts are in a result, as the proxy and
 // run leave them, and returns those that it then has.
 func adopt(ctx context.Context, g *gatekeeper.Gate, session, shown string) (adopted []gate.Invocation, err error) {
-	for _, id := range receiptIDs(shown) {
+	for _, id := range result.ReceiptIDs(shown) {
 		ours, err := g.Adopt(ctx, id, session)
 		if err != nil {
 			return nil, err
@@ -81,7 +59,7 @@ func covers(adopted []gate.Invocation, tool, shown string) bool {
 			recorded[strings.TrimSpace(line)] = true
 		}
 	}
-	for line := range strings.Lines(receiptPattern().ReplaceAllString(result.Printable(shown), "")) {
+	for line := range strings.Lines(result.WithoutReceipts(result.Printable(shown))) {
 		if !recorded[strings.TrimSpace(line)] {
 			return false
 		}

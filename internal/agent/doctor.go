@@ -21,6 +21,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/api"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // Status is how a check came out.
@@ -161,7 +162,7 @@ func tryHook(self func(string) *exec.Cmd) error {
 		return string(bytes.TrimSpace(out))
 	}
 	reply := send(`"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":"the request timed out after 30000ms"`)
-	ids := receiptIDs(reply)
+	ids := result.ReceiptIDs(reply)
 	if len(ids) == 0 {
 		return errors.New("a call got no receipt: " + reply)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -16,7 +17,7 @@ import (
 //
 //	sayswho: inv_k3f9x2ab records query_logs `order-service`; citable as `$.logs[0]` to `$.logs[11]`.
 func receipt(v gate.Invocation) string {
-	line := "sayswho: " + v.ID + " records " + brief(v.Tool)
+	line := result.ReceiptOpening + v.ID + " records " + brief(v.Tool)
 	if args := gist(v.Arguments); args != "" {
 		line += " `" + args + "`"
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/evidence"
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // A Format is a kind of input.
@@ -35,6 +36,7 @@ type Options struct {
 
 // Read parses text, which has LF line ends.
 func Read(text string, opts Options) (*page.Page, error) {
+	text = result.WithoutReceipts(text)
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("it is empty")
 	}

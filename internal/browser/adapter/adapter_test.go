@@ -239,3 +239,38 @@ func FuzzNested(f *testing.F) {
 func FuzzHTML(f *testing.F) {
 	fuzz(f, "html", `<script type="application/ld+json">{"@graph":[{"Pay":[1,{"b":"Pay"}]}]}</script><p id=a itemscope itemref=a><a itemprop="b c" href=Pay>d</a><label>e<input value=f></label>`)
 }
+
+func TestAPlaywrightElementNamedByItsChildren(t *testing.T) {
+	const playwright = `- link [ref=e3]:
+  - /url: https://a.test/docs
+  - img "Book" [ref=e4]
+  - strong [ref=e5]: Read the docs
+- button [ref=e6]:
+  - generic [ref=e7]: Save
+- button [ref=e8]
+`
+	const devTools = `uid=1_0 RootWebArea
+  uid=1_1 link "Book Read the docs" url="https://a.test/docs"
+    uid=1_2 image "Book"
+    uid=1_3 StaticText "Read the docs"
+  uid=1_4 button "Save"
+  uid=1_5 button
+`
+	got, want := mustRecord(t, playwright).CandidateLocators, mustRecord(t, devTools).CandidateLocators
+	if !slices.Equal(got, want) {
+		t.Errorf("Playwright gives\n%+v\nand DevTools\n%+v", got, want)
+	}
+}
+
+func TestAReceiptIsNoPartOfThePage(t *testing.T) {
+	const receipt = "sayswho: inv_k3f9x2ab records take_snapshot `{\"verbose\":true}`; citable as `$`."
+	for _, snapshot := range []string{"uid=1_0 RootWebArea\n  uid=1_1 button \"Pay\"", `- button "Pay"`} {
+		want := mustRecord(t, snapshot).CandidateLocators
+		blocks := `[{"type":"text","text":` + quoted(snapshot) + `},{"type":"text","text":` + quoted(receipt) + `}]`
+		for _, text := range []string{snapshot + "\n" + receipt + "\n", snapshot + receipt, blocks} {
+			if got := mustRecord(t, text).CandidateLocators; !slices.Equal(got, want) {
+				t.Errorf("%s gives %+v, want %+v", text, got, want)
+			}
+		}
+	}
+}

@@ -53,6 +53,7 @@ func snapshot(tool, text string, firstLine int) (*page.Page, error) {
 			return nil, lineError(number, err)
 		}
 	}
+	p.Root.NameByContent()
 	return p, nil
 }
 

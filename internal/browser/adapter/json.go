@@ -146,7 +146,11 @@ func nested(tool string, roots []treeNode) (*page.Page, error) {
 	if root := roots[0]; strings.EqualFold(string(root.Role), "RootWebArea") || strings.EqualFold(string(root.Role), "WebArea") {
 		p.URL, p.Title = string(root.URL), string(root.Name)
 	}
-	return p, addNested(p.Root, roots, new(page.Budget), 1)
+	err := addNested(p.Root, roots, new(page.Budget), 1)
+	if tool == "playwright" {
+		p.Root.NameByContent()
+	}
+	return p, err
 }
 
 func addNested(parent *page.Node, nodes []treeNode, budget *page.Budget, depth int) error {

@@ -21,7 +21,9 @@ const (
 	wholeRoles = " button link heading status alert log timer tooltip term definition tab option menuitem checkbox radio switch "
 	// Their name may be made of their content, the values of fields included.
 	namedByContent = wholeRoles + "row cell gridcell columnheader rowheader treeitem menuitemcheckbox menuitemradio generic "
-	entryRoles     = " textbox searchbox spinbutton combobox "
+	// With no other name, their content is their name.
+	selfNamingRoles = " button link heading tab option menuitem menuitemcheckbox menuitemradio checkbox radio switch columnheader rowheader cell gridcell "
+	entryRoles      = " textbox searchbox spinbutton combobox "
 	// Of interest even with no name and no text.
 	widgetRoles = entryRoles + "button link checkbox radio switch slider tab tabpanel option listbox menu menuitem dialog alertdialog status alert search progressbar "
 )
@@ -240,6 +242,17 @@ func optionsIn(n *Node, options []*Node) []*Node {
 		}
 	}
 	return options
+}
+
+// NameByContent gives each nameless link, button or the like in n the name that a
+// browser makes of its content. Playwright leaves out a name that the children show.
+func (n *Node) NameByContent() {
+	for _, child := range n.Children {
+		child.NameByContent()
+	}
+	if n.Name == "" && among(n.Role, selfNamingRoles) {
+		n.Name = fold(textIn(n))
+	}
 }
 
 func isBox(n *Node) bool { return n.Role != TextRole }
