@@ -35,7 +35,7 @@ type Record struct {
 // A Search selects the lines of the project that match a pattern. That none
 // does is evidence too.
 type Search struct {
-	// Pattern is a POSIX extended regular expression.
+	// Pattern is a regular expression in RE2 syntax, in which \< and \> are edges of words.
 	Pattern    string
 	IgnoreCase bool
 	// Scope lists files and folders. If it is empty, the whole project is searched.

@@ -37,6 +37,7 @@ one, --locator and --summary describe evidence that cannot be checked.`,
 		if err != nil {
 			return err
 		}
+		c.warn(item.Warning())
 		return answer(c, item, func(out render.Ledger, item *catalog.Evidence) { out.Evidence(item, catalog.Check{}) })
 	})))
 }

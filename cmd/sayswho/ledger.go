@@ -142,7 +142,14 @@ func (c ledgerCall) written(d *catalog.Detail, err error) error {
 	if err != nil {
 		return err
 	}
+	c.warn(d.Warning())
 	return answer(c, d, render.Ledger.Detail)
+}
+
+func (c ledgerCall) warn(warning string) {
+	if warning != "" {
+		render.Complaint(c.stderr, "warning: "+warning, "")
+	}
 }
 
 // readDash puts standard input in the place of the text that is given as "-".

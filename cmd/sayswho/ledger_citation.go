@@ -80,7 +80,7 @@ type citationFlags struct {
 func (f *citationFlags) register(cmd *cobra.Command) {
 	f.place.register(cmd, "", "a file to cite")
 	flags := cmd.Flags()
-	flags.StringVar(&f.search.Pattern, "search", "", "cite the lines that match a POSIX extended `REGEXP`; none is evidence of absence")
+	flags.StringVar(&f.search.Pattern, "search", "", "cite the lines that match a `REGEXP` in RE2 syntax; none is evidence of absence")
 	flags.StringArrayVar(&f.search.Scope, "scope", nil, "search only this `PATH`; may be repeated")
 	flags.BoolVarP(&f.search.IgnoreCase, "case-insensitive", "i", false, "search in any case")
 	flags.IntVar(&f.hits, "hits", 0, "refuse unless the search finds `N` lines")

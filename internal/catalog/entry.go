@@ -188,7 +188,7 @@ type Lines struct {
 	Unknown jsontext.Value `json:",embed"`
 }
 
-// A Search cites the lines that match a POSIX extended regular expression.
+// A Search cites the lines that match a regular expression in RE2 syntax.
 type Search struct {
 	Pattern    string   `json:"pattern"`
 	IgnoreCase bool     `json:"case_insensitive,omitzero"`

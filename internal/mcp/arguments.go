@@ -83,7 +83,7 @@ func (f *fileAnchor) citation(c *call) *catalog.Citation {
 }
 
 type search struct {
-	Pattern    string   `json:"pattern" jsonschema:"A POSIX extended regular expression."`
+	Pattern    string   `json:"pattern" jsonschema:"A regular expression in RE2 syntax, matched against each line."`
 	IgnoreCase bool     `json:"case_insensitive,omitzero"`
 	Scope      []string `json:"scope,omitzero" jsonschema:"Files and folders to search. By default, the whole project."`
 	Hits       *int     `json:"hits,omitzero" jsonschema:"How many lines you expect to match. 0 is evidence of absence."`

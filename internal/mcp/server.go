@@ -100,6 +100,9 @@ func add[A arguments, R any](s *server, name string, mode access, description st
 		if err != nil {
 			return refusal(err), nil
 		}
+		if doubtful, ok := any(result).(interface{ Warning() string }); ok && mode == writes {
+			c.warning = doubtful.Warning()
+		}
 		text, err := json.Marshal(result, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		content := []sdk.Content{&sdk.TextContent{Text: string(text)}}
 		if c.warning != "" {

@@ -33,7 +33,7 @@ func (w whole) Select(ctx context.Context, where cite.Selector) ([]cite.Passage,
 	if search.IgnoreCase {
 		flags = "(?mi)"
 	}
-	// GNU grep's word edges are the only common syntax that Go would misread.
+	// RE2 would take GNU grep's word edges for angle brackets.
 	pattern, err := regexp.Compile(flags + strings.NewReplacer(`\\`, `\\`, `\<`, `\b`, `\>`, `\b`).Replace(search.Pattern))
 	if err != nil {
 		return nil, &cite.Fault{Reason: cite.Malformed, Message: fmt.Sprintf("%q is not a pattern: %v", search.Pattern, strings.Replace(err.Error(), flags, "", 1))}
