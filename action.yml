@@ -1,5 +1,5 @@
 name: sayswho
-description: Check the quotes and file:line references in Markdown, and annotate those that do not hold.
+description: Check the quotes and file:line references in Markdown, and annotate and list those that do not hold.
 branding:
   icon: check-circle
   color: blue

@@ -9,6 +9,8 @@ type Finding struct {
 	File   string `json:"file,omitzero"`
 	Line   int    `json:"line,omitzero"`
 	Column int    `json:"column,omitzero"`
+	// EndColumn is the first column of that line after the citation, or 0 if it is not known.
+	EndColumn int `json:"-"`
 
 	Basis   Basis    `json:"basis"`
 	Cited   Location `json:"cited"`

@@ -93,7 +93,8 @@ func (j *job) ends(want int, inputs ...string) (log string) {
 			j.Fatalf("a step must be bash with no expression in it, where there is Go: %+v", step)
 		default:
 			p := j.with("GITHUB_ACTION_PATH="+j.action, "GITHUB_WORKSPACE="+j.dir, "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
-				"RUNNER_TEMP="+j.runner.dir, "GITHUB_OUTPUT="+j.runner.path("output"), "GITHUB_PATH="+j.runner.path("path"))
+				"RUNNER_TEMP="+j.runner.dir, "GITHUB_OUTPUT="+j.runner.path("output"), "GITHUB_PATH="+j.runner.path("path"),
+				"GITHUB_STEP_SUMMARY="+j.runner.path("summary"))
 			for name, value := range step.Env {
 				p = p.with(name + "=" + j.expand(value))
 			}
@@ -182,6 +183,7 @@ func TestActionReportsOnlyThePullRequest(t *testing.T) {
 		checkout(origin, "refs/pull/1/merge", event), checkout(origin, "refs/pull/1/head", event), checkout(origin, "refs/pull/1/merge", queue),
 	} {
 		annotated(t, j.ends(1), "error new.md", "error quote.md")
+		contains(t, j.runner.read("summary"), "<code>new.md:4</code>")
 		if status := j.git("status", "--porcelain"); status != "" {
 			t.Errorf("the action wrote in the workspace:\n%s", status)
 		}

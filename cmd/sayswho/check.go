@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -161,9 +163,38 @@ func (c *checkFlags) print(p *project.Project, report *check.Report) error {
 		fmt.Fprintf(c.stderr, "would rewrite %s\n", wording.Count(len(report.Rewrites), "document"))
 		return render.Diff(c.stdout, report.Rewrites, prefix, style)
 	case c.format.value == "github":
+		c.writeStepSummary(report, prefix)
 		return render.GitHub(c.stdout, report, c.opts.Strict, prefix)
 	case c.format.value == "sarif":
-		return render.SARIF(c.stdout, report, c.opts.Strict, prefix, programVersion())
+		read := func(file string) ([]byte, bool) { return c.document(p, file) }
+		return render.SARIF(c.stdout, report, render.SARIFOptions{Strict: c.opts.Strict, Prefix: prefix, Version: programVersion(), Read: read})
 	}
 	return render.Text(c.stdout, report, style)
+}
+
+// document returns the bytes of a file that was checked.
+func (c *checkFlags) document(p *project.Project, file string) ([]byte, bool) {
+	for _, draft := range c.opts.Drafts {
+		if draft.Name == file {
+			return draft.Content, true
+		}
+	}
+	raw, err := os.ReadFile(filepath.Join(p.Root(), filepath.FromSlash(file)))
+	return raw, err == nil
+}
+
+// writeStepSummary adds to the summary of a step of GitHub Actions, if this is one.
+// The check's own result stands even if that fails.
+func (c *checkFlags) writeStepSummary(report *check.Report, prefix string) {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+	if err == nil {
+		err = errors.Join(render.StepSummary(file, report, c.opts.Strict, prefix), file.Close())
+	}
+	if err != nil {
+		render.Complaint(c.stderr, "warning: cannot write the step summary: "+err.Error(), "")
+	}
 }

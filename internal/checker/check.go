@@ -146,6 +146,7 @@ func (r *run) collect(report *check.Report, docs []*document) {
 			}
 			for f := range r.graded(it.Item) {
 				f.File, f.Line, f.Column = doc.Path, it.Line, it.Column
+				f.EndColumn = it.EndColumn
 				level.Count(s, &f, r.opts)
 				report.Findings = append(report.Findings, f)
 			}

@@ -67,6 +67,8 @@ type Citation struct {
 	Beside []Words
 	// Line and Column are where the attribution or reference starts.
 	Line, Column int
+	// EndColumn is the first column of that line after it.
+	EndColumn int
 	// Accepted is the fingerprint in a sayswho:ok comment after the citation.
 	// AcceptedAt is that comment, or else the empty place where one would go.
 	Accepted   string

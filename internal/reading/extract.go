@@ -184,6 +184,8 @@ func (x *extractor) number() {
 		}
 		column, at = column+utf8.RuneCountInString(passed), c.At.From
 		c.Line, c.Column = line, column
+		spelled, _, _ := strings.Cut(c.At.In(x.text), "\n")
+		c.EndColumn = column + utf8.RuneCountInString(spelled)
 	}
 }
 

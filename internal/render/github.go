@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"html"
 	"io"
 	"strings"
 
@@ -63,19 +64,80 @@ func annotations(report *check.Report, strict bool) []annotation {
 }
 
 // GitHub writes findings as the workflow commands of GitHub Actions. prefix is
-// the root's path in its repository.
+// the root's path in its repository. Each message starts with its place, since
+// GitHub keeps only ten annotations of a level, and its log shows no properties.
 func GitHub(w io.Writer, report *check.Report, strict bool, prefix string) error {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	commands := map[cite.Level]string{cite.Info: "notice", cite.Warning: "warning", cite.Error: "error"}
 	p := printer{Writer: bufio.NewWriter(w)}
 	for _, a := range annotations(report, strict) {
+		message := placeIn(prefix+a.File, a.Line) + ": " + a.text
 		fmt.Fprintf(p, "::%s file=%s,line=%d,col=%d,title=sayswho %s::%s\n",
-			commands[a.level], property.Replace(prefix+a.File), a.Line, a.Column, a.Code(), data.Replace(a.text))
+			commands[a.level], property.Replace(prefix+a.File), a.Line, a.Column, a.Code(), data.Replace(message))
 	}
 	for _, problem := range report.Problems {
-		fmt.Fprintf(p, "::error file=%s,line=%d,title=sayswho::%s\n", property.Replace(prefix+problem.File), max(problem.Line, 1), data.Replace(problem.Message))
+		message := placeIn(prefix+problem.File, problem.Line) + ": " + problem.Message
+		fmt.Fprintf(p, "::error file=%s,line=%d,title=sayswho::%s\n",
+			property.Replace(prefix+problem.File), max(problem.Line, 1), data.Replace(message))
 	}
 	p.summary(report)
 	return p.Flush()
+}
+
+func placeIn(file string, line int) string { return fmt.Sprintf("%s:%d", file, max(line, 1)) }
+
+// StepSummary writes the totals and the findings, gravest first, as the Markdown
+// that GitHub shows on the page of a run. prefix is as for GitHub.
+func StepSummary(w io.Writer, report *check.Report, strict bool, prefix string) error {
+	const room = 900 << 10 // GitHub drops a summary that is over 1 MiB
+
+	var rows []string
+	row := func(level cite.Level, place, code, text string) {
+		rows = append(rows, fmt.Sprintf("<tr><td>%s</td><td><code>%s</code></td><td><code>%s</code></td><td><pre>%s</pre></td></tr>\n",
+			level, inHTML(place), code, inHTML(text)))
+	}
+	for _, problem := range report.Problems {
+		row(cite.Error, placeIn(prefix+problem.File, problem.Line), "unreadable_input", problem.Message)
+	}
+	list := annotations(report, strict)
+	for _, level := range []cite.Level{cite.Error, cite.Warning, cite.Info} {
+		for _, a := range list {
+			if a.level == level {
+				row(level, placeIn(prefix+a.File, a.Line), a.Code(), a.text)
+			}
+		}
+	}
+
+	var totals strings.Builder
+	p := printer{Writer: bufio.NewWriter(&totals)}
+	p.summary(report)
+	if err := p.Flush(); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "## sayswho\n\n<pre>%s</pre>\n\n", inHTML(strings.TrimSpace(totals.String())))
+	if len(rows) == 0 {
+		return out.Flush()
+	}
+	out.WriteString("<table>\n<tr><th>Level</th><th>Place</th><th>Code</th><th>Finding</th></tr>\n")
+	for size := 0; len(rows) > 0 && size+len(rows[0]) <= room; rows = rows[1:] {
+		out.WriteString(rows[0])
+		size += len(rows[0])
+	}
+	out.WriteString("</table>\n\n")
+	if len(rows) > 0 {
+		fmt.Fprintf(out, "The log has %s more.\n\n", wording.Count(len(rows), "finding"))
+	}
+	return out.Flush()
+}
+
+// inHTML keeps a text from being read as markup. It stays on one line, since a
+// blank one would end the HTML and let Markdown in.
+func inHTML(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = html.EscapeString(Safe(line))
+	}
+	return strings.Join(lines, "<br>")
 }
