@@ -64,6 +64,9 @@ type Summary struct {
 	Errors     int `json:"errors"`
 	Warnings   int `json:"warnings"`
 	Documents  int `json:"documents"`
+	// Dated counts the documents with citations that describe the past, and so were
+	// judged as they were written.
+	Dated int `json:"dated,omitzero"`
 	// Ignored counts the citations left out by a comment, and Unaffected those
 	// left out by Since.
 	Ignored    int `json:"ignored,omitzero"`

@@ -87,6 +87,9 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 func (r *run) judgeAndPlan(ctx context.Context, docs []*document, fallback git.ID) (err error) {
 	r.findings, err = r.Documents(ctx, judged(docs), judge.Options{Fallback: fallback, Progress: r.opts.Progress})
 	parallel.Each(ctx, len(docs), func(i int) {
+		if docs[i].Dated {
+			return
+		}
 		for n := range docs[i].items {
 			r.planFix(ctx, &docs[i].items[n])
 		}
@@ -127,6 +130,9 @@ func (r *run) collect(report *check.Report, docs []*document) {
 	for _, doc := range docs {
 		if !doc.skipped {
 			s.Documents++
+		}
+		if doc.Dated {
+			s.Dated++
 		}
 		report.Notes = append(report.Notes, doc.notes...)
 		for _, p := range doc.problems {

@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/cache"
+	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
@@ -33,6 +34,15 @@ type document struct {
 }
 
 func newDocument(path string) *document { return &document{Document: judge.Document{Path: path}} }
+
+// seemsDated goes by the document's own text, and its path within the project.
+func (d *document) seemsDated() bool {
+	name := d.Path
+	if filepath.IsAbs(name) {
+		name = filepath.Base(name)
+	}
+	return dated.Is(name, d.Text)
+}
 
 // An item is a citation, and what the check does about it.
 type item struct {
@@ -111,6 +121,8 @@ func (r *loader) load(doc *document) {
 	}
 	if len(citations) > 0 {
 		r.declare(doc)
+		doc.Dated = r.config.IsDated(doc.Path, doc.seemsDated)
+		doc.Describes = dated.Commit(doc.Text)
 	}
 }
 

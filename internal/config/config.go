@@ -30,6 +30,12 @@ const Name = "sayswho.toml"
 type Config struct {
 	// Exclude has patterns for documents that are not checked.
 	Exclude []string `toml:"exclude"`
+	// Include has patterns for more files to check, besides those that are by default.
+	Include []string `toml:"include"`
+	// Dated has patterns for documents that describe the past, and Living for those that
+	// do not, whatever else says so.
+	Dated  []string `toml:"dated"`
+	Living []string `toml:"living"`
 	// FailOn is the least level that fails a check.
 	FailOn cite.Level `toml:"fail_on"`
 	// Captures is the folder, under the root, that captures are stored in.
@@ -95,8 +101,10 @@ func parse(root string, raw []byte) (Config, error) {
 	for _, identity := range slices.Sorted(maps.Keys(written)) {
 		c.Sources[spelling.Identity(identity)] = Locate(root, slashed(written[identity]))
 	}
-	for i, pattern := range c.Exclude {
-		c.Exclude[i] = strings.TrimPrefix(slashed(pattern), "./")
+	for _, list := range c.patterns() {
+		for i, pattern := range list.patterns {
+			list.patterns[i] = strings.TrimPrefix(slashed(pattern), "./")
+		}
 	}
 	c.Captures = path.Clean(slashed(c.Captures))
 	if cause := c.fault(); cause != "" {
@@ -112,7 +120,7 @@ const backslashHint = `a backslash in "double quotes" starts an escape, so put a
 // strayEscape finds a backslash that made a valid escape by chance, as in
 // "C:\temp" and "\bkey". The value would match nothing, and say nothing.
 func (c *Config) strayEscape() string {
-	paths := slices.Concat(c.Exclude, slices.Sorted(maps.Values(c.Sources)), []string{c.Captures, c.Browser.Program, c.Browser.Decisions})
+	paths := slices.Concat(c.Exclude, c.Include, c.Dated, c.Living, slices.Sorted(maps.Values(c.Sources)), []string{c.Captures, c.Browser.Program, c.Browser.Decisions})
 	for _, name := range paths {
 		if strings.ContainsFunc(name, unicode.IsControl) {
 			return fmt.Sprintf("%q has a control character; %s", name, backslashHint)
@@ -152,9 +160,11 @@ func (c *Config) fault() string {
 	if !fs.ValidPath(c.Captures) {
 		return fmt.Sprintf("captures is %q; it must be a folder under the root", c.Captures)
 	}
-	for _, pattern := range c.Exclude {
-		if !doublestar.ValidatePattern(pattern) || strings.HasPrefix(pattern, "!") {
-			return fmt.Sprintf("%q in exclude is not a pattern", pattern)
+	for _, list := range c.patterns() {
+		for _, pattern := range list.patterns {
+			if !doublestar.ValidatePattern(pattern) || strings.HasPrefix(pattern, "!") {
+				return fmt.Sprintf("%q in %s is not a pattern", pattern, list.key)
+			}
 		}
 	}
 	var err error

@@ -22,10 +22,31 @@ func Locate(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// Excludes reports whether a document is excluded. As in .gitignore, a pattern
+// A patternList is the value of one of the keys that pick files.
+type patternList struct {
+	key      string
+	patterns []string
+}
+
+func (c *Config) patterns() []patternList {
+	return []patternList{{"exclude", c.Exclude}, {"include", c.Include}, {"dated", c.Dated}, {"living", c.Living}}
+}
+
+// Excludes reports whether a document is excluded.
+func (c *Config) Excludes(name string) bool { return fits(c.Exclude, name) }
+
+// Includes reports whether a file is checked whatever its kind.
+func (c *Config) Includes(name string) bool { return fits(c.Include, name) }
+
+// IsDated reports whether a document describes the past. seems is asked unless the settings say.
+func (c *Config) IsDated(name string, seems func() bool) bool {
+	return !fits(c.Living, name) && (fits(c.Dated, name) || seems())
+}
+
+// fits reports whether any of some patterns fits a path. As in .gitignore, a pattern
 // without a slash fits at any depth, and one that fits a folder fits all in it.
-func (c *Config) Excludes(name string) bool {
-	for _, pattern := range c.Exclude {
+func fits(patterns []string, name string) bool {
+	for _, pattern := range patterns {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}

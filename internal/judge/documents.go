@@ -38,8 +38,9 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	each("checking quotes", func(it *Item) {
 		j.place(ctx, it)
 		if it.stage != dropped && (it.Form != reading.Reference || !it.Pin.Floats()) {
-			j.resolve(ctx, it, j.resolveReference)
+			j.resolveInDocument(ctx, it)
 		}
+		it.decided = j.holdsAtDeclaredCommit(ctx, it)
 	})
 	items = slices.DeleteFunc(items, (*Item).settled)
 	if err := j.date(ctx, docs, items, opts); err != nil {
@@ -56,7 +57,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	})
 	j.placeRemoved(ctx, docs)
 	each("following references", func(it *Item) {
-		j.resolve(ctx, it, j.resolveReference)
+		j.resolveInDocument(ctx, it)
 		j.stayIfStillNamed(ctx, it)
 	})
 	for _, doc := range docs {
@@ -100,7 +101,7 @@ func (j *Judge) stayIfStillNamed(ctx context.Context, it *Item) {
 
 // settled reports whether history could add nothing to an item's verdict.
 func (it *Item) settled() bool {
-	if it.stage == dropped || it.stage == elsewhere || !it.Pin.Floats() {
+	if it.decided || it.stage == dropped || it.stage == elsewhere || !it.Pin.Floats() {
 		return true
 	}
 	if len(it.Findings) == 0 || slices.ContainsFunc(it.Compared, func(f cite.Finding) bool { return !f.Settled() }) {

@@ -26,11 +26,14 @@ type Judge struct {
 	Resolver *cite.Resolver
 
 	outlines outlines
+	// unfollowing is a judge of the same files that says only whether a citation held.
+	unfollowing *Judge
 }
 
 // New returns a judge over a project's files.
 func New(files *source.Project) *Judge {
-	return &Judge{Project: files, Resolver: cite.NewResolver(files.Open)}
+	unfollowing := &Judge{Project: files, Resolver: cite.NewResolver(files.OpenUnfollowed)}
+	return &Judge{Project: files, Resolver: cite.NewResolver(files.Open), unfollowing: unfollowing}
 }
 
 // A Document is a text that cites.
@@ -39,7 +42,10 @@ type Document struct {
 	Path, Text string
 	// Declared is the source that it names for all its quotes, if it names one.
 	Declared *Declared
-	Items    []Item
+	// Dated is set if it describes the past, and Describes if it names the commit.
+	Dated     bool
+	Describes string
+	Items     []Item
 }
 
 // Cites gives a document an item for each of its citations.
@@ -94,6 +100,8 @@ type Item struct {
 	stage  stage
 	// later marks a file that was added after the citation was written.
 	later bool
+	// decided marks an item that holds at the commit which its document describes.
+	decided bool
 }
 
 // All yields each finding on an item, with the words that it is about.

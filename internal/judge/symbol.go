@@ -21,7 +21,7 @@ type outlines = memo.Map[cite.Pin, *anchor.Outline]
 // elsewhere in its file. Such a reference looks wrong from the start, so
 // following its lines would only keep it wrong.
 func (j *Judge) checkSymbol(ctx context.Context, it *Item, c cite.Citation, f *cite.Finding) {
-	if it.Symbol == "" || it.Accepted != "" || len(it.Lines) != 1 || filekind.Of(c.Pin.Path).IsMarkdown() {
+	if it.Symbol == "" || it.Doc.Dated || it.Accepted != "" || len(it.Lines) != 1 || filekind.Of(c.Pin.Path).IsMarkdown() {
 		return
 	}
 	then := c.Pin

@@ -66,7 +66,10 @@ func (p *Project) Refs(ctx context.Context, path string, where cite.Selector) (*
 	if err != nil {
 		return nil, err
 	}
-	report, err := p.Check(ctx, check.Options{})
+	// Only a citation that is followed can be found where its text is now.
+	living := *p
+	living.config.Living = []string{"**"}
+	report, err := living.Check(ctx, check.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -211,6 +211,15 @@ func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 	return f.as(pin.Kind), nil
 }
 
+// OpenUnfollowed is Open, but the resolver does not follow what it opens to the working tree.
+func (p *Project) OpenUnfollowed(ctx context.Context, pin cite.Pin) (cite.Source, error) {
+	opened, err := p.Open(ctx, pin)
+	if past, ok := opened.(*pastFile); ok {
+		return past.Text, nil
+	}
+	return opened, err
+}
+
 // errEscapes is the cause for a path that is refused unread.
 var errEscapes = errors.New("it is outside the project")
 

@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // wide stands in the cache for an answer that depends on other files too.
@@ -117,4 +119,25 @@ func (p *Project) treeState(ctx context.Context, q question) string {
 		return fmt.Sprintf("%s %s %x", p.Prefix, head.ID, h.Sum(nil)), nil
 	})
 	return state
+}
+
+// HadLines reports whether a file had the one range of Lines that c cites, at the commit at
+// which c was Written. That never changes, so a repeat check reads no old file for it.
+func (p *Project) HadLines(ctx context.Context, c cite.Citation) bool {
+	key := []string{"lines", c.Written, p.Prefix + c.Pin.Path}
+	kept, ok := p.Cache(ctx).Get(key...)
+	count, err := strconv.Atoi(kept)
+	if !ok || err != nil {
+		tree, err := p.commitTree(ctx, cite.Pin{Commit: c.Written})
+		if err != nil {
+			return false
+		}
+		f, err := tree.peek(ctx, c.Pin.Path)
+		if err != nil {
+			return false
+		}
+		count = lines.NewTable(f.text).Count()
+		p.Cache(ctx).Put(strconv.Itoa(count), key...)
+	}
+	return lines.Span(c.Where.Lines[0]).Fits(count)
 }
