@@ -64,6 +64,20 @@ const (
 	MalformedAnswer   Code = "malformed_answer"
 )
 
+// The codes for a statement, such as "all tests pass", that the record shows to be false.
+const (
+	Contradicted Code = "contradicted"
+	InventedID   Code = "invented_id"
+)
+
+// The codes for a statement that the record does not back.
+const (
+	StaleRun   Code = "stale_run"
+	PartialRun Code = "partial_run"
+	NoRun      Code = "no_run"
+	WrongCount Code = "wrong_count"
+)
+
 // The codes of warnings.
 const (
 	Backfilled        Code = "backfilled_invocation"
@@ -103,12 +117,27 @@ type GatekeeperResult struct {
 	// Warnings change no verdict.
 	Warnings []Warning `json:"warnings"`
 	Bindings []Binding `json:"checked_bindings"`
+	// Backed has the statements that the record bears out. They lift no verdict.
+	Backed []Backing `json:"backed,omitzero"`
+}
+
+// A Backing is a statement of an answer, such as "all tests pass", and the run that bears it out.
+type Backing struct {
+	Statement string `json:"statement"`
+	// Line is where the statement stands, in a Markdown answer.
+	Line int `json:"line,omitzero"`
+	// Kind is "test", "build", "lint", "typecheck", "commit" or "push".
+	Kind       string `json:"kind"`
+	Invocation string `json:"source_invocation_id"`
+	Command    string `json:"command"`
+	// Excerpt is the line of output that shows it. It is empty if the exit status does.
+	Excerpt string `json:"evidence_excerpt,omitzero"`
 }
 
 // WholeAnswer is the Claim of a binding or warning that is about no one claim.
 const WholeAnswer = -1
 
-// A Binding is one reference of an answer, and what was found of it.
+// A Binding is one reference of an answer, or one statement that fails, and what was found of it.
 type Binding struct {
 	// Claim counts the answer's claims from 0.
 	Claim     int    `json:"claim"`

@@ -5,6 +5,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/runner"
+	"github.com/sayswho-dev/sayswho/internal/shell"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
 // Gate is the settings for checking agents' answers. It names no command to run,
@@ -16,6 +21,23 @@ type Gate struct {
 	Forbid []string `toml:"forbid"`
 	// VerifierTimeout is a duration, such as "90s".
 	VerifierTimeout string `toml:"verifier_timeout"`
+	// SendBack has the codes for which a hook sends back an answer that is not rejected.
+	SendBack []gate.Code `toml:"send_back"`
+	// Commands are recognised in the record, and never run.
+	Commands Commands `toml:"commands"`
+}
+
+// Commands are the first words of a project's own checks.
+type Commands struct {
+	Test      []string `toml:"test"`
+	Build     []string `toml:"build"`
+	Lint      []string `toml:"lint"`
+	Typecheck []string `toml:"typecheck"`
+}
+
+// ByKind returns the commands as package runner takes them.
+func (c Commands) ByKind() runner.Commands {
+	return runner.Commands{runner.Test: c.Test, runner.Build: c.Build, runner.Lint: c.Lint, runner.Types: c.Typecheck}
 }
 
 // Patience returns how long a verifier may take.
@@ -33,6 +55,17 @@ func (g *Gate) fault() string {
 	}
 	if slices.ContainsFunc(g.Forbid, func(phrase string) bool { return strings.TrimSpace(phrase) == "" }) {
 		return "forbid in [gate] has an empty phrase"
+	}
+	for _, code := range g.SendBack {
+		if !slices.Contains(verdict.Faults(), code) {
+			return fmt.Sprintf("send_back in [gate] has %q, which is not the code of a fault, such as %q", code, gate.StaleRun)
+		}
+	}
+	for _, line := range slices.Concat(g.Commands.Test, g.Commands.Build, g.Commands.Lint, g.Commands.Typecheck) {
+		script, _ := shell.Parse(line)
+		if len(script.Steps) != 1 || len(script.Steps[0].Commands) != 1 {
+			return fmt.Sprintf("[gate.commands] has %q; each must be one program, with its first arguments", line)
+		}
 	}
 	return ""
 }

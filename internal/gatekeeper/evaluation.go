@@ -59,7 +59,7 @@ type claim struct {
 
 // evaluate runs the rules over an answer. files is nil if the gate may read none.
 func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, files *judge.Judge) (*evaluation, error) {
-	s := session.Open(g.store, req.Session)
+	s := g.Session(req.Session)
 	e := &evaluation{
 		Gate: g, session: s, forbidden: slices.Concat(g.config.Gate.Forbid, req.Forbid),
 		files: judge.NewHearing(files, s, g.Redact), paragraphs: map[int]int{},

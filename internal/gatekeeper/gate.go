@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
+	"github.com/sayswho-dev/sayswho/internal/session"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -28,6 +29,13 @@ type Files func(work func(*judge.Judge) error) error
 // New returns a gate that owns s. pages and files may be nil.
 func New(s store.Store, cfg config.Config, pages recorder.Pages, files Files) *Gate {
 	return &Gate{Recorder: recorder.New(s, cfg.Redactor, pages), store: s, config: cfg, files: files}
+}
+
+// Session opens the record of a session, knowing the project's own commands.
+func (g *Gate) Session(name string) *session.Session {
+	s := session.Open(g.store, name)
+	s.Commands = g.config.Gate.Commands.ByKind()
+	return s
 }
 
 // Close closes the store.

@@ -1,6 +1,6 @@
 // Package session says what the record of an agent's session shows: which calls it
-// made, which files it read, which places it was pointed at, and which words it saw or
-// wrote itself. It judges nothing.
+// made, what it ran and edited, which files it read, which places it was pointed at, and
+// which words it saw or wrote itself. It judges nothing.
 package session
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/runner"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -57,6 +58,8 @@ type Session struct {
 	Name string
 	// Finder looks for words in results and arguments, and keeps what it has normalised.
 	Finder result.Finder
+	// Commands are the project's own tests and checks. They are set before any deed is read.
+	Commands runner.Commands
 
 	record Record
 	err    error
@@ -67,11 +70,17 @@ type Session struct {
 	tools     []string
 	// dirs has the folder that each call's shell may have been left in.
 	dirs map[string]string
+	// events has what each call did, and stashed the rows that began on a stashed tree.
+	events  map[string][]runner.Event
+	stashed []bool
 }
 
 // Open returns the session with a name.
 func Open(record Record, name string) *Session {
-	return &Session{Name: name, record: record, calls: map[string]*Call{}, arguments: map[string]*result.Node{}}
+	return &Session{
+		Name: name, record: record,
+		calls: map[string]*Call{}, arguments: map[string]*result.Node{}, events: map[string][]runner.Event{},
+	}
 }
 
 // Err returns the first failure to read the record.

@@ -33,13 +33,17 @@ var (
 	doubts = []gate.Code{
 		gate.MissingRawPath, gate.ImprecisePath, gate.MissingEvidenceRefs, gate.AmbiguousInvocation, gate.NoEvidence, gate.MissingExcerpt,
 		gate.WeakExcerpt, gate.MaskedExcerpt, gate.NearExcerpt, gate.EchoedArgument, gate.FileUnverified, gate.VerifierFailed, gate.UncheckedAnswer,
+		gate.StaleRun, gate.PartialRun, gate.NoRun, gate.WrongCount,
 	}
 	rejections = []gate.Code{
 		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,
-		gate.ForbiddenClaim, gate.MalformedAnswer,
+		gate.ForbiddenClaim, gate.MalformedAnswer, gate.Contradicted, gate.InventedID,
 	}
 	warnings = []gate.Code{gate.Backfilled, gate.UnsupportedFigure, gate.UnrecordedQuote, gate.FailedCall, gate.SupersededCall, gate.RedactedExcerpt}
 )
+
+// Faults lists the codes that keep an answer from passing.
+func Faults() []gate.Code { return slices.Concat(doubts, rejections) }
 
 // Codes lists the codes of bindings and warnings.
 func Codes() (names []string) {
