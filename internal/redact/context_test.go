@@ -62,6 +62,7 @@ func TestATellingWordCountsAnywhereInAName(t *testing.T) {
 		"PASSWORD_FILE=/run/db1", "password_min_length: 12", "TOKEN_TTL=3600s", "token_expires=2026-03-01T12:00:00Z",
 		"password_encryption = scram-sha-256", "secretName: tls1cert", "secret_version_id=Tk4mW9qZr2Xv7Lc5", "token.go:123:next1",
 		"secretStoreRef: vault-1", "max_tokens_prod=4096abc", "pat = 'abc123'", "token_cipher: AES_256_GCM", "TOKEN_PARSER=parseV2Token",
+		"password_hasher: argon2id",
 	)
 }
 
@@ -90,7 +91,7 @@ func TestOneMemberOfARecordTellsOfAnother(t *testing.T) {
 		`[{"name":"HOST","value":"db1234"},{"value":"¤","name":"DB_PASSWORD"}]`, `{"sensitive":true,"type":"string","value":"¤"}`,
 		`{"cookies":[{"name":"a","value":"¤"},{"name":"b","value":"¤"}],"value":"kept1234"}`, `{"name":"x","value":"¤","httpOnly":true}`,
 		`get(url, cookies={"sid": "§", "theme": "dark"})`, "ParameterKey=DBPassword,ParameterValue=¤",
-		`{"element":"Password textbox","ref":"e5","text":"«two words»"}`, `{"selector":"#password","value":"¤"}`, `{"element":"PIN","text":"«1234»"}`,
+		`{"element":"Password textbox","ref":"e5","text":"«two words»"}`, `{"selector":"#password","value":"¤"}`, `{"element":"PIN field","text":"«1234»"}`,
 		`[{"name":"Email","type":"textbox","value":"a@b.test"},{"name":"Confirm password","type":"textbox","value":"¤"}]`,
 		`{"element":"Search box","text":"hunter2"}`, `{"label":"Password","id":1,"value":"basic"}`, `[{"name":"password"},{"value":"db1234"}]`,
 		`{"name":"password","schema":{"value":"db1234"}}`, `name=a value=db1234 name=password`,
@@ -110,7 +111,7 @@ func TestOneMemberOfARecordTellsOfAnother(t *testing.T) {
 func TestColumnsOfATable(t *testing.T) {
 	checkForms(t,
 		"user,password\nann,«swordfish»\nbob,\"«a,b»\"\ncy,\n\nx,kept", "\"id\",\"api_key\"\n\"1\",\"¤\"", "user\tpassword\trole\nann\t¤\tadmin",
-		"Access key ID,Secret access key\nabc,§", "| user | password |\n|---|---|\n| ann | ¤ |", " id | token\n----+------\n  1 | §\n(1 row)",
+		"id,user.name,password,note (optional)\n1,ann,¤,x", "Access key ID,Secret access key\nabc,§", "| user | password |\n|---|---|\n| ann | ¤ |", " id | token\n----+------\n  1 | §\n(1 row)",
 		"+----+----------+\n| id | password |\n+----+----------+\n|  1 | ¤ |\n+----+----------+", "USER   PASSWORD\nann    ¤",
 		"| Key | Type |\n|---|---|\n| password | string |\n| port | integer |", "field,kind\npassword,text\nport,number",
 		"NAME   READY   SECRET\nweb    True    mycert1", "model,tokens\nsmall,1200", "user, password,\nhost, port,",
@@ -120,7 +121,7 @@ func TestColumnsOfATable(t *testing.T) {
 func TestConnectionStringsAndCookies(t *testing.T) {
 	checkForms(t,
 		"Server=db;PWD={«a;b}}c1»};UID=sa", "Server=db;Uid=sa;Pwd=«swordfish»;", "jdbc:oracle:thin:app/¤@db:1521/x", "postgres://app:«ab/cd1»@db/x",
-		"redis://:«a/b»@cache", ".a.test\tTRUE\t/\tFALSE\t0\tsid\t¤",
+		"PWD={¤};Server=db", "postgres://app:«12/cd»@db/x", "mysql://app:«a@b?c/d»@db/x?user=a@b", "redis://:«a/b»@cache", ".a.test\tTRUE\t/\tFALSE\t0\tsid\t¤",
 		"jdbc:oracle:thin:@db:1521/x", "jdbc:oracle:thin:@//db/x", "http://host:port/a@b", "http://host:${PORT}/a@b", "postgres://db:5432/x?user=a@b",
 		"Server={host};PWD={password};",
 	)
@@ -133,7 +134,7 @@ func TestPasswordFlags(t *testing.T) {
 		"curl -s -b 'sid=¤; b=«c»' http://a.test", "curl --user=ann:¤ a.test", "smbclient //h/s -U ann%¤", "openssl rsa -passin pass:¤",
 		"sshpass -p ¤ ssh -p 2222 db", "7z x -p¤ a.7z", "gh secret set DEPLOY --body ¤", "sh -c 'mysql -uroot -p¤' && echo 'done'",
 		`{"command":["mysql","-uroot","-p¤"]}`, `{"command":"redis-cli","args":["-a","¤"]}`, "command:\n- redis-cli\n- -a\n- ¤\nimage: redis7",
-		"docker exec mysql mysql -p¤ app",
+		"echo -n '¤' | docker login -u ci --password-stdin", "echo $PW | docker login --password-stdin", "docker exec mysql mysql -p¤ app",
 
 		"docker run -p 8080:80 nginx", "docker login r.test && docker run -p 80:80 x", "redis-cli -p 6379 ping", "curl -b cookies.txt a.test",
 		"docker login -p $TOKEN", "docker login -p PASSWORD", "the redis-cli -a option", "`redis-cli -a` takes `one`", "mkdir -p mysql1", "mysql -P 3306 -p app",
@@ -155,7 +156,8 @@ func TestTheNameOfASecretIsKept(t *testing.T) {
 	checkForms(t,
 		"imagePullSecret: registry-creds-v2", "existingSecret: db-auth-x7k2p9", `"tlsSecret": "wildcard-2026"`, "existingSecretPasswordKey: redis-password",
 		"SyntaxError: Unexpected token: identifier1", `"registry-auth-token": "5.0.2"`, `"@inquirer/password": "^4.0.1"`, "next-auth-token: 1.2.3-beta.1",
-		"imagePullSecret: §", "unexpected token: §", "client_secret: «my-app-secret-2»", "password: «1.5.x9Qz7»",
+		"imagePullSecret: §", "unexpected token: §", "Invalid token: identifier1", "invalid token: «ab12cd34»", "imagePullSecrets: regcred1",
+		"client_secret: «my-app-secret-2»", "password: «1.5.x9Qz7»",
 	)
 }
 

@@ -52,12 +52,23 @@ func inContext(s string, start, end int) kind {
 	case k == parameter && among(name, " key ") && among(wordBefore(s, start), secretKeys):
 		return suspect // a label, such as "API key"
 	case k != token:
-	case among(name, " token ") && among(wordBefore(s, start), lexerWords):
-		return doubtful
-	case among(name, " pwd ") && at(s, start-1) == ';':
+	case among(name, " token ") && among(wordBefore(s, start), lexerWords) && isIdentifierAt(s, valueOfKey(s, end)):
+		return plain
+	case among(name, " pwd ") && (at(s, start-1) == ';' || strings.HasPrefix(s[end:], "={")):
 		return password // in a connection string, and so no working directory
 	}
 	return k
+}
+
+// isIdentifierAt reports whether the value at s[i] is words and at most a small number.
+func isIdentifierAt(s string, i int) bool {
+	if i == 0 {
+		return false
+	}
+	i += len(quoteAt(s, i))
+	letters := skip(s, i, func(c byte) bool { return isLetter(c) || c == '_' })
+	end := skip(s, letters, isDigit)
+	return letters > i && end-letters <= 3 && !isSlug(at(s, end)) && !random(s[i:end])
 }
 
 // mayBind reports whether what follows the word s[start:end] could be an assignment.

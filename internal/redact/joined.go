@@ -38,8 +38,8 @@ func (sc *scanner) joined(k kind, start, end int) int {
 			return next
 		}
 	}
-	if strings.HasPrefix(s[end:], "={") && k == password && inConnectionString(s, start) {
-		return sc.braced(end + len("={"))
+	if strings.HasPrefix(s[end:], "={") && k == password {
+		return sc.braced(start, end+len("={"))
 	}
 
 	joiner, how, i := joinerAt(s, end)
@@ -227,6 +227,10 @@ func (sc *scanner) shellDefault(k kind, start, end int) int {
 
 // flagValue masks the argument after the flag s[start:end] in a list, or on the next line.
 func (sc *scanner) flagValue(k kind, start, end int) int {
+	if flag := sc.s[start:end]; strings.HasSuffix(flag, "-stdin") || flag == "--with-token" {
+		sc.echoed(start)
+		return 0
+	}
 	args := sc.argumentsAfter(start, end)
 	value, ok := args.next()
 	if !ok || args.form == inShell && !strings.Contains(sc.s[end:value.start], "\n") || at(sc.s, value.start) == '-' {
@@ -236,6 +240,23 @@ func (sc *scanner) flagValue(k kind, start, end int) int {
 		return sc.tied(k, likely, sc.s[start:end], value.start, value.end) // perhaps a variable, or the prefix of a line
 	}
 	return sc.tied(k, certain, sc.s[start:end], value.start, value.end)
+}
+
+// echoed masks what echo pipes into the command that has a flag at s[i].
+func (sc *scanner) echoed(i int) {
+	from := lineStart(sc.s, i)
+	echo := strings.LastIndex(sc.s[from:i], "echo ")
+	if echo < 0 {
+		return
+	}
+	args := sc.argumentsAfter(from+echo, from+echo+len("echo"))
+	text, ok := args.next()
+	if ok && sc.s[text.start:text.end] == "-n" {
+		text, ok = args.next()
+	}
+	if ok && at(sc.s, skip(sc.s, args.i, isBlank)) == '|' {
+		sc.loginPassword(text.start, text.end)
+	}
 }
 
 // replacement masks the new value in a plan's name = "old" -> "new".
@@ -266,21 +287,17 @@ func (sc *scanner) replacement(k kind, start, end int) {
 	}
 }
 
-// inConnectionString reports whether the name at s[i] follows another pair and a semicolon.
-func inConnectionString(s string, i int) bool {
-	return at(s, skipBack(s, i, isBlank)-1) == ';' && strings.Contains(s[lineStart(s, i):i], "=")
-}
-
 // braced masks a password that ODBC has put in braces, in which }} stands for }.
-func (sc *scanner) braced(i int) int {
+func (sc *scanner) braced(name, i int) int {
 	s := sc.s[:min(len(sc.s), i+window)]
 	for end := i; end < len(s) && !isBreak(s[end]) && s[end] != '"'; end++ {
 		if strings.HasPrefix(s[end:], "}}") {
 			end++
 		} else if s[end] == '}' {
 			v := s[i:end]
-			// A template's field has the same braces.
-			if expression(v+" ", loose) || all(v, isWord) && !likePassword(v) {
+			// A template's field and an attribute in JSX have the same braces.
+			amongPairs := at(s, end+1) == ';' || at(s, skipBack(s, name, isBlank)-1) == ';'
+			if !amongPairs || expression(v+" ", loose) || all(v, isWord) && !likePassword(v) {
 				return 0
 			}
 			return sc.loginPassword(i, end)

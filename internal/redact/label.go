@@ -38,6 +38,10 @@ func Sensitive(label string) bool {
 // AsksForSecret reports whether what is typed into the field with this label is
 // a secret. The telling words may stand anywhere, as in "Password (again)".
 func AsksForSecret(label string) bool {
+	rest, last := lastWord(label)
+	if among(last, " field input textbox box ") {
+		label = rest
+	}
 	return Sensitive(label) || containsFold(label, "password")
 }
 

@@ -47,7 +47,7 @@ func sortSpans(spans []span) {
 func mask(s string, spans []span) string {
 	sortSpans(spans)
 	var b strings.Builder
-	b.Grow(len(s) + len(Marker))
+	b.Grow(len(s) + len(spans)*len(Marker))
 	done := 0
 	for i := 0; i < len(spans); {
 		sp := spans[i]

@@ -44,7 +44,7 @@ const (
 	// referring words, put before "secret", make it the name of a Kubernetes Secret or the like.
 	referring = " pull existing tls ssl cert certificate ca credential credentials password external sealed kubernetes k8s registry "
 	// lexerWords, put before "token", make it a piece of source code.
-	lexerWords = " unexpected expected unrecognized unrecognised illegal offending stray "
+	lexerWords = " unexpected expected unrecognized unrecognised illegal offending stray invalid unknown bad near "
 	// rareSecrets tell only of a random value, since pat is more often a pattern.
 	rareSecrets = " pat psk creds requirepass masterauth "
 	// tellingStems and "pw" have a part of every word by which a name can be more than a parameter.
@@ -72,13 +72,16 @@ func classify(name string) kind {
 func refers(name string) bool {
 	rest, last := lastWord(name)
 	_, before := lastWord(rest)
-	return among(last, " secret ") && among(before, referring) || containsFold(name, "existingSecret")
+	return among(last, " secret secrets ") && among(before, referring) || containsFold(name, "existingSecret")
 }
 
 // classifyInside judges a name whose telling word is not its last. Qualifiers
 // after that word leave its kind as it is, and other words cast doubt on it.
 func classifyInside(name string) kind {
 	if isGroup(name) {
+		if refers(name) {
+			return reference
+		}
 		return suspect
 	}
 	k, head := tellingHead(name)

@@ -9,7 +9,7 @@ import (
 var delimiters = [...]string{"|", "│", "\t", ",", ";", "  "}
 
 // codeMarks stand in code and logs, and in no header.
-const codeMarks = "=:{}<>[]()"
+const codeMarks = "=:{}<>[]"
 
 // longestHeader bounds the line that names a table's columns.
 const longestHeader = 4 * window
@@ -115,8 +115,10 @@ func columnsOf(s string, header span, delimiter string) []column {
 
 // isHeading reports whether a cell could name a column.
 func isHeading(cell string) bool {
-	return len(cell) <= longestLabel && has(cell, isLetter) && strings.Count(cell, " ") <= 3 &&
-		!strings.ContainsAny(cell, "\"'`.,\t") && !strings.Contains(cell, "  ")
+	name, _, _ := strings.Cut(cell, " (") // a unit or a note
+	return len(cell) <= longestLabel && has(name, isLetter) && strings.Count(cell, " ") <= 3 &&
+		!strings.ContainsAny(cell, "\"'`,\t") && !strings.ContainsAny(name, "()") &&
+		!strings.Contains(cell, "  ") && !strings.HasSuffix(cell, ".")
 }
 
 // cells yields the cells of a row, without the blanks and the quotes around them.

@@ -10,6 +10,9 @@ func isURL(c byte) bool { return c > ' ' && !oneOf(c, "\"'`\\<>") }
 // url masks the credentials of the URL whose slashes are at s[i].
 func (sc *scanner) url(i int) int {
 	s := sc.s
+	if next := sc.databaseLogin(i); next > 0 {
+		return next
+	}
 	switch {
 	case strings.HasPrefix(s[i:], "//"):
 		i += 2
@@ -55,6 +58,35 @@ func (sc *scanner) url(i int) int {
 	return i
 }
 
+// databaseSchemes are those of addresses that have no @ in their path.
+const databaseSchemes = " postgres postgresql mysql mariadb mssql sqlserver mongodb srv redis rediss amqp amqps clickhouse "
+
+// databaseLogin masks the password in a database's URL, whose slashes are at s[i].
+// People paste any character there, so it runs to the last @ before the options.
+func (sc *scanner) databaseLogin(i int) int {
+	s := sc.s[:min(len(sc.s), i+window)]
+	if sc.firstEdition || !strings.HasPrefix(s[i:], "//") || !among(s[skipBack(s, i-1, isLetter):i-1], databaseSchemes) {
+		return 0
+	}
+	colon := skip(s, i+len("//"), isWord)
+	if at(s, colon) != ':' {
+		return 0
+	}
+	sign := 0
+	for j := colon; j < len(s) && isURL(s[j]); j++ {
+		if oneOf(s[j], "?;") && at(s, skip(s, j+1, isWord)) == '=' || strings.HasPrefix(s[j:], "://") {
+			break
+		}
+		if s[j] == '@' {
+			sign = j
+		}
+	}
+	if sign == 0 || !strings.Contains(s[colon:sign], "/") {
+		return 0
+	}
+	return sc.loginPassword(colon+1, sign)
+}
+
 // signAfterSlash returns where the @ is that ends a password which starts at s[i]
 // and has a slash in it, or -1. What starts there is known to be no port.
 func signAfterSlash(s string, i int) int {
@@ -75,7 +107,7 @@ func (sc *scanner) oracle(i int) int {
 	if at(s, colon) != ':' {
 		return 0
 	}
-	return sc.slashLogin(colon+1, skip(s, colon+1, func(c byte) bool { return isURL(c) || c == '"' && !sc.inString(i) }))
+	return sc.slashLogin(colon+1, skip(s, colon+1, isURL))
 }
 
 // slashLogin masks the password in s[start:end] if that is Oracle's user/password@host.

@@ -39,7 +39,7 @@ func secretLiteral(k kind, name, v string) bool {
 	case doubtful:
 		return !spaced && random(v) && !isUUID(v)
 	case suspect:
-		return likePassword(v)
+		return likePassword(v) && !isTerm(v)
 	case reference:
 		return !spaced && !isResourceName(v)
 	case parameter:
@@ -72,6 +72,14 @@ func likePassword(v string) bool {
 		return mixedCase && len(v) >= 8
 	}
 	return !all(v, isAlnum) || !inCamelCase(v)
+}
+
+// isTerm reports whether v is a word with one number inside it, such as argon2id.
+func isTerm(v string) bool {
+	number := skip(v, 0, isLower)
+	tail := skip(v, number, isDigit)
+	end := skip(v, tail, isLower)
+	return number > 0 && end > tail && all(v[end:], isDigit)
 }
 
 // nameSeparators join the words of names, paths and dates.
