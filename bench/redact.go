@@ -72,7 +72,7 @@ func runRedact(b *bench, dir string) error {
 		log.WriteString(c.logLine() + "\n")
 	}
 	speed := b.redactSpeed(log.String())
-	b.figure("speed on ordinary logs", fmt.Sprintf("%.0f MB/s", speed), "at least 50", speed >= 50)
+	b.figure("speed on ordinary logs", fmt.Sprintf("%.0f MB/s", speed), "at least 100", speed >= 100)
 	return b.redactRealCode(filepath.Join(dir, "code"))
 }
 

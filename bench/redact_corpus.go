@@ -44,7 +44,7 @@ var secretGroups = []struct {
 		`dial postgres://app:§@db:5432/orders`, `GET /v1/items?access_token=§&page=2`, `> Authorization: Bearer §`,
 		`curl -H "X-Api-Key: §" https://example.com`, `Cookie: sid=§`, `Set-Cookie: session=§; Path=/; Secure`,
 	}},
-	{"no shape and no name", (*secretCorpus).generated, []string{
+	{"no shape, in prose or by position", (*secretCorpus).generated, []string{
 		`the new password is §`, `db.connect("app", "§")`, `./login app §`,
 	}},
 }

@@ -35,7 +35,7 @@ var commands = [...]command{
 	{" cqlsh cypher-shell ", "", " -p ", apart},
 	{" redis-cli valkey-cli keydb-cli redis-benchmark ", "", " -a --pass ", apart},
 	{" redis-server valkey-server ", "", " --requirepass --masterauth ", apart},
-	{" sqlcmd bcp osql mosquitto_pub mosquitto_sub ipmitool ", "", " -P ", apart},
+	{" sqlcmd bcp osql mosquitto_pub mosquitto_sub ipmitool ", "", " -P ", apart}, //nolint:misspell // the name of the broker
 	{" sqlplus expdp impdp sqlldr ", "", "", afterSlash},
 	{" docker podman nerdctl buildah skopeo helm oras crane az oc cf ", "login", " -p ", apart},
 	{" skopeo podman buildah ", "", " --creds --src-creds --dest-creds ", afterColon},
