@@ -112,10 +112,10 @@ func (t *Text) anchored(name string) ([]Span, error) {
 	}
 	// Outside Go, an outline may miss a definition, so the name must be absent
 	// altogether. In a document, only an id such as REQ-12 may be no heading's.
-	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#")+1:], "()")
+	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#/")+1:], "()")
 	file := filekind.Of(t.path)
 	unsure := !outline.Known() || file.Outline != filekind.GoOutline && len(t.matcher.Find(last, nil).Matches) > 0
-	if file.IsMarkdown() && (!unsure || !strings.ContainsAny(name, "0123456789")) {
+	if file.IsProse() && outline.Known() && (!unsure || !strings.ContainsAny(name, "0123456789")) {
 		return nil, &Fault{NotFound, fmt.Sprintf("%s has no heading %q", t.path, name), "correct the heading's name, or cite lines"}
 	}
 	if unsure {

@@ -1,7 +1,7 @@
 // Package anchor finds what a name stands for in a file: path#Heading in
-// Markdown and path#Symbol in code. It does no I/O.
+// a document, path#Symbol in code and path#key in data. It does no I/O.
 //
-// Markdown and Go are read by their parsers. Other languages, known by file
+// Markdown, Go, JSON and TOML are read by their parsers. Other languages, known by file
 // extension or #! line, are read by one rule for braces and one for
 // indentation. Calls, control statements, imports, parameters and local
 // variables are not definitions, and where a rule is unsure it finds nothing:
@@ -54,11 +54,17 @@ func Parse(filePath, text string) *Outline {
 	switch outline {
 	case filekind.MarkdownOutline:
 		return &Outline{parseMarkdown(text)}
+	case filekind.ReSTOutline:
+		return &Outline{parseReST(text)}
 	case filekind.GoOutline:
 		return &Outline{parseGo(text)}
 	}
 	t := newTable(modulesOf(filePath)...)
-	if d := braceDialect(outline); d != nil {
+	if outline == filekind.JSONOutline {
+		parseJSON(t, text)
+	} else if outline == filekind.TOMLOutline {
+		parseTOML(t, text)
+	} else if d := braceDialect(outline); d != nil {
 		parseBraces(t, d, text)
 	} else if scan := indentScanner(outline); scan != nil {
 		parseIndented(t, scan(text))

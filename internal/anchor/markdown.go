@@ -13,7 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
-// A document holds the sections of a Markdown file, by each kind of name.
+// A document holds the sections of a Markdown or reStructuredText file, by each kind of name.
 type document struct {
 	sections []Def
 	byID     map[string][]int
@@ -67,19 +67,27 @@ const (
 	tagLevel = 2*quotedLevel + 1
 )
 
-func parseMarkdown(text string) *document {
-	s := &sectioner{
+func newSectioner(text string) *sectioner {
+	return &sectioner{
 		document: &document{byID: map[string][]int{}, byText: map[string][]int{}, byFolded: map[string][]int{}},
 		source:   []byte(text),
 		lines:    lines.NewTable(text),
 		slugs:    map[string]int{},
 	}
+}
+
+func parseMarkdown(text string) *document {
+	s := newSectioner(text)
 	for i, c := range s.source[:frontMatterLen(text)] {
 		if c != '\n' {
 			s.source[i] = ' '
 		}
 	}
 	_ = ast.Walk(parser.New().Parse(s.source), s.visit) // visit returns no error
+	return s.finish()
+}
+
+func (s *sectioner) finish() *document {
 	s.openWaiting()
 	s.closeSections(0, s.lines.Count()+1)
 	return s.document
@@ -195,19 +203,28 @@ func (s *sectioner) heading(h *ast.Heading) {
 	line := s.lines.At(h.Pos())
 	rendered, ids := s.render(h)
 	rendered, id := cutID(rendered)
-	def := Def{Name: strings.TrimSpace(rendered), Line: line, Start: line}
-	for _, tag := range s.waiting {
-		ids, def.Start = append(ids, tag.Name), min(def.Start, tag.Line)
-	}
-	s.waiting = nil
-
 	level := h.Level
 	if _, top := h.Parent().(*ast.Document); !top {
 		level += quotedLevel
 	}
+	def := Def{Name: strings.TrimSpace(rendered), Line: line, Start: line}
+	section := s.titled(def, level, append(ids, id, s.uniqueSlug(rendered))...)
+	if source := h.Source(); len(source) == 1 {
+		written, _ := cutID(string(source[0].Bytes(s.source)))
+		s.name(s.byText, strings.TrimSpace(written), section)
+	}
+}
+
+// titled opens the section of a heading, which takes the labels that wait above it too.
+func (s *sectioner) titled(def Def, level int, ids ...string) int {
+	for _, tag := range s.waiting {
+		ids = append(ids, tag.Name)
+		def.Start = min(def.Start, tag.Line)
+	}
+	s.waiting = nil
 	s.closeSections(level, def.Start)
 	section := s.openSection(def, level)
-	for _, id := range append(ids, id, s.uniqueSlug(rendered)) {
+	for _, id := range ids {
 		s.name(s.byID, id, section)
 	}
 	s.name(s.byText, def.Name, section)
@@ -215,10 +232,7 @@ func (s *sectioner) heading(h *ast.Heading) {
 		s.name(s.byText, strings.TrimSuffix(number, "."), section) // guide.md#4.1
 		s.byFolded[fold(title)] = append(s.byFolded[fold(title)], section)
 	}
-	if source := h.Source(); len(source) == 1 {
-		written, _ := cutID(string(source[0].Bytes(s.source)))
-		s.name(s.byText, strings.TrimSpace(written), section)
-	}
+	return section
 }
 
 // render returns a heading's text without markup, and the ids of its <a> tags.

@@ -5,7 +5,6 @@ package checker
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
-	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
@@ -103,18 +101,6 @@ func judged(docs []*document) []*judge.Document {
 		list[i] = &doc.Document
 	}
 	return list
-}
-
-// graded yields the findings on an item with their levels.
-func (r *run) graded(it *judge.Item) iter.Seq[cite.Finding] {
-	return func(yield func(cite.Finding) bool) {
-		for f, words := range it.All() {
-			f.Level = r.config.Levels.InDocument(&f, level.Facts{Pinned: !it.Pin.Floats(), Unsure: words.Sureness != reading.Sure})
-			if !yield(f) {
-				return
-			}
-		}
-	}
 }
 
 func (r *run) collect(report *check.Report, docs []*document) {

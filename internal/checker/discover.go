@@ -15,6 +15,7 @@ import (
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 )
 
 // discover returns the documents to check, in order and not yet read.
@@ -96,12 +97,21 @@ func (r *run) documentsIn(ctx context.Context, dir string, report *check.Report)
 	excluded, nested := dir != "." && r.config.Excludes(dir), listing.InNested(dir+"/")
 	var names []string
 	for _, name := range paths {
-		if filekind.Of(name).IsMarkdown() && under(name) && !r.isFrozen(name) &&
+		if under(name) && r.reads(name) && !r.isFrozen(name) &&
 			(excluded || !r.config.Excludes(name)) && (nested || !listing.InNested(name)) {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// reads reports whether a file that nobody named is checked. Markdown always is. Other
+// markup and the comments of source files are if the project keeps them.
+func (r *run) reads(name string) bool {
+	if filekind.Of(name).IsMarkdown() || r.config.Includes(name) {
+		return true
+	}
+	return (reading.IsDocument(name) || reading.IsSource(name)) && filekind.RoleOf(name).Maintained()
 }
 
 // isFrozen reports whether a file is a snapshot or a capture. Its citations are

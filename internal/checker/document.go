@@ -14,13 +14,14 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/dated"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// A document is one Markdown file. Its content is kept only if it cites something.
+// A document is one file that may cite. Its content is kept only if it cites something.
 type document struct {
 	judge.Document
 	named, draft, skipped bool
@@ -35,13 +36,14 @@ type document struct {
 
 func newDocument(path string) *document { return &document{Document: judge.Document{Path: path}} }
 
-// seemsDated goes by the document's own text, and its path within the project.
+// seemsDated goes by the document's own text, and its path within the project. The name
+// of a source file, such as a migration's, says nothing of its comments.
 func (d *document) seemsDated() bool {
 	name := d.Path
 	if filepath.IsAbs(name) {
 		name = filepath.Base(name)
 	}
-	return dated.Is(name, d.Text)
+	return !reading.IsSource(name) && dated.Is(name, d.Text)
 }
 
 // An item is a citation, and what the check does about it.
@@ -84,9 +86,13 @@ func (r *loader) closeDir() {
 }
 
 func (r *loader) load(doc *document) {
+	isSource := reading.IsSource(doc.Path)
 	stamp, err := r.read(doc)
 	if err == nil && !doc.skipped {
 		doc.Text, err = textfile.Decode(doc.raw)
+	}
+	if isSource && !doc.named && (err != nil || textfile.NoNUL(doc.Text) != nil || filekind.IsGenerated(doc.Text)) {
+		doc.Text, err = "", nil // nobody asked about it, and nobody keeps its comments
 	}
 	doc.Text = withLineFeeds(doc.Text)
 	r.checkMentions(doc)
@@ -96,32 +102,49 @@ func (r *loader) load(doc *document) {
 		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message})
 	}
 	if len(citations) == 0 {
-		if err == nil && len(doc.notes) == 0 && !reading.MayMention(doc.Text) {
+		if err == nil && len(doc.notes) == 0 && (isSource || !reading.MayMention(doc.Text)) {
 			r.silent.add(doc.Path, stamp)
 		}
 		if !doc.draft && doc.raw != nil {
 			r.spare = doc.raw
 		}
 		doc.raw, doc.Text = nil, ""
+		doc.skipped = doc.skipped || isSource && !doc.named
 	}
 	if err != nil {
-		p := check.Problem{File: doc.Path, Message: fmt.Sprintf("cannot read %s: %v", doc.Path, err), Hint: hintFor(err)}
-		if errors.Is(err, textfile.ErrEncoding) && len(citations) == 0 && !doc.named {
-			p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", doc.Path, err)
-			doc.notes = append(doc.notes, p)
-			return
-		}
-		doc.problems = append(doc.problems, p)
+		doc.complain(err, len(citations) > 0)
 		return
 	}
+	if len(citations) > 0 {
+		r.take(doc, citations)
+	}
+}
+
+// complain says why a document cannot be read. That fails the check, unless it was not
+// asked for and either seems to cite nothing or is no Markdown.
+func (d *document) complain(err error, cites bool) {
+	p := check.Problem{File: d.Path, Message: fmt.Sprintf("cannot read %s: %v", d.Path, err), Hint: hintFor(err)}
+	switch {
+	case !d.named && !cites && errors.Is(err, textfile.ErrEncoding):
+		p.Message = fmt.Sprintf("%s seems to cite nothing, but %v", d.Path, err)
+		d.notes = append(d.notes, p)
+	case !d.named && !filekind.Of(d.Path).IsMarkdown():
+		d.notes = append(d.notes, p)
+	default:
+		d.problems = append(d.problems, p)
+	}
+}
+
+// take gives a document its citations, and reads what it says about them all.
+func (r *run) take(doc *document, citations []reading.Citation) {
 	doc.Cites(citations)
 	doc.items = make([]item, len(citations))
 	for i := range doc.items {
 		doc.items[i].Item = &doc.Items[i]
 	}
-	if len(citations) > 0 {
+	doc.Dated = r.config.IsDated(doc.Path, doc.seemsDated)
+	if !reading.IsSource(doc.Path) {
 		r.declare(doc)
-		doc.Dated = r.config.IsDated(doc.Path, doc.seemsDated)
 		doc.Describes = dated.Commit(doc.Text)
 	}
 }
@@ -150,6 +173,9 @@ func (r *run) checkMentions(doc *document) {
 	}
 }
 
+// maxSource is the size in bytes of the largest source file whose comments are read unasked.
+const maxSource = 2 << 20
+
 // read sets doc.raw, and returns the stamp of the file if it has one.
 func (r *loader) read(doc *document) (stamp string, err error) {
 	switch {
@@ -176,7 +202,7 @@ func (r *loader) read(doc *document) (stamp string, err error) {
 		return "", nil
 	case err != nil:
 		return "", errors.Unwrap(err)
-	case r.silent.has(doc.Path, info):
+	case r.silent.has(doc.Path, info), info.Size() > maxSource && !doc.named && reading.IsSource(doc.Path):
 		return "", nil
 	}
 	stamp = cache.Stamp(info)

@@ -60,9 +60,11 @@ type lexer struct {
 	*syntax
 	keep   bool // whether tokens are wanted, or only the state
 	tokens []token
-	line   int
-	indent int
-	gap    gap
+	// onComment is set by Comments.
+	onComment func(rest string, size int)
+	line      int
+	indent    int
+	gap       gap
 }
 
 // stateAt returns the state before line, which may be one past the last.

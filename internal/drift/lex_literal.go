@@ -83,6 +83,7 @@ func (l *lexer) docstringBody(s string) string {
 	if end >= 0 {
 		body, rest = s[:end-len(l.closer)], s[end:]
 	}
+	l.noteComment(s, len(body))
 	if body = trim(body); l.keep && (body != "" || end < 0 && l.gap == wrapped) {
 		for w := range strings.SplitSeq(body, " ") {
 			l.gap = spaced
@@ -102,6 +103,7 @@ func (l *lexer) lineComment(s, leader string) {
 	for n < len(s) && (s[n] == leader[0] || s[n] == '!') {
 		n++
 	}
+	l.noteComment(s[n:], len(s)-n)
 	if n < len(s) && !isSpace(s[n]) {
 		l.words(s, s[:n]) // //go:build is not // go:build
 		return
@@ -114,6 +116,7 @@ func (l *lexer) lineComment(s, leader string) {
 
 func (l *lexer) commentBody(s string) string {
 	body, rest, closed := strings.Cut(s, "*/")
+	l.noteComment(s, len(body))
 	l.words(body, "/*")
 	if closed {
 		l.gap = spaced

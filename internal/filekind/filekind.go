@@ -74,6 +74,9 @@ const (
 	LuaOutline
 	ShellOutline
 	YAMLOutline
+	JSONOutline
+	TOMLOutline
+	ReSTOutline
 )
 
 // A Syntax is as much of a language as it takes to tell code from comments and

@@ -41,7 +41,7 @@ func formats() []format {
 			usual:  "*.mdx",
 			syntax: flowing(Pair{"{/*", "*/}"}),
 		},
-		{language: "rst", family: "prose", class: Prose, markup: ReST, usual: "*.rst", syntax: flowing(Pair{})},
+		{language: "rst", family: "prose", class: Prose, markup: ReST, outline: ReSTOutline, usual: "*.rst", syntax: flowing(Pair{})},
 		{
 			language: "asciidoc", family: "prose", class: Prose, markup: AsciiDoc,
 			usual: "*.adoc", rare: "*.asciidoc",
@@ -189,14 +189,14 @@ func formats() []format {
 		{language: "zig", class: Code, usual: "*.zig", syntax: plainLines("//")},
 
 		// Data.
-		{language: "json", class: Data, usual: "*.json *.jsonc *.json5", syntax: braces(0)},
+		{language: "json", class: Data, outline: JSONOutline, usual: "*.json *.jsonc *.json5", syntax: braces(0)},
 		{language: "json lines", class: Data, usual: "*.jsonl", syntax: plainLines()},
 		{language: "notebook", class: Data, usual: "*.ipynb", syntax: plainLines()},
 		{
 			language: "yaml", class: Data, outline: YAMLOutline, syntax: plainLines("#").laidOut(Keys),
 			usual: "*.yaml *.yml",
 		},
-		{language: "toml", class: Data, usual: "*.toml", syntax: blocks(TripleQuotes | FlatLines)},
+		{language: "toml", class: Data, outline: TOMLOutline, usual: "*.toml", syntax: blocks(TripleQuotes | FlatLines)},
 		{
 			language: "xml", class: Data, syntax: tags,
 			usual: "*.xml *.svg *.xsd *.csproj *.plist *.xaml", rare: "*.xsl *.ui",

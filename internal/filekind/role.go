@@ -71,3 +71,12 @@ func IsGenerated(text string) bool {
 	}
 	return len(text) > headSize && len(text) > minifiedLine*(1+strings.Count(text, "\n"))
 }
+
+// IsEverywhere reports whether a path is one that any project may have at its root, so that
+// it says nothing of whose file is meant.
+func IsEverywhere(name string) bool {
+	return slices.Contains([]string{
+		"Makefile", "Dockerfile", "README.md", "LICENSE", "CMakeLists.txt", "package.json", "tsconfig.json", "Cargo.toml", "go.mod",
+		"pyproject.toml", "setup.py", "__init__.py",
+	}, name)
+}

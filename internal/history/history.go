@@ -41,7 +41,7 @@ type Renumbered struct {
 	Written Baseline
 }
 
-// A Document is a Markdown file of the working tree.
+// A Document is a file of the working tree that cites.
 type Document struct {
 	// Path is relative to the root.
 	Path, Text string
@@ -91,7 +91,7 @@ func (t *thread) settle(b Baseline) {
 // A parent is a version that a thread's citations may have come from.
 type parent struct {
 	commit git.Commit
-	// removed lists the Markdown files that it has and its child has not.
+	// removed lists the files that may cite, that it has and its child has not.
 	removed func() ([]string, error)
 }
 
@@ -206,6 +206,9 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 	}
 	var candidates []*thread
 	for _, name := range removed {
+		if filekind.Of(name).Family != filekind.Of(t.path).Family {
+			continue
+		}
 		switch older, _ := threadAt(repo, p.commit, name); {
 		case older == nil:
 		case older.blob == t.blob:
@@ -265,14 +268,16 @@ func uncommitted(ctx context.Context, p *source.Project, c git.Commit) parent {
 		}
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			_, err := os.Lstat(filepath.Join(p.Repo.Dir, name))
-			return err == nil || !filekind.Of(name).IsMarkdown()
+			return err == nil || !mayCite(name)
 		}), err
 	})}
 }
 
+func mayCite(name string) bool { return reading.IsDocument(name) || reading.IsSource(name) }
+
 func removedBetween(repo *git.Repo, older, newer git.Commit) (names []string, err error) {
 	err = repo.Diff(older.Tree, newer.Tree, func(name string, from, to git.Entry) bool {
-		if from.Mode == git.File && to.Mode != git.File && filekind.Of(name).IsMarkdown() {
+		if from.Mode == git.File && to.Mode != git.File && mayCite(name) {
 			names = append(names, name)
 		}
 		return from.Mode == git.Dir

@@ -11,7 +11,9 @@ import (
 
 // isPast reports whether an item is judged only as it was written. An unpinned block
 // quote is a promise that its words stay, whatever document it is in.
-func (it *Item) isPast() bool { return it.Doc.Dated && (!it.Attributed() || !it.Pin.Floats()) }
+func (it *Item) isPast() bool {
+	return it.Doc.Dated && (!it.Attributed() || !it.Pin.Floats())
+}
 
 // resolveInDocument sets the findings of a document's item.
 func (j *Judge) resolveInDocument(ctx context.Context, it *Item) {
@@ -31,7 +33,7 @@ func (j *Judge) resolveInDocument(ctx context.Context, it *Item) {
 
 // resolvePast judges a range of a reference in a dated document.
 func (j *Judge) resolvePast(ctx context.Context, it *Item, _ int, c cite.Citation) cite.Finding {
-	if !c.Pin.Floats() {
+	if !c.Pin.Floats() || it.namesWholeFile() {
 		f, _ := j.Resolver.Resolve(ctx, c)
 		return f
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/git"
@@ -37,7 +38,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	}
 	each("checking quotes", func(it *Item) {
 		j.place(ctx, it)
-		if it.stage != dropped && (it.Form != reading.Reference || !it.Pin.Floats()) {
+		if it.stage != dropped && (it.Form != reading.Reference || !it.Pin.Floats() || it.namesWholeFile()) {
 			j.resolveInDocument(ctx, it)
 		}
 		it.decided = j.holdsAtDeclaredCommit(ctx, it)
@@ -59,9 +60,11 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	each("following references", func(it *Item) {
 		j.resolveInDocument(ctx, it)
 		j.stayIfStillNamed(ctx, it)
+		j.notePointer(ctx, it)
 	})
 	for _, doc := range docs {
 		disown(doc)
+		dropGuesses(doc)
 	}
 	return findings, ctx.Err()
 }
@@ -101,7 +104,7 @@ func (j *Judge) stayIfStillNamed(ctx context.Context, it *Item) {
 
 // settled reports whether history could add nothing to an item's verdict.
 func (it *Item) settled() bool {
-	if it.decided || it.stage == dropped || it.stage == elsewhere || !it.Pin.Floats() {
+	if it.decided || it.namesWholeFile() || it.stage == dropped || it.stage == elsewhere || !it.Pin.Floats() {
 		return true
 	}
 	if len(it.Findings) == 0 || slices.ContainsFunc(it.Compared, func(f cite.Finding) bool { return !f.Settled() }) {
@@ -160,7 +163,7 @@ func (j *Judge) placeRemoved(ctx context.Context, docs []*Document) {
 			continue
 		}
 		for i := range doc.Items {
-			if it := &doc.Items[i]; it.stage == unplaced && it.Form == reading.Reference && it.Pin.Floats() && fs.ValidPath(it.Pin.Path) && !it.Written.Unknown {
+			if it := &doc.Items[i]; it.stage == unplaced && it.Form == reading.Reference && it.Kind == reading.Spelled && it.Pin.Floats() && fs.ValidPath(it.Pin.Path) && !it.Written.Unknown {
 				lookups[it] = history.Lookup{From: j.writtenAt(it), Path: it.Pin.Path}
 			}
 		}
@@ -193,7 +196,13 @@ func disown(doc *Document) {
 	}
 	fault := &cite.Fault{Reason: cite.UnknownSource, Message: "this document seems to be about another project: most files that it cites are not in this one"}
 	for i := range doc.Items {
-		if it := &doc.Items[i]; !it.Attributed() && it.stage == placed && it.Remote == nil {
+		it := &doc.Items[i]
+		if it.Attributed() || it.stage != placed || it.Remote != nil || it.Kind == reading.Copied || it.Kind == reading.Included {
+			continue
+		}
+		// A whole path that is ours is hardly chance, unless it then does not fit.
+		isWhole := it.rivals == nil && it.Named.Path == it.Pin.Path && strings.Contains(it.Pin.Path, "/")
+		if !isWhole || slices.ContainsFunc(it.Findings, isNoMatch) {
 			it.fail(fault)
 		}
 	}
@@ -204,7 +213,8 @@ func disown(doc *Document) {
 func aboutAnother(doc *Document) (foreign bool, unknown int) {
 	paths := map[string]bool{}
 	for i := range doc.Items {
-		if it := &doc.Items[i]; it.stage == placed || it.stage == unplaced && it.Form != reading.Block {
+		it := &doc.Items[i]
+		if it.Kind == reading.Spelled && (it.stage == placed || it.stage == unplaced && !it.Attributed()) {
 			paths[it.Pin.Path] = paths[it.Pin.Path] || it.stage == placed
 		}
 	}

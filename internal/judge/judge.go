@@ -11,6 +11,7 @@ import (
 	"iter"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
@@ -46,10 +47,15 @@ type Document struct {
 	Dated     bool
 	Describes string
 	Items     []Item
+
+	// paths returns the index that pathsByName makes of Text.
+	paths func() map[string][]string
 }
 
 // Cites gives a document an item for each of its citations.
 func (d *Document) Cites(citations []reading.Citation) {
+	text := d.Text
+	d.paths = sync.OnceValue(func() map[string][]string { return pathsByName(text) })
 	d.Items = make([]Item, len(citations))
 	for i := range citations {
 		d.Items[i] = Item{Citation: &citations[i], Doc: d}
@@ -90,6 +96,8 @@ type Item struct {
 	Findings []cite.Finding
 	// Compared has one for each of the words Beside, unless the place is at fault.
 	Compared []cite.Finding
+	// StillPoints is set if the text has changed, but the item needs no mending for that.
+	StillPoints bool
 	// Unreadable is why a source that is here could not be read.
 	Unreadable error
 
@@ -100,6 +108,8 @@ type Item struct {
 	stage  stage
 	// later marks a file that was added after the citation was written.
 	later bool
+	// inferred marks an item whose file was chosen by what else its document says.
+	inferred bool
 	// decided marks an item that holds at the commit which its document describes.
 	decided bool
 }
@@ -123,6 +133,11 @@ func (it *Item) All() iter.Seq2[cite.Finding, reading.Words] {
 // Attributed reports whether the item is a block quote with an attribution. Its path
 // has one meaning, where that of any other may be meant in several ways.
 func (it *Item) Attributed() bool { return it.Form == reading.Block }
+
+// namesWholeFile reports whether all that an item claims is that a file is there.
+func (it *Item) namesWholeFile() bool {
+	return it.Form == reading.Reference && it.Lines == nil && it.Anchor == ""
+}
 
 // Placed reports whether the item is known to name one file.
 func (it *Item) Placed() bool { return it.stage == placed && it.rivals == nil }

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
@@ -138,6 +140,12 @@ func (j *Judge) find(ctx context.Context, it *Item, in cite.Pin) bool {
 	if len(paths) == 0 {
 		return false
 	}
+	it.inferred = false
+	if len(paths) > 1 && it.Form == reading.Reference {
+		if meant := it.Doc.spelledOut(name.Path, paths); meant != "" {
+			paths, it.inferred = []string{meant}, true
+		}
+	}
 	it.Pin.Path, it.Named, it.rivals, it.stage = paths[0], name, nil, placed
 	if len(paths) > 1 {
 		it.Pin.Path, it.rivals = path.Clean(name.Path), paths
@@ -171,7 +179,7 @@ func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written 
 	}
 	var longest []string
 	for _, p := range named {
-		if endsWith(clean, p) && (len(clean) == len(p)+len("a/") || !slices.Contains(everywhere, p)) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
+		if endsWith(clean, p) && (len(clean) == len(p)+len("a/") || !filekind.IsEverywhere(p)) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
 			longest = []string{p}
 		}
 	}
@@ -184,10 +192,6 @@ func (j *Judge) Fits(ctx context.Context, it *Item, file string) bool {
 	now, _ := j.Tree(ctx, cite.Pin{})
 	return slices.Equal(j.lookUp(ctx, now, it, it.Named.Path), []string{file})
 }
-
-// everywhere has the files that any project may have at its root, so that
-// another machine's path to one says nothing of whose it is.
-var everywhere = []string{"Makefile", "Dockerfile", "README.md", "LICENSE", "CMakeLists.txt", "package.json", "Cargo.toml", "go.mod", "setup.py", "__init__.py"}
 
 // endsWith compares whole names, however their accents are composed.
 func endsWith(whole, end string) bool {

@@ -15,7 +15,7 @@ import (
 // resolveReference judges the nth range of a reference in a document. It has no
 // words to show what its author meant, so it is called wrong only when that is sure.
 func (j *Judge) resolveReference(ctx context.Context, it *Item, nth int, c cite.Citation) cite.Finding {
-	if !c.Pin.Floats() {
+	if !c.Pin.Floats() || it.namesWholeFile() {
 		f, _ := j.Resolver.Resolve(ctx, c)
 		return f
 	}
@@ -37,7 +37,7 @@ func (j *Judge) resolveReference(ctx context.Context, it *Item, nth int, c cite.
 // recalled is resolveWritten through the cache. Only lines that still stand are
 // kept there: other findings depend on more of history, and hold the source's text.
 func (j *Judge) recalled(ctx context.Context, it *Item, c cite.Citation) (f cite.Finding) {
-	kept := j.Recalled(ctx, c, fmt.Sprint(len(it.Lines), it.Symbol), func() string {
+	kept := j.Recalled(ctx, c, fmt.Sprint(len(it.Lines), it.Symbol, it.SpellsSymbol), func() string {
 		f = j.resolveWritten(ctx, it, c)
 		if f.Code() != string(cite.Match) && f.Code() != string(cite.Moved) {
 			return ""
@@ -74,7 +74,7 @@ func (j *Judge) resolveWritten(ctx context.Context, it *Item, c cite.Citation) c
 			f.Drift, f.Hint = &cite.Drift{Status: cite.Unknown, Since: c.Written}, "cite the lines that are meant"
 			f.Message = c.Location().String() + " was blank when this was written, so there is no telling what was meant"
 		}
-	case j.Repo != nil:
+	case j.Repo != nil && !it.isSilentGuess():
 		j.soften(ctx, it, c, &f)
 	}
 	return f

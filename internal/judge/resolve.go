@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"io/fs"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -42,6 +43,9 @@ func (it *Item) conclude(f *cite.Finding) {
 		}
 	case f.Reason == cite.EscapesRoot && !it.Attributed():
 		withdraw(f, cite.UnknownSource, "") // it is about some other project
+	case f.Outcome == cite.Mismatch && it.inferred:
+		withdraw(f, cite.AmbiguousPath, "; another file of that name may be meant")
+		f.Hint = "give more of its path"
 	case f.Outcome == cite.Mismatch && it.Sureness == reading.Guess:
 		withdraw(f, cite.Unconfirmed, "; it may be an example or a plan")
 		f.Hint = ""
@@ -71,6 +75,8 @@ func (j *Judge) faultOf(ctx context.Context, it *Item) *cite.Fault {
 	switch {
 	case it.fault != nil:
 		return it.fault
+	case it.stage == unplaced && it.Kind == reading.Included && fs.ValidPath(it.Pin.Path):
+		return &cite.Fault{Reason: cite.NoSuchFile, Message: "there is no file " + it.Path + " to include", Hint: "correct the path"}
 	case it.stage == unplaced && !it.Attributed() && it.Written.Unknown:
 		return &cite.Fault{Reason: cite.HistoryUnavailable, Message: "there is no file " + it.Path + " now, and no history here to say if there was", Hint: j.HistoryHint(ctx)}
 	case it.stage == unplaced && !it.Attributed():

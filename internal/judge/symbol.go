@@ -28,6 +28,7 @@ func (j *Judge) checkSymbol(ctx context.Context, it *Item, c cite.Citation, f *c
 	then.Commit = c.Written
 	defs := j.definedElsewhere(ctx, then, it.Symbol, it.Lines[0].Span)
 	if len(defs) == 0 {
+		j.checkSpelledSymbol(ctx, it, c, f)
 		return
 	}
 	if now := j.definedElsewhere(ctx, c.Pin, it.Symbol, it.Lines[0].Span); len(now) > 0 {
@@ -42,6 +43,21 @@ func (j *Judge) checkSymbol(ctx context.Context, it *Item, c cite.Citation, f *c
 	f.Reason, f.Candidates = cite.WrongSymbol, []cite.Candidate{{Excerpt: at}}
 	f.Message = fmt.Sprintf("%s is defined at %s, not at %s", it.Symbol, at, f.Cited)
 	f.Hint = fmt.Sprintf("correct the line, or cite `%s#%s`, which needs no line", it.Named.Path, strings.TrimSuffix(it.Symbol, "()"))
+}
+
+// checkSpelledSymbol warns when the file of path:symbol:line has never had that word.
+func (j *Judge) checkSpelledSymbol(ctx context.Context, it *Item, c cite.Citation, f *cite.Finding) {
+	if !it.SpellsSymbol {
+		return
+	}
+	name := it.Symbol[strings.LastIndexByte(it.Symbol, '.')+1:]
+	for _, commit := range []string{c.Written, ""} {
+		whole, err := j.Resolver.Select(ctx, cite.Citation{Pin: cite.Pin{Path: c.Pin.Path, Commit: commit}})
+		if err != nil || hasWord(whole[0].Text, name) {
+			return
+		}
+	}
+	f.Reason, f.Message, f.Hint = cite.WrongSymbol, c.Pin.Path+" has no "+it.Symbol, "correct the name"
 }
 
 // definedElsewhere returns the definitions of symbol in a file, unless the cited

@@ -14,7 +14,23 @@ var Rules = []string{
 	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path", "unconfirmed",
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
 	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
+	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
 }
+
+// pointerChanged is the rule for a change that leaves its citation right.
+const pointerChanged = "pointer_changed"
+
+// A Kind is a way of citing that has a rule of its own. That rule outranks the finding's.
+type Kind string
+
+// The kinds.
+const (
+	BesideWords Kind = "beside_words"
+	CopiedCode  Kind = "copied_code"
+	Include     Kind = "include"
+	NearbyLines Kind = "nearby_lines"
+	InComment   Kind = "in_comment"
+)
 
 // Settings give the findings of some rules another level.
 type Settings map[string]cite.Level
@@ -26,6 +42,9 @@ type Facts struct {
 	// Unsure is set if the reader was not sure that this is a citation. It is then
 	// never an error, unless the settings make it one.
 	Unsure bool
+	// StillPoints is set if a change to the text leaves the citation right.
+	StillPoints bool
+	Kind        Kind
 }
 
 // InDocument is the table by which a document's findings are graded.
@@ -43,13 +62,18 @@ func (s Settings) InDocument(f *cite.Finding, facts Facts) cite.Level {
 		rule, level = "pinned_drift", cite.Info
 	case f.Drift.Status == cite.Unknown:
 		level = cite.Info
+	case f.Drift.Status == cite.Changed && facts.StillPoints:
+		rule, level = pointerChanged, cite.Info
 	case f.Drift.Status != cite.Moved && f.Basis == cite.ByQuote && !facts.Unsure:
 		rule, level = "quote_"+rule, cite.Error
 	}
 	if facts.Unsure && level == cite.Error {
 		level = cite.Warning
 	}
-	return s.or(level, rule)
+	if level == cite.Info {
+		return s.or(level, rule)
+	}
+	return s.or(level, string(facts.Kind), rule)
 }
 
 // InLedger returns the level of a finding that the ledger has graded. Evidence is

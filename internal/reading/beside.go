@@ -13,6 +13,7 @@ func (s *scanner) reference(ref spelling.Ref) int {
 		ref.Version, ref.At.To = version, end
 	}
 	c := Citation{Ref: ref, AcceptedAt: extent{From: ref.At.To, To: ref.At.To}}
+	c.SpellsSymbol = c.Symbol != "" && strings.Contains(ref.At.In(s.text), ":"+c.Symbol+":")
 	if c.Symbol == "" {
 		c.Symbol = nameBeside(s.text[max(s.start, ref.At.From-maxLabel):ref.At.From], s.text[ref.At.To:])
 	}
@@ -26,8 +27,8 @@ func (p *paragraph) weighPlaces() {
 		place := &p.places[i]
 		before := sentenceBefore(p.text[p.From:max(p.From, place.At.From)])
 		after := sentenceAfter(p.text[min(p.To, place.At.To):p.To])
-		if !place.OfCall() {
-			place.Sureness = surenessOfPlace(place.Path, before, after)
+		if !place.OfCall() && place.Kind == Spelled {
+			place.Sureness = max(surenessOfPlace(place.Path, before, after), surenessOfKey(place.Ref))
 		}
 	}
 }

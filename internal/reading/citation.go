@@ -42,6 +42,20 @@ const (
 	Guess
 )
 
+// A Kind says how a citation names its place.
+type Kind uint8
+
+const (
+	// Spelled gives its own path.
+	Spelled Kind = iota
+	// Nearby gives only lines, of a file that is named near it.
+	Nearby
+	// Copied is a code block with a path for its label.
+	Copied
+	// Included is a directive that brings in part of a file when a site is built.
+	Included
+)
+
 // Words are what a citation says stands at its place.
 type Words struct {
 	// Quote is the text as written. An Inline one has no marks around it.
@@ -73,6 +87,9 @@ type Citation struct {
 	// AcceptedAt is that comment, or else the empty place where one would go.
 	Accepted   string
 	AcceptedAt spelling.Extent
+	Kind       Kind
+	// SpellsSymbol is set if Symbol is part of the spelling, and not only a name beside it.
+	SpellsSymbol bool
 	// Ignored is set by a sayswho:ignore comment.
 	Ignored bool
 }

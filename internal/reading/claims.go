@@ -21,14 +21,13 @@ func (m Mention) OfClaim() bool { return strings.EqualFold(m.ID[:len("CLM")], "C
 // Mentions returns the ids that a document has outside code blocks, quotes with an
 // attribution, and comments.
 func Mentions(name, text string) []Mention {
-	if !MayMention(text) {
+	if IsSource(name) || !MayMention(text) {
 		return nil
 	}
-	_, body := FrontMatter(text)
-	x := extractor{whole: text, text: text, base: body, claims: true, dialect: dialectOf(name)}
+	x := newExtractor(name, text)
+	x.claims = true
 	x.blocks(x.parse())
-	x.number()
-	x.applyComments()
+	x.finish(text)
 	var mentions []Mention
 	for _, c := range x.found {
 		if c.Form == Reference {

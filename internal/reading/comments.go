@@ -19,7 +19,11 @@ const ourName = "sayswho"
 // that the document with a name allows.
 func AcceptComment(name, fingerprint string) string {
 	marks := dialectOf(name).accepting
-	return marks.Open + " " + ourName + ":ok " + fingerprint + " " + marks.Close
+	words := ourName + ":ok " + fingerprint
+	if marks == aside {
+		return marks.Open + words + marks.Close
+	}
+	return marks.Open + " " + words + " " + marks.Close
 }
 
 // commentAt returns the marks of the comment that opens at text[i]. That of MDX is
@@ -54,6 +58,26 @@ func parseDirective(text string) (directive, bool) {
 	verb, argument, _ := strings.Cut(strings.TrimLeft(text[len(ourName):], ":- "), " ")
 	d := directive{verb: strings.TrimSuffix(verb, ":"), argument: strings.TrimSpace(argument)}
 	return d, d.verb == "ok" || d.verb == "ignore" || d.verb == "ignore-file"
+}
+
+// bareDirective reads what speaks to sayswho in a dialect that needs no marks around it,
+// and returns its end, or 0.
+func (s *scanner) bareDirective(i int) int {
+	if !s.bareDirectives || !strings.HasPrefix(s.text[i:], ourName+":") {
+		return 0
+	}
+	whole := extent{From: i, To: lineEnd(s.text, i)}
+	words, _, closed := strings.Cut(whole.In(s.text), aside.Close)
+	if closed && strings.HasSuffix(s.text[:i], aside.Open) {
+		whole = extent{From: i - len(aside.Open), To: i + len(words) + len(aside.Close)}
+	}
+	d, ok := parseDirective(words)
+	if !ok {
+		return 0
+	}
+	d.extent = whole
+	s.comments = append(s.comments, d)
+	return whole.To
 }
 
 // isDirective reports whether a line is nothing but a comment to sayswho.

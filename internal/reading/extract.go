@@ -13,17 +13,52 @@ import (
 // Extract returns the citations of a document, which is UTF-8 with LF line ends, in
 // order. Its name tells its dialect.
 func Extract(name, text string) []Citation {
-	_, body := FrontMatter(text)
-	if !mayCite(text[body:]) {
-		return nil
+	x := newExtractor(name, text)
+	if x.mayCite(extent{From: x.base, To: len(x.whole)}) {
+		// Room for the quotes from the start: growing a long list would double it.
+		x.found = make([]Citation, 0, strings.Count(text, "\n> --- "))
+		x.readCitingPieces(pieceGap)
 	}
-	// Room for the quotes from the start: growing a long list would double it.
-	found := make([]Citation, 0, strings.Count(text, "\n> --- "))
-	x := extractor{dialect: dialectOf(name), whole: text, text: text, base: body, found: found}
-	x.readCitingPieces(pieceGap)
-	x.number()
-	x.applyComments()
+	x.addIncludes()
+	x.finish(text)
 	return x.found
+}
+
+func newExtractor(name, text string) *extractor {
+	x := &extractor{dialect: dialectOf(name), whole: text}
+	switch {
+	case x.inComments && !mayCite(text):
+		x.whole = "" // most source files need not be lexed
+	case x.view != nil:
+		x.whole = x.view(name, text)
+	default:
+		_, x.base = FrontMatter(text)
+	}
+	x.text = x.whole
+	return x
+}
+
+// mayCite reports whether a part of the text is worth parsing.
+func (x *extractor) mayCite(part extent) bool {
+	return mayCite(part.In(x.whole)) || mayCopy(x.whole, part)
+}
+
+// finish puts the citations in order, numbers them and applies the comments. document
+// is the text as it was given.
+func (x *extractor) finish(document string) {
+	if !slices.IsSortedFunc(x.found, byPlace) {
+		slices.SortStableFunc(x.found, byPlace)
+	}
+	if x.inComments {
+		x.found = slices.DeleteFunc(x.found, x.isSampleInComment)
+	}
+	for i := range x.found {
+		if x.accepting.Open == "" {
+			x.found[i].AcceptedAt = extent{}
+		}
+	}
+	x.number(document)
+	x.applyComments()
 }
 
 // FrontMatter returns the YAML between the --- lines that open text, and the
@@ -114,9 +149,10 @@ func (x *extractor) paragraph(block extent) {
 	x.inline(block)
 	if calls := x.calls(block); calls != nil {
 		x.found = append(x.found, calls...)
-		slices.SortStableFunc(x.found[first:], func(a, b Citation) int { return a.At.From - b.At.From })
 	}
 	p := paragraph{x, block, x.found[first:]}
+	x.found = append(x.found[:first], p.nameFiles()...)
+	p.places = x.found[first:]
 	if len(p.places) > 0 {
 		p.weighPlaces()
 		p.tiePhrases()
@@ -169,16 +205,22 @@ func (x *extractor) codeBlock(node *ast.CodeBlock) {
 		d.language = strings.ToLower(language)
 	}
 	x.noteDisplay(d)
+	if x.lead == nil || !x.found[x.lead.place].OfCall() {
+		d.Quote = withoutNumbers(d.Quote)
+	}
 	x.meet(d)
+	if node.CodeBlockKind == ast.CodeBlockKindFenced && x.above != nil {
+		x.takeCopy(d)
+	}
 	x.callsInCode(d)
 }
 
 // number gives each citation its line and column.
-func (x *extractor) number() {
+func (x *extractor) number(document string) {
 	line, column, at := 1, 1, 0
 	for i := range x.found {
 		c := &x.found[i]
-		passed := x.text[at:c.At.From]
+		passed := document[at:c.At.From]
 		if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
 			line, column, passed = line+strings.Count(passed, "\n"), 1, passed[last+1:]
 		}

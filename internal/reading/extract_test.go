@@ -159,7 +159,7 @@ func TestWhatIsNoReference(t *testing.T) {
 		"This writes `out/report.json` in your project; see [x](a.md#heading).",
 		"Calm.[^n]\n\n[^n]: roughly",
 		"`main.go` L2 cache, `a.go` (120 lines), `a.go` line 3 of the log",
-		"`index.html#top` `o/r#12` `a.go#Lnn` `schema.json#/a`",
+		"`index.html#top` `o/r#12` `a.go#Lnn` `site.css#top`",
 		"[a.go:3](https://example.org/issue) ![a.go:3](x.png)",
 		"```\na.go:3\n```\n\n    a.go:4\n\n<!-- a.go:5 --> text <!-- a.go:6 -->\n\n<pre>\na.go:7\n</pre>",
 		"a.go:0 a.go:007 a.go:12px",

@@ -52,6 +52,9 @@ func (s *scanner) read(i int) int {
 		if ref, ok := spelling.LinesOf(s.text, i); ok && !isAlnum(at(s.text, i-1)) {
 			return s.reference(ref)
 		}
+		return s.wordedLines(i)
+	case 's':
+		return s.bareDirective(i)
 	case "【"[0]:
 		return s.markup(i)
 	case ':', '#', ' ', ',':
@@ -174,6 +177,9 @@ func (s *scanner) code(i int) int {
 		return end
 	}
 	span, inner := extent{From: i, To: end}, content.In(s.text)
+	if s.continuation(content, span) {
+		return end
+	}
 	if isURL(inner) {
 		if ref, ok := spelling.Target(s.text, content); ok && ref.Lines != nil {
 			ref.At = span
@@ -256,11 +262,19 @@ func isAnchor(ref spelling.Ref) bool {
 		return false
 	}
 	file := filekind.Of(ref.Path)
-	if file.IsMarkdown() {
+	if file.IsProse() && file.Outline != filekind.NoOutline {
 		return !strings.ContainsAny(ref.Anchor, "<>{}*…") && strings.Trim(ref.Anchor, "L.-") != "" && !strings.HasSuffix(ref.Anchor, "-")
 	}
 	if file.Outline == filekind.NoOutline && file.Class != filekind.Code {
 		return false
 	}
-	return spelling.IsIdentifier(ref.Anchor) && strings.Trim(ref.Anchor, "Lnxy") != "" // not the placeholder #Lnn
+	name := ref.Anchor
+	if isKeyed(file) {
+		name = strings.NewReplacer("-", "_", "/", ".").Replace(strings.TrimPrefix(name, "/"))
+	}
+	return spelling.IsIdentifier(name) && strings.Trim(ref.Anchor, "Lnxy") != "" // not the placeholder #Lnn
+}
+
+func isKeyed(file filekind.Kind) bool {
+	return file.Outline == filekind.JSONOutline || file.Outline == filekind.TOMLOutline
 }

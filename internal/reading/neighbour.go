@@ -52,7 +52,7 @@ func (x *extractor) show(d display, place *Citation, said bool) bool {
 		}
 		words.Sureness = Likely
 	case d.Form == Fence:
-		if slices.Contains([]string{"diff", "patch", "mermaid", "suggestion"}, d.language) {
+		if !d.mayBeCopy() {
 			return false
 		}
 	case !d.isQuotation():

@@ -55,7 +55,7 @@ func ReadPage(text string, context Context) *Page {
 	a := &answer{Context: context, page: Page{Text: text, lines: lines.NewTable(text)}, sourced: map[int]bool{}}
 	x := extractor{whole: text, text: text, answer: a}
 	x.blocks(x.parse())
-	x.number()
+	x.number(text)
 	page := &a.page
 	page.Citations = x.found
 	isSourced := func(p Passage) bool { return a.sourced[p.Start] }

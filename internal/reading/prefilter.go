@@ -39,13 +39,18 @@ func mayCite(text string) bool {
 		next := i + 1 + strings.IndexByte(text[i:min(len(text), i+maxTarget)], '\n')
 		return opensAttribution(strings.TrimLeft(text[i+1:], " \t")) || lazyAttribution(text[next:])
 	}) || each(text, '<', func(i int) bool {
-		return strings.HasPrefix(text[i:], "<ref_snippet") || opensDirective(text, i)
-	}) || each(text, '{', func(i int) bool { return opensDirective(text, i) }) || hasLineWord(text)
+		return strings.HasPrefix(text[i:], "<ref_snippet")
+	}) || hasLineWord(text) || mayHaveLinesColumn(text) || mayDirect(text)
 }
 
-func opensDirective(text string, i int) bool {
-	_, ok := directiveAt(text, i)
-	return ok
+// mayDirect reports whether text may have a comment to sayswho.
+func mayDirect(text string) bool {
+	for i := range occurrences(text, ourName) {
+		if _, ok := parseDirective(strings.TrimRight(text[i:min(lineEnd(text, i), i+maxLabel)], "-*/>}) ")); ok {
+			return true
+		}
+	}
+	return false
 }
 
 // lazyAttribution reports whether a line of the paragraph that text starts with

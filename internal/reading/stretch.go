@@ -93,7 +93,7 @@ func (x *extractor) readCitingPieces(gap int) {
 	var skipped extent
 	afterCiting := false
 	for piece := range pieces(text[body:]) {
-		cites := mayCite(piece.In(text[body:]))
+		cites := x.mayCite(extent{From: body + piece.From, To: body + piece.To})
 		if cites && mayDisplay(skipped.In(text[body:])) {
 			take(skipped)
 		}

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
 // A bond is how closely a phrase is tied to a place.
@@ -123,6 +125,18 @@ func surenessOfPlace(name, before, after string) Sureness {
 		return Guess
 	}
 	return Sure
+}
+
+// surenessOfKey doubts an anchor into settings. Any project has a package.json, so
+// package.json#exports may well be the reader's.
+func surenessOfKey(ref spelling.Ref) Sureness {
+	switch {
+	case ref.Anchor == "" || !isKeyed(filekind.Of(ref.Path)):
+		return Sure
+	case filekind.IsEverywhere(ref.Path) && !strings.ContainsAny(ref.Anchor, "./"):
+		return Guess
+	}
+	return Likely
 }
 
 func isExample(name string, lead []string) bool {

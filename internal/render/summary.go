@@ -26,7 +26,7 @@ func (p printer) summary(report *check.Report) {
 		fmt.Fprintf(p, "rewrote %s in %s\n", wording.Count(r.Citations, "citation"), Safe(r.File))
 	}
 	if len(report.Findings)+len(report.Problems)+s.Documents == 0 {
-		p.WriteString("No documents found: there is no Markdown here that is not ignored by git or excluded in sayswho.toml.\n")
+		p.WriteString("No documents found: there is none here that is not ignored by git or excluded in sayswho.toml.\n")
 		return
 	}
 	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {

@@ -27,9 +27,14 @@ func doubtful(name string, number int) bool {
 	}
 	switch path.Ext(name) {
 	case ".sh", ".rs", ".py", ".md", ".pl", ".cc", ".tf", ".ml", ".mk", ".pm", ".sv", ".cr", ".mm": // countries too
-		return number == 22 || number == 80 || number == 443 || number >= 3000
+		return IsUsualPort(number)
 	}
 	return false
+}
+
+// IsUsualPort reports whether a number after a colon is likelier a port than a line.
+func IsUsualPort(number int) bool {
+	return number == 22 || number == 80 || number == 443 || number >= 3000
 }
 
 // plausible reports whether name could be a file's at all.

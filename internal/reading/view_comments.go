@@ -1,0 +1,67 @@
+package reading
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/drift"
+)
+
+// commentView leaves only the comments of a source file that may cite something.
+func commentView(name, text string) string {
+	var view mask
+	comments := drift.Comments(name, text)
+	for len(comments) > 0 {
+		n := 1
+		for n < len(comments) && strings.Count(text[comments[n-1].To:comments[n].From], "\n") == 1 {
+			n++
+		}
+		run := comments[:n]
+		comments = comments[n:]
+		if !mayCite(text[run[0].From:run[n-1].To]) {
+			continue
+		}
+		if view == nil {
+			view = mask(text)
+			view.blank(extent{To: len(text)})
+		}
+		for _, c := range withoutSamples(text, run) {
+			copy(view[c.From:], text[c.From:c.To])
+		}
+	}
+	return string(bytes.TrimRight(view, " \n"))
+}
+
+// withoutSamples drops from the lines of one comment its samples of code and output:
+// what is indented after a blank line, and a doctest.
+func withoutSamples(text string, run []drift.Comment) []drift.Comment {
+	margin, afterBlank, inSample, inDoctest := -1, false, false, false
+	return slices.DeleteFunc(run, func(c drift.Comment) bool {
+		body := text[c.From:c.To]
+		if strings.TrimSpace(body) == "" {
+			afterBlank, inDoctest = true, false
+			return true
+		}
+		column := c.From + indentOf(body) - lineStart(text, c.From)
+		if margin < 0 || column < margin {
+			margin = column
+		}
+		indented := column >= margin+codeIndent || body[0] == '\t'
+		inSample = indented && (afterBlank || inSample)
+		inDoctest = inDoctest || strings.HasPrefix(strings.TrimSpace(body), ">>> ")
+		afterBlank = false
+		return inSample || inDoctest
+	})
+}
+
+// isSampleInComment reports whether a place in a comment is likelier part of a message or
+// of code that was switched off than a reference: it is in a string, or has no file's name.
+func (x *extractor) isSampleInComment(c Citation) bool {
+	if c.Form != Reference || c.Remote != nil {
+		return false
+	}
+	line := x.whole[lineStart(x.whole, c.At.From):c.At.From]
+	inString := strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(line, "'")
+	return c.Doubtful || inString
+}
