@@ -1,4 +1,4 @@
-// Package check has what goes into a check of Markdown documents, and what comes
+// Package check has what goes into a check of documents, and what comes
 // out. The check is made by [github.com/sayswho-dev/sayswho.Project.Check].
 package check
 

@@ -151,7 +151,7 @@ func terminal(w io.Writer) (int, bool) {
 
 func (a *app) style(w io.Writer) render.Style {
 	width, isTerminal := terminal(w)
-	return render.Style{Width: width, Color: a.color.value == "always" || a.color.value == "auto" && isTerminal && os.Getenv("NO_COLOR") == ""}
+	return render.Style{Width: width, Terminal: isTerminal, Color: a.color.value == "always" || a.color.value == "auto" && isTerminal && os.Getenv("NO_COLOR") == ""}
 }
 
 // A choice is a flag that takes one of a few words.

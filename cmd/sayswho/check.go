@@ -32,10 +32,10 @@ func (a *app) checkCommand() *cobra.Command {
 	c := &checkFlags{app: a}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...|-]",
-		Short: "Check the quotes and references in Markdown",
+		Short: "Check the quotes and references in documents and comments",
 		Long: `Check every quote and file:line reference in the given files and folders, or in
-all Markdown that git does not ignore, and the evidence in the ledger. "-" reads
-a document from standard input.`,
+all documents and source comments that git does not ignore, and the evidence in
+the ledger. "-" reads a document from standard input.`,
 		Example: `  sayswho check
   sayswho check docs/ --strict
   sayswho check --since origin/main --format github

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/internal/drift"
 )
@@ -14,7 +15,7 @@ func commentView(name, text string) string {
 	comments := drift.Comments(name, text)
 	for len(comments) > 0 {
 		n := 1
-		for n < len(comments) && strings.Count(text[comments[n-1].To:comments[n].From], "\n") == 1 {
+		for n < len(comments) && continuesComment(text[comments[n-1].To:comments[n].From]) {
 			n++
 		}
 		run := comments[:n]
@@ -31,6 +32,11 @@ func commentView(name, text string) string {
 		}
 	}
 	return string(bytes.TrimRight(view, " \n"))
+}
+
+// continuesComment reports whether only one line end and marks part two lines of comment.
+func continuesComment(gap string) bool {
+	return len(gap) < reach && strings.Count(gap, "\n") == 1 && !strings.ContainsFunc(gap, unicode.IsLetter)
 }
 
 // withoutSamples drops from the lines of one comment its samples of code and output:

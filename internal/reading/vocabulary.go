@@ -42,7 +42,11 @@ func wordsOf(text string) []string {
 	for i := range words {
 		words[i] = strings.Trim(words[i], "_-")
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	if len(words) == 0 {
+		return nil
+	}
+	return words
 }
 
 // reach is how many bytes may stand between a place and its words.

@@ -17,7 +17,7 @@ import (
 // Diff writes rewrites as a patch that git can apply. prefix is as for GitHub.
 func Diff(w io.Writer, rewrites []check.Rewrite, prefix string, style Style) error {
 	const around = 3
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	for _, r := range rewrites {
 		name := prefix + r.File
 		if strings.Contains(name, " ") {

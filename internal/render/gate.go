@@ -20,7 +20,7 @@ var gateColors = map[gate.Verdict]color.Attribute{gate.Pass: color.FgGreen, gate
 
 // Evaluation writes what kept an answer from passing, its warnings, and the verdict.
 func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	result, verified := e.Verifier.Gatekeeper, 0
 	for _, b := range result.Bindings {
 		if b.Code == gate.Verified {
@@ -85,7 +85,7 @@ func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
 // Invocation writes the id of a call, and the start of its first refs.
 func Invocation(w io.Writer, v *gate.Invocation, style Style) error {
 	const shown = 20
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	fmt.Fprintln(p, p.paint(v.ID, color.Bold))
 	for _, ref := range v.Refs[:min(len(v.Refs), shown)] {
 		fmt.Fprintf(p, "  %s  %s\n", Safe(ref.RawPath), Safe(wording.Gist(ref.Text, max(20, style.Width-len(ref.RawPath)-5))))
@@ -98,7 +98,7 @@ func Invocation(w io.Writer, v *gate.Invocation, style Style) error {
 
 // WholeInvocation writes a call with its arguments and all of its result.
 func WholeInvocation(w io.Writer, v *gate.Invocation, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	fmt.Fprintf(p, "%s  %s  %s  %s  %s\n", v.Time.Format(time.RFC3339), p.paint(v.ID, color.Bold), cmp.Or(Safe(v.Session), "-"), Safe(v.Tool), howRecorded(v))
 	if v.Arguments != "" {
 		fmt.Fprintln(p, "arguments:", Safe(v.Arguments))

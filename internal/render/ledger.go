@@ -18,7 +18,9 @@ import (
 type Ledger struct{ p printer }
 
 // NewLedger returns a Ledger that writes to w.
-func NewLedger(w io.Writer, style Style) Ledger { return Ledger{printer{bufio.NewWriter(w), style}} }
+func NewLedger(w io.Writer, style Style) Ledger {
+	return Ledger{printer{Writer: bufio.NewWriter(w), Style: style}}
+}
 
 // Flush writes out what is left, and returns the first error.
 func (l Ledger) Flush() error { return l.p.Flush() }

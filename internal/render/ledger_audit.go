@@ -76,7 +76,7 @@ func (l Ledger) Integrity(in catalog.Integrity, file, base string) {
 
 // Verification writes a recheck as a check is written.
 func (l Ledger) Verification(r *project.Verification) {
-	l.p.document(r.Findings)
+	l.p.findings(r.Findings)
 	statuses := map[string]int{}
 	for _, it := range r.Items {
 		statuses[it.Status]++

@@ -15,7 +15,7 @@ import (
 
 // Observation writes a line for each element and output of a record.
 func Observation(w io.Writer, rec *evidence.Record, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	fmt.Fprintf(p, "%s at %s, by %s\n", p.paint(Safe(page.Address(rec)), color.Bold), rec.ObservedAt, Safe(rec.Provenance.Tool))
 	for _, loc := range rec.CandidateLocators {
 		p.locator(loc)
@@ -53,7 +53,7 @@ func (p printer) locator(loc evidence.CandidateLocator) {
 // Blocks writes what keeps parts of an observation from becoming evidence.
 func Blocks(w io.Writer, blocks []review.Block, style Style) error {
 	const shown = 8
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	for _, b := range blocks {
 		fmt.Fprintf(p, "%s %s %s\n", p.paint(Safe(b.Page)+":", color.Bold), Safe(b.Message), p.paint("["+b.Kind+"]", color.Faint))
 		for _, loc := range b.Candidates[:min(len(b.Candidates), shown)] {

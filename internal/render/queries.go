@@ -11,7 +11,7 @@ import (
 
 // Drift writes what became of the lines that a finding cites.
 func Drift(w io.Writer, f *cite.Finding, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	if d := f.Drift; d.Path != "" {
 		fmt.Fprintf(p, "%s %s\n", d.Status, Safe(d.String()))
 	} else {

@@ -39,12 +39,14 @@ func (p printer) summary(report *check.Report) {
 	p.tally(report.Findings, "citation", " in the ledger", func(f *cite.Finding) bool { return f.Basis != cite.ByRecord && inLedger(f) })
 
 	p.nextSteps(report.Findings)
+	p.offerDated(report.Findings)
 
 	fmt.Fprintf(p, "%s in %s", p.conclusion(s, len(report.Problems) > 0, s.Unverified > 0), wording.Count(s.Documents, "document"))
 	for _, extra := range []struct {
 		n    int
 		text string
 	}{
+		{s.Dated, fmt.Sprintf("%d of them dated", s.Dated)},
 		{s.Unverified, fmt.Sprintf("%d unverified", s.Unverified)},
 		{s.Ignored, fmt.Sprintf("%d ignored", s.Ignored)},
 		{s.Unaffected, fmt.Sprintf("%d not affected by the change", s.Unaffected)},

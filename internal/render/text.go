@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -15,6 +16,7 @@ import (
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Style says how text is laid out.
@@ -22,6 +24,8 @@ type Style struct {
 	Color bool
 	// Width is the columns that quoted text is wrapped to.
 	Width int
+	// Terminal says that somebody watches the output go by, so that a long one is cut short.
+	Terminal bool
 	// Verbose shows every citation, and each unverified one by itself.
 	Verbose bool
 	// Strict shows each unverified quote as the failure that it is.
@@ -33,6 +37,8 @@ type Style struct {
 type printer struct {
 	*bufio.Writer
 	Style
+	// alike are the findings that the one being written stands for.
+	alike []*cite.Finding
 }
 
 func (p printer) paint(text string, attributes ...color.Attribute) string {
@@ -48,47 +54,110 @@ var levelColors = map[cite.Level]color.Attribute{cite.OK: color.FgGreen, cite.In
 
 // Text writes the findings of a report that need attention, then a summary.
 func Text(w io.Writer, report *check.Report, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
-	for findings := report.Findings; len(findings) > 0; {
-		n := 1
-		for n < len(findings) && findings[n].File == findings[0].File {
-			n++
-		}
-		p.document(findings[:n])
-		findings = findings[n:]
-	}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
+	p.findings(report.Findings)
 	p.summary(report)
 	return p.Flush()
 }
 
 // Finding writes one finding by itself.
 func Finding(w io.Writer, f *cite.Finding, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	p.finding(f, f.Level, f.Message)
 	return p.Flush()
 }
 
-func (p printer) document(findings []cite.Finding) {
-	var unverified []*cite.Finding
+func (p printer) findings(list []cite.Finding) {
+	if p.Verbose {
+		p.all(list)
+	} else {
+		p.arranged(list)
+	}
+}
+
+// all writes every finding, in the order of the files.
+func (p printer) all(findings []cite.Finding) {
 	for i := range findings {
 		switch f := &findings[i]; {
 		case p.Strict && level.FailsStrictly(f):
-			p.finding(f, cite.Error, "unverified: "+f.Message)
-		case f.Level == cite.OK && !p.Verbose:
+			p.entry(entry{Finding: f, level: cite.Error})
 		case f.Level == cite.OK:
 			p.finding(f, f.Level, Holds(f))
-		case f.Outcome == cite.Unverified && f.Level == cite.Info && !p.Verbose:
-			unverified = append(unverified, f)
-		case f.Outcome == cite.Unverified:
-			p.finding(f, f.Level, "unverified: "+f.Message)
 		default:
+			p.entry(entry{Finding: f, level: f.Level})
+		}
+	}
+}
+
+// arranged writes what needs attention, the gravest first.
+func (p printer) arranged(findings []cite.Finding) {
+	// A terminal gets a few screens, and remarks on no more documents than this.
+	const screenful, remarked = 25, 12
+	a := arrange(findings, p.Strict)
+	unshown := 0
+	for i, e := range slices.Concat(a.errors, a.warnings) {
+		if p.Terminal && i >= screenful {
+			unshown += 1 + len(e.others)
+		} else {
+			p.entry(e)
+		}
+	}
+	if len(a.remarks) > remarked || unshown > 0 && a.remarks != nil {
+		count := wording.Count(len(slices.Concat(a.remarks...)), "citation")
+		fmt.Fprintf(p, "%s %s in %s could not be verified, or changed harmlessly; --verbose lists them\n\n",
+			p.paint("info:", color.Bold, levelColors[cite.Info]), count, wording.Count(len(a.remarks), "document"))
+	} else {
+		for _, document := range a.remarks {
+			p.remarks(document)
+		}
+	}
+	if unshown > 0 {
+		p.overview(findings, unshown)
+	}
+}
+
+func (p printer) entry(e entry) {
+	message := e.Message
+	if e.Outcome == cite.Unverified {
+		message = "unverified: " + message
+	}
+	p.alike = e.others
+	p.finding(e.Finding, e.level, message)
+}
+
+// remarks writes the findings of one document that ask for nothing.
+func (p printer) remarks(findings []*cite.Finding) {
+	var unverified []*cite.Finding
+	for _, f := range findings {
+		if f.Outcome == cite.Unverified {
+			unverified = append(unverified, f)
+		} else {
 			p.finding(f, f.Level, f.Message)
 		}
 	}
 	if len(unverified) > 0 {
-		p.finding(&cite.Finding{File: unverified[0].File, Line: unverified[0].Line, Column: unverified[0].Column, Reason: unverified[0].Reason, Hint: unverified[0].Hint},
+		first := unverified[0]
+		p.finding(&cite.Finding{File: first.File, Line: first.Line, Column: first.Column, Reason: first.Reason, Hint: first.Hint},
 			cite.Info, unverifiedMessage(unverified))
 	}
+}
+
+// likewise lists the places of the findings that have the same cause as the one above.
+func (p printer) likewise() {
+	const shown = 8
+	var places []string
+	for i, f := range p.alike {
+		switch {
+		case p.Terminal && i == shown:
+			places = append(places, "…")
+		case p.Terminal && i > shown:
+		case i > 0 && f.File == p.alike[i-1].File:
+			places[len(places)-1] += fmt.Sprint(",", f.Line)
+		default:
+			places = append(places, fmt.Sprintf("%s:%d", Safe(f.File), f.Line))
+		}
+	}
+	p.field("also", fmt.Sprintf("%d more like it: %s", len(p.alike), strings.Join(places, " ")))
 }
 
 // unverifiedMessage speaks once for all the unverified citations of a document.
@@ -131,6 +200,9 @@ func (p printer) finding(f *cite.Finding, level cite.Level, message string) {
 	}
 	if f.Fix != nil {
 		p.field("fix", Safe(f.Fix.Old)+" → "+p.paint(Safe(f.Fix.New), color.FgGreen))
+	}
+	if p.alike != nil {
+		p.likewise()
 	}
 	if f.Hint != "" {
 		p.field("hint", Safe(f.Hint))

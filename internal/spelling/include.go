@@ -110,7 +110,7 @@ func Files(text string, part Extent) []Name {
 			continue
 		}
 		ref, ok := nameBefore(text, part.From, end, r.rest(), false)
-		if ok && !doubtful(ref.Path, 0) && !strings.HasSuffix(text[:ref.PathAt.From], ":") {
+		if ok && !doubtful(ref.Path, 0) {
 			names = append(names, ref.Name)
 		}
 		i = word.To
