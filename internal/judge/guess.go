@@ -21,8 +21,13 @@ func dropGuesses(doc *Document) {
 	neverHeld := func(f cite.Finding) bool {
 		return f.Outcome != cite.Match || f.Reason != "" || f.Drift != nil && f.Drift.Status == cite.Unknown
 	}
+	isUnknown := func(f cite.Finding) bool { return f.Reason == cite.UnknownSource }
+	inComments := reading.IsSource(doc.Path)
 	for i := range doc.Items {
-		if it := &doc.Items[i]; it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
+		it := &doc.Items[i]
+		// In a comment, a file that is not ours is an example or a dependency's.
+		foreign := inComments && !it.Attributed() && it.Remote == nil && slices.ContainsFunc(it.Findings, isUnknown)
+		if foreign || it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
 			it.stage, it.Findings, it.Compared = dropped, nil, nil
 		}
 	}
