@@ -2,7 +2,8 @@
 // command, drives it as whole processes, and prints each figure beside its
 // target.
 //
-//	go run ./bench [-data DIR] [-clones DIR] [-outputs DIR] [-only NAME,...] [-runs N] [-keep DIR]
+//	go run ./bench [-data DIR] [-clones DIR] [-outputs DIR] [-transcripts DIR]
+//		[-only NAME,...] [-runs N] [-keep DIR]
 //
 // It exits with 1 if a target is missed or a suite fails. A suite that lacks its
 // data is skipped, which is no failure.
@@ -35,6 +36,8 @@ var suites = []suite{
 	{"ledger", "a write to a large claims ledger", runLedger},
 	{"redact", "planted secrets and look-alikes", runRedact},
 	{"gate", "an answer in a small store and in a large one", runGate},
+	{"statements", "real final answers of agents, and false ones planted among them", runStatements},
+	{"stop", "the cost of judging an answer after a long session", runStatementCosts},
 	{"observe", "large pages in each browser format", runObserve},
 	{"agent", "the hook, the proxy and the reference MCP servers", runAgent},
 	{"service", "two replicas on PostgreSQL, beside pgbench", runService},
@@ -46,8 +49,8 @@ type skip string
 func (s skip) Error() string { return string(s) }
 
 type options struct {
-	data, clones, outputs, keep string
-	runs                        int
+	data, clones, outputs, transcripts, keep string
+	runs                                     int
 }
 
 func main() {
@@ -65,9 +68,10 @@ func main() {
 
 func run() error {
 	var opts options
-	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/ and drift/")
+	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/, drift/ and answers/")
 	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories in drift/cases.jsonl")
 	flag.StringVar(&opts.outputs, "outputs", "", "the `DIR` in which each .txt file is the output of a tool")
+	flag.StringVar(&opts.transcripts, "transcripts", "", "the `DIR` that holds the transcripts in answers/cases.jsonl")
 	flag.StringVar(&opts.keep, "keep", "", "leave the binary and the generated inputs in `DIR`, which must be new or empty")
 	flag.IntVar(&opts.runs, "runs", 5, "report the median of `N` runs")
 	only := flag.String("only", "", "run only the suites with these `NAMES`, separated by commas")

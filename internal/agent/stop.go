@@ -11,6 +11,8 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // maxRetries is how often an answer is sent back in one turn. Of the hosts, only
@@ -58,7 +60,7 @@ func lastAttempt(ctx context.Context, g *gatekeeper.Gate, session, agent string)
 	past, err := g.Audit(ctx, gatekeeper.Filter{Session: session, Limit: most, Brief: true})
 	for _, e := range slices.Backward(past) {
 		if a, ok := attemptOf(e); ok && a.agent == agent {
-			return a, !g.Accepts(e.Verdict), nil
+			return a, g.SendsBack(e), nil
 		}
 	}
 	if len(past) == most {
@@ -97,16 +99,33 @@ func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, 
 	if err := recordPrompts(ctx, g, e.Session, loggedPrompts(e.Transcript)...); err != nil {
 		return host.Reply{}, err
 	}
-	verdict, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(result.Printable(answer)), Note: now.note()})
+	judged, err := g.Check(ctx, gate.Request{Session: e.Session, Answer: []byte(result.Printable(answer)), Note: now.note()})
 	switch {
-	case err != nil || g.Accepts(verdict.Verdict):
+	case err != nil:
 		return host.Reply{}, err
+	case !g.SendsBack(judged):
+		return host.Reply{Warning: doubtIn(judged)}, nil
 	case now.retries >= maxRetries:
 		return host.Reply{Warning: fmt.Sprintf("sayswho: this answer is still %s after %d retries, and was let through. Do not rely on it; see: sayswho audit --session %s",
-			verdict.Verdict, maxRetries, brief(e.Session))}, nil
+			judged.Verdict, maxRetries, brief(e.Session))}, nil
 	}
 	return host.Reply{SendBack: fmt.Sprintf("%s (%s, retry %d of %d):\n%s\nWrite the whole answer again with these repaired. Drop a claim that no result supports.",
-		sentBack, verdict.Verdict, now.retries+1, maxRetries, fitted(verdict.Repairs()))}, nil
+		sentBack, judged.Verdict, now.retries+1, maxRetries, fitted(judged.Repairs()))}, nil
+}
+
+// doubtIn words for the user, in one line, the statements that the record does not back.
+func doubtIn(e *gate.Evaluation) string {
+	doubts := slices.DeleteFunc(slices.Clone(e.Verifier.Gatekeeper.Bindings), func(b gate.Binding) bool {
+		return !verdict.IsUnbacked(b.Code)
+	})
+	if len(doubts) == 0 {
+		return ""
+	}
+	line := fmt.Sprintf("sayswho: %s [%s]", wording.Gist(doubts[0].Message, 400), doubts[0].Code)
+	if len(doubts) > 1 {
+		line += fmt.Sprintf(", and %d more; see: sayswho audit --session %s", len(doubts)-1, brief(e.Session))
+	}
+	return line
 }
 
 // fitted keeps repairs under the size at which hosts put a reply in a file instead.

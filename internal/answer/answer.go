@@ -1,5 +1,6 @@
 // Package answer takes an agent's answer apart: the claims of its JSON, with their
-// evidence, and its prose, with the citations in it. It does no I/O.
+// evidence, its prose, with the citations in it, and the statements that either makes
+// about the agent's own work. It does no I/O.
 package answer
 
 import (

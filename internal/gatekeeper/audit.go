@@ -97,5 +97,5 @@ func (g *Gate) Unchecked(ctx context.Context, session, cause string) (*gate.Eval
 
 // Clears reports whether an evaluation shows an answer to be one that may stand.
 func (g *Gate) Clears(e *gate.Evaluation) bool {
-	return g.Accepts(e.Verdict) && !slices.ContainsFunc(e.Verifier.Gatekeeper.Bindings, func(b gate.Binding) bool { return b.Code == gate.UncheckedAnswer })
+	return !g.SendsBack(e) && !slices.ContainsFunc(e.Verifier.Gatekeeper.Bindings, func(b gate.Binding) bool { return b.Code == gate.UncheckedAnswer })
 }

@@ -29,6 +29,11 @@ var rules = []rule{
 	(*evaluation).checkProse,
 	(*evaluation).requireCitation,
 	(*evaluation).forbidInProse,
+	(*evaluation).checkStatements,
+	(*evaluation).checkIDs,
+	(*evaluation).checkShownOutput,
+	(*evaluation).checkHearsay,
+	(*evaluation).checkRepeats,
 	(*evaluation).warnOfQuotations,
 	(*evaluation).warnOfFigures,
 }
@@ -37,6 +42,7 @@ var rules = []rule{
 type evaluation struct {
 	*Gate
 	answer    *answer.Answer
+	sentences []answer.Sentence
 	session   *session.Session
 	forbidden []string
 	// files judges the citations of files, and results those of the session's calls.
@@ -48,6 +54,11 @@ type evaluation struct {
 	paragraphs map[int]int
 	bindings   []gate.Binding
 	warnings   []gate.Warning
+	// faulted has the statements that fail, and backed those that hold.
+	faulted []gate.Binding
+	backed  []gate.Backing
+	// err is a failure to read the audit.
+	err error
 }
 
 // A claim is a statement of a JSON answer, or a paragraph that cites or leads into quotes.
@@ -75,12 +86,14 @@ func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, file
 	for _, c := range e.answer.Claims {
 		e.addClaim(c.Statement, c.Page.WithoutPlaces(reading.Passage{Text: c.Page.Text}))
 	}
+	e.sentences = e.answer.Sentences()
 	for _, apply := range rules {
 		apply(e, ctx)
 	}
-	// Bindings are in the order of their claims, and those of the whole come last.
+	// Bindings are in the order of their claims, then those of the whole, then those of statements.
 	slices.SortStableFunc(e.bindings, func(a, b gate.Binding) int { return cmp.Compare(uint(a.Claim), uint(b.Claim)) })
-	return e, cmp.Or(s.Err(), ctx.Err())
+	e.bindings = append(e.bindings, e.faulted...)
+	return e, cmp.Or(e.err, s.Err(), ctx.Err())
 }
 
 // openResult opens a call for the resolver. Only the session's own are put to it.
@@ -126,11 +139,13 @@ func as(b gate.Binding, code gate.Code, message, hint string) gate.Binding {
 }
 
 // bind adds a binding. Any of its texts may repeat what the answer said.
-func (e *evaluation) bind(b gate.Binding) {
+func (e *evaluation) bind(b gate.Binding) { e.bindings = append(e.bindings, e.redacted(b)) }
+
+func (e *evaluation) redacted(b gate.Binding) gate.Binding {
 	for _, text := range []*string{&b.Invocation, &b.Tool, &b.RawPath, &b.Excerpt, &b.Message, &b.Hint, &b.Nearest} {
 		*text = e.Redact(*text)
 	}
-	e.bindings = append(e.bindings, b)
+	return b
 }
 
 func (e *evaluation) warn(claim int, code gate.Code, format string, args ...any) {
@@ -146,5 +161,6 @@ func (e *evaluation) result() gate.GatekeeperResult {
 	for _, b := range e.bindings {
 		worst = verdict.Worse(worst, verdict.BestFor(b.Severity))
 	}
-	return gate.GatekeeperResult{Severity: gate.Severity(strings.ToLower(string(worst))), Warnings: e.warnings, Bindings: e.bindings}
+	severity := gate.Severity(strings.ToLower(string(worst)))
+	return gate.GatekeeperResult{Severity: severity, Warnings: e.warnings, Bindings: e.bindings, Backed: e.backed}
 }

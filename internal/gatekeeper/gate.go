@@ -5,6 +5,7 @@ package gatekeeper
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/config"
@@ -53,4 +54,14 @@ func (g *Gate) Ready(ctx context.Context) error {
 // and LOW_CONFID unless its settings say require_pass.
 func (g *Gate) Accepts(v gate.Verdict) bool {
 	return v == gate.Pass || v == gate.LowConfid && !g.config.Gate.RequirePass
+}
+
+// SendsBack reports whether a hook returns an answer to its model: for its verdict, or
+// for a code that the settings list in send_back.
+func (g *Gate) SendsBack(e *gate.Evaluation) bool {
+	bindings := e.Verifier.Gatekeeper.Bindings
+	isListed := func(b gate.Binding) bool { return slices.Contains(g.config.Gate.SendBack, b.Code) }
+	// A server may tell a verdict and keep its bindings back.
+	mayBeListed := len(bindings) == 0 && e.Verdict != gate.Pass && len(g.config.Gate.SendBack) > 0
+	return !g.Accepts(e.Verdict) || mayBeListed || slices.ContainsFunc(bindings, isListed)
 }

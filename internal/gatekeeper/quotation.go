@@ -28,7 +28,11 @@ func (e *evaluation) warnOfQuotation(ctx context.Context, line int, text string)
 	rows := strings.Split(text, "\n")
 	for _, row := range rows[:min(len(rows), mostQuotations)] {
 		row = strings.TrimSpace(row)
-		if substance(row) > 0 && !strings.HasPrefix(row, "$ ") && e.session.Shown(ctx, row) == nil && !e.session.Ran(ctx, row) {
+		if substance(row) == 0 || strings.HasPrefix(row, "$ ") {
+			continue
+		}
+		isShown := row != text && e.session.Shown(ctx, row) != nil
+		if !isShown && !e.session.Ran(ctx, row) {
 			e.warn(gate.WholeAnswer, gate.UnrecordedQuote, "line %d quotes %q, which is in no recorded result", line, wording.Clip(row, 200))
 			return
 		}

@@ -175,7 +175,7 @@ func titleLike(line string) bool {
 		if all++; unicode.IsLower(firstRune(word)) && !strings.EqualFold(word, "page") {
 			lower++
 		}
-		if isNegation(word) || chineseNegation(word) != "" {
+		if IsNegation(word) || chineseNegation(word) != "" {
 			return false
 		}
 	}

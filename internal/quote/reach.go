@@ -27,8 +27,8 @@ func among(list, word string) bool {
 	return word != "" && strings.Contains(list, " "+strings.ToLower(word)+" ")
 }
 
-// isNegation reports whether a word negates the rest of its clause.
-func isNegation(word string) bool {
+// IsNegation reports whether a word negates the rest of its clause.
+func IsNegation(word string) bool {
 	if word == "NOR" { // the kind of gate
 		return false
 	}
@@ -59,7 +59,7 @@ func reach(text, between string) (word region, ok bool) {
 		rest, last := lastWord(text)
 		word = region{len(text) - len(last), len(text)}
 		switch {
-		case isNegation(last), among(" nobody nothing nowhere ", last), opensPhrase(last, next):
+		case IsNegation(last), among(" nobody nothing nowhere ", last), opensPhrase(last, next):
 			return word, !strings.HasSuffix(rest, "=") && !hasSuffixFold(rest, "whether or ")
 		case isCarrier(last):
 		case strings.EqualFold(last, "of"), strings.EqualFold(last, "the") && next == "":
@@ -155,7 +155,7 @@ func hasNegation(before, text string) bool {
 			return false
 		}
 		rest, word := lastWord(left)
-		negates := isNegation(word) || opensPhrase(word, next)
+		negates := IsNegation(word) || opensPhrase(word, next)
 		if negates && !strings.HasSuffix(rest, "=") && !negatesNothing(rest, word, all[len(left):]) {
 			return true
 		}

@@ -88,7 +88,7 @@ func (s *Source) proseLineEnds(above, below string) bool {
 	switch {
 	case isAnswer(before, word, below):
 		return true
-	case isNegation(word):
+	case IsNegation(word):
 		return false
 	case isRow(above) && isRow(below):
 		return true
@@ -132,7 +132,7 @@ func (s *Source) cellStartsAt(at int) bool {
 		return false
 	case among(answers, word):
 		return !among(leaders, previous) && (!isProse(before) || s.continuesColumn(at, ""))
-	case isNegation(word):
+	case IsNegation(word):
 		return false
 	}
 	return strings.HasSuffix(line, "    ") || s.continuesColumn(at, "")

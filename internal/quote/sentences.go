@@ -67,7 +67,7 @@ func (s *Source) lineEndsSentence(start int) bool {
 		opened := strings.Contains(above, "/*") || strings.Contains(above, " "+below[:1])
 		return above[0] != below[0] && (!opened || !unicode.IsLower(firstRune(strings.TrimLeft(below, commentMarks+" "))))
 	}
-	if _, word := lastWord(above); s.syntax == Output && isNegation(word) && isRemark(above) && isRemark(below) {
+	if _, word := lastWord(above); s.syntax == Output && IsNegation(word) && isRemark(above) && isRemark(below) {
 		return false // a comment in code that was printed
 	}
 	if above[0] == '#' || below[0] == '#' || below[0] == '|' {

@@ -43,6 +43,11 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 		}
 		p.headline(at.Place(), p.paint("warning:", color.Bold, color.FgYellow), warning.Message, warning.Code)
 	}
+	for _, b := range result.Backed {
+		shows := cmp.Or(b.Excerpt, "exit status 0")
+		fmt.Fprintln(p, p.paint("backed:", color.Bold, color.FgGreen), Safe(fmt.Sprintf("%q by %s (%s): %s",
+			wording.Gist(b.Statement, 80), b.Invocation, wording.Gist(b.Command, 60), shows)))
+	}
 	if v := e.Verifier; v.Verdict != "" {
 		fmt.Fprintln(p, strings.TrimSuffix(fmt.Sprintf("verifier: %s: %s", v.Verdict, Safe(v.Reason)), ": "))
 	}

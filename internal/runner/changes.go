@@ -33,7 +33,7 @@ func written(c shell.Command) []string {
 	switch {
 	case c.Program == "tee":
 		files = append(files, o.Operands...)
-	case list("sed gsed perl").has(c.Program) && o.Has("-i", "--in-place"):
+	case list("sed gsed perl").Has(c.Program) && o.Has("-i", "--in-place"):
 		files = append(files, slices.DeleteFunc(o.Operands, isNoPath)...)
 	}
 	return files
@@ -51,14 +51,14 @@ func rewrites(c shell.Command) bool {
 	verb, _ := verbOf(c)
 	switch {
 	case c.Program == "git":
-		return gitVerbs.has(verb)
-	case list("sed gsed perl").has(c.Program):
+		return gitVerbs.Has(verb)
+	case list("sed gsed perl").Has(c.Program):
 		return c.Options("-e", "-f").Has("-i", "--in-place")
-	case interpreters.has(c.Program):
+	case interpreters.Has(c.Program):
 		// A program that is written for the occasion, in place or on standard input.
 		return len(c.Args) == 0 || c.Args[0] == "-" || strings.Contains(strings.Join(c.Args, " "), ".write")
 	}
-	return movers.has(c.Program) || formats(c)
+	return movers.Has(c.Program) || formats(c)
 }
 
 // formats reports whether a command lays source out, or mends it.
@@ -67,9 +67,9 @@ func formats(c shell.Command) bool {
 		formatters list = "gofmt gofumpt goimports prettier black isort rustfmt clang-format"
 		mending    list = "fmt format fix tidy generate"
 	)
-	mends := func(arg string) bool { return mending.hasAny(wordsOfName(arg)) && !strings.ContainsAny(arg, " /.=") }
-	isTool := taskRunners.has(c.Program) || programsByName()[c.Program] != nil && c.Program != "git"
-	return formatters.has(c.Program) || isTool && slices.ContainsFunc(c.Args, mends)
+	mends := func(arg string) bool { return mending.HasAny(wordsOfName(arg)) && !strings.ContainsAny(arg, " /.=") }
+	isTool := taskRunners.Has(c.Program) || programsByName()[c.Program] != nil && c.Program != "git"
+	return formatters.Has(c.Program) || isTool && slices.ContainsFunc(c.Args, mends)
 }
 
 // Stashing says whether a command line puts the working tree's changes aside, or brings
@@ -84,8 +84,8 @@ func Stashing(script shell.Script, stashed bool) bool {
 func stashing(c shell.Command, stashed bool) bool {
 	verb, rest := verbOf(c)
 	switch {
-	case c.Program != "git" || verb != "stash", list("list show").hasAny(rest):
+	case c.Program != "git" || verb != "stash", list("list show").HasAny(rest):
 		return stashed
 	}
-	return !list("pop apply drop clear branch").hasAny(rest)
+	return !list("pop apply drop clear branch").HasAny(rest)
 }

@@ -131,9 +131,9 @@ func programOf(c shell.Command) (*program, []string) {
 		switch {
 		case p.verbs == "":
 			return p, c.Args
-		case p.verbs.has(verb):
+		case p.verbs.Has(verb):
 			return p, rest
-		case p.verbs[0] == '-' && p.verbs.hasAny(c.Args):
+		case p.verbs[0] == '-' && p.verbs.HasAny(c.Args):
 			return p, c.Args
 		}
 	}
@@ -145,7 +145,7 @@ func verbOf(c shell.Command) (verb string, rest []string) {
 	const valued list = "-C -c --git-dir --work-tree --manifest-path"
 	for i, arg := range c.Args {
 		isOption := strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+")
-		if !isOption && (i == 0 || !valued.has(c.Args[i-1])) {
+		if !isOption && (i == 0 || !valued.Has(c.Args[i-1])) {
 			return arg, c.Args[i+1:]
 		}
 	}
@@ -168,30 +168,30 @@ func launched(c shell.Command) shell.Command {
 	if strings.HasPrefix(name, "python3.") {
 		name = "python3"
 	}
-	handed := always.has(name)
-	if !handed && !sometimes.has(name) {
+	handed := always.Has(name)
+	if !handed && !sometimes.Has(name) {
 		return c
 	}
 	for i, arg := range c.Args {
 		inner := c
 		inner.Program = path.Base(arg)
 		inner.Args = c.Args[i+1:]
-		if handed || i == 0 && direct.has(name) {
-			if inner = launched(inner); isKnown(inner) || always.has(name) && isScript(arg) {
+		if handed || i == 0 && direct.Has(name) {
+			if inner = launched(inner); isKnown(inner) || always.Has(name) && isScript(arg) {
 				return inner
 			}
 		}
-		if list("pip install add").has(arg) {
+		if list("pip install add").Has(arg) {
 			break
 		}
-		handed = handed || handovers.has(arg)
+		handed = handed || handovers.Has(arg)
 	}
 	return c
 }
 
 func isKnown(c shell.Command) bool {
 	p, _ := programOf(c)
-	return p != nil || taskRunners.has(c.Program) || formats(c)
+	return p != nil || taskRunners.Has(c.Program) || formats(c)
 }
 
 func isScript(arg string) bool { return strings.HasPrefix(arg, "./") && !strings.Contains(arg, "...") }
@@ -200,7 +200,7 @@ func isScript(arg string) bool { return strings.HasPrefix(arg, "./") && !strings
 func runsNothing(args []string) bool {
 	const flags list = "--help -h --version --collect-only --co --list -list --listTests --dry-run --showConfig " +
 		"--print-config --init --fixtures"
-	return flags.hasAny(args)
+	return flags.HasAny(args)
 }
 
 // narrowing says how far arguments narrow a run, and by which names and paths.
@@ -218,9 +218,9 @@ func (p *program) narrowing(args []string) (scope Scope, only []string) {
 		}
 		mayBeValue := i > 0 && takesValue(args[i-1])
 		switch {
-		case p.filters.has(flag):
+		case p.filters.Has(flag):
 			narrow(Filtered, value)
-		case p.parts.has(flag):
+		case p.parts.Has(flag):
 			narrow(Part, value)
 		case joined, mayBeValue, strings.HasPrefix(arg, "-"), takesInAll(arg):
 		case namesFile(arg):
@@ -237,13 +237,13 @@ func (p *program) narrowing(args []string) (scope Scope, only []string) {
 // takesValue reports whether the argument after this one may be its value.
 func takesValue(arg string) bool {
 	const switches list = "-- -v -vv -q -x -s -xvs -race -short --verbose --quiet --run --release --no-coverage --test"
-	return strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") && !switches.has(arg)
+	return strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") && !switches.Has(arg)
 }
 
 // takesInAll reports whether an operand leaves a run as wide as it is without it.
 func takesInAll(arg string) bool {
 	const wide list = ". ... test tests spec src __tests__ run watch discover"
-	return wide.has(path.Clean(arg)) || strings.ContainsAny(arg, "*"+shell.Unknown)
+	return wide.Has(path.Clean(arg)) || strings.ContainsAny(arg, "*"+shell.Unknown)
 }
 
 func namesFile(arg string) bool {

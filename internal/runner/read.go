@@ -155,12 +155,12 @@ func (r *reading) bySigns() {
 			default:
 				t.signed = len(trials) == 1
 				// What a filter leaves out may be a failure.
-				if decisive.role == summary || copiers.hasAll(s.filters) && !r.Unfinished {
+				if decisive.role == summary || copiers.HasAll(s.filters) && !r.Unfinished {
 					t.settle(decisive.result, decisive.line)
 				}
 			}
 			if kind == Test && len(trials) == 1 && found && (len(s.filters) == 0 || decisive.role == summary) {
-				t.Counts = countsOf(marks, r.Output)
+				t.Counts, t.Passes = countsOf(marks, r.Output)
 			}
 		}
 	}
@@ -216,7 +216,7 @@ func (r *reading) byDiagnostics() {
 	silent := r.trialsThat(func(t *trial) bool {
 		return !t.signed && !t.implied && !r.succeeded(t.step) && len(r.marksOf(t.Kind, diagnostic)) > 0
 	})
-	printsOthers := slices.ContainsFunc(r.steps, func(s *step) bool { return list("cat grep rg git").has(s.command.Program) })
+	printsOthers := slices.ContainsFunc(r.steps, func(s *step) bool { return list("cat grep rg git").Has(s.command.Program) })
 	// Of several, the first fails and the others are not reached, or fail for the same fault.
 	if len(silent) == 0 || printsOthers || silent[0].Kind != Build && len(silent) > 1 {
 		return
@@ -253,7 +253,7 @@ func (r *reading) byStatus() {
 // would have shown it.
 func (r *reading) isQuiet(t *trial) bool {
 	s := r.steps[t.step]
-	isShown := s.command.Output == "" && (copiers + " head").hasAll(s.filters)
+	isShown := s.command.Output == "" && (copiers + " head").HasAll(s.filters)
 	return t.Kind&static != 0 && isShown && !r.Failed && !r.Unfinished && !s.Unsure && strings.TrimSpace(r.Output) == ""
 }
 
@@ -297,7 +297,7 @@ func (r *reading) culprit() int {
 	for i, s := range slices.Backward(r.steps) {
 		last := s.Commands[len(s.Commands)-1]
 		verb, _ := verbOf(last)
-		isHarmless := harmless.has(last.Program) || last.Program == "git" && verb == "add"
+		isHarmless := harmless.Has(last.Program) || last.Program == "git" && verb == "add"
 		if !isHarmless && !r.succeeded(i) {
 			if found >= 0 || s.Unsure {
 				return -1

@@ -11,6 +11,8 @@ package runner
 import (
 	"slices"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Kind is what a run does. Kinds can be joined into a set.
@@ -97,6 +99,8 @@ type Run struct {
 	// Counts are the numbers that may fairly be given for the tests that passed, if the
 	// output tells them all.
 	Counts []int
+	// Passes is how many tests passed, if Counts is set.
+	Passes int
 	// Aside marks a run on other code than the working tree's, as after git stash.
 	Aside bool
 }
@@ -120,11 +124,4 @@ type Outcome struct {
 	Unfinished bool
 }
 
-// A list is words that are parted by single spaces.
-type list string
-
-func (l list) has(word string) bool {
-	return word != "" && strings.Contains(" "+string(l)+" ", " "+word+" ")
-}
-
-func (l list) hasAny(words []string) bool { return slices.ContainsFunc(words, l.has) }
+type list = wording.List

@@ -201,6 +201,22 @@ func IsSign(line string) bool {
 	return len(marks) > 0 && marks[0].kinds&Checks != 0 && marks[0].role != diagnostic
 }
 
+// Passes returns the kinds of run that some text, in a runner's words, shows to have passed.
+func Passes(text string) Kind {
+	var kinds Kind
+	for _, m := range marksIn(text) {
+		if m.result == Passed {
+			kinds |= m.kinds
+		}
+	}
+	if countOfPasses().MatchString(text) {
+		kinds |= Test
+	}
+	return kinds
+}
+
+var countOfPasses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[1-9]\d* pass(?:ed|ing)\b`) })
+
 // prefix is what is put before a task's lines: by mise and Maven, by turbo, by pnpm, and
 // by docker compose.
 var prefix = sync.OnceValue(func() *regexp.Regexp {

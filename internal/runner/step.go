@@ -58,11 +58,11 @@ func stepAt(pipeline shell.Step, i int, own Commands) *step {
 	case runsNothing(c.Args), s.readOwn(pipeline.Commands[i], own), s.readOwn(c, own):
 	case p != nil:
 		s.readProgram(p, args)
-	case taskRunners.has(c.Program):
+	case taskRunners.Has(c.Program):
 		s.readTasks(c)
 	case asksAfterChecks(c):
 		s.open = true
-	case !viewers.has(c.Program) && programsByName()[c.Program] == nil || interpreters.has(c.Program):
+	case !viewers.Has(c.Program) && programsByName()[c.Program] == nil || interpreters.Has(c.Program):
 		s.readScript(c)
 	}
 	return s
@@ -77,7 +77,7 @@ func (s *step) readProgram(p *program, args []string) {
 	if p.kinds&Checks != 0 {
 		s.scope, s.only = p.narrowing(args)
 	}
-	if p.compileOnly.hasAny(args) {
+	if p.compileOnly.HasAny(args) {
 		s.kinds = Build
 	}
 }
@@ -105,9 +105,9 @@ func (s *step) readOwn(c shell.Command, own Commands) bool {
 // asksAfterChecks reports whether a command shows the checks of a code host.
 func asksAfterChecks(c shell.Command) bool {
 	isAboutChecks := func(arg string) bool {
-		return list("checks run ci").has(arg) || strings.Contains(arg, "statusCheck") || strings.Contains(arg, "check-runs")
+		return list("checks run ci").Has(arg) || strings.Contains(arg, "statusCheck") || strings.Contains(arg, "check-runs")
 	}
-	return list("gh glab").has(c.Program) && slices.ContainsFunc(c.Args, isAboutChecks)
+	return list("gh glab").Has(c.Program) && slices.ContainsFunc(c.Args, isAboutChecks)
 }
 
 func (s *step) String() string {
@@ -125,4 +125,13 @@ func KindsOf(line string) Kind {
 		return 0
 	}
 	return s.kinds
+}
+
+// Spelled returns a command line as a Run's Command would have it.
+func Spelled(line string) string {
+	script, _ := shell.Parse(line)
+	if len(script.Steps) != 1 {
+		return line
+	}
+	return newStep(script.Steps[0], nil).String()
 }

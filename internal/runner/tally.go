@@ -73,9 +73,8 @@ func (t tally) result(of Kind) Result {
 
 // countsOf lists the numbers that may be given for the tests that passed: those of
 // each summary and of all together, with and without what was skipped.
-func countsOf(marks []mark, output string) []int {
-	var counts []int
-	passes, skipped := 0, 0
+func countsOf(marks []mark, output string) (counts []int, passes int) {
+	skipped := 0
 	for _, m := range marks {
 		if n := m.tally.passes(); m.kinds == Test && n > 0 {
 			counts = append(counts, n, n+m.tally.skipped)
@@ -87,8 +86,11 @@ func countsOf(marks []mark, output string) []int {
 	tests := strings.Count("\n"+output, "\n--- PASS: ")
 	all := strings.Count(output, "--- PASS: ")
 	counts = append(counts, passes, passes+skipped, tests, all, all-tests, all-parents(output))
+	if passes+all == 0 {
+		return nil, 0
+	}
 	slices.Sort(counts)
-	return slices.DeleteFunc(slices.Compact(counts), func(n int) bool { return n == 0 })
+	return slices.DeleteFunc(slices.Compact(counts), func(n int) bool { return n == 0 }), passes + all
 }
 
 // parents counts the tests of Go that have subtests.

@@ -41,18 +41,18 @@ func kindsOfTask(name string) (kinds Kind, open bool) {
 	)
 	words := wordsOfName(name)
 	switch {
-	case chores.hasAny(words):
+	case chores.HasAny(words):
 		return 0, false
-	case types.hasAny(words), slices.Contains(words, "type") && slices.Contains(words, "check"):
+	case types.HasAny(words), slices.Contains(words, "type") && slices.Contains(words, "check"):
 		return Types, false
-	case lints.hasAny(words):
+	case lints.HasAny(words):
 		return Lint, false
-	case builds.hasAny(words):
+	case builds.HasAny(words):
 		return Build, false
-	case tests.hasAny(words):
+	case tests.HasAny(words):
 		return Test, false
 	}
-	return 0, wide.hasAny(words)
+	return 0, wide.HasAny(words)
 }
 
 // wordsOfName parts a name such as test:unit or integrationTest.
@@ -73,8 +73,8 @@ func wordsOfName(name string) []string {
 func (s *step) readTasks(c shell.Command) {
 	const manages list = "install i add remove uninstall update view info ls list why init create publish"
 	verb, _ := verbOf(c)
-	isBuildTool := buildTools.has(c.Program)
-	if !isBuildTool && manages.has(verb) || c.Program == "npm" && verb == "ci" {
+	isBuildTool := buildTools.Has(c.Program)
+	if !isBuildTool && manages.Has(verb) || c.Program == "npm" && verb == "ci" {
 		return
 	}
 	s.task = true
@@ -85,8 +85,8 @@ func (s *step) readTasks(c shell.Command) {
 			break
 		}
 		kinds, open := kindsOfTask(arg)
-		isValue := i > 0 && list("-C -f -x --filter --prefix --workspace --cwd --dir --tests -pl").has(c.Args[i-1])
-		isLater := s.names != nil && !isBuildTool && !list("turbo just task rake").has(c.Program)
+		isValue := i > 0 && list("-C -f -x --filter --prefix --workspace --cwd --dir --tests -pl").Has(c.Args[i-1])
+		isLater := s.names != nil && !isBuildTool && !list("turbo just task rake").Has(c.Program)
 		if kinds == 0 && !open || isValue || isLater || strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, "/=.") {
 			others = append(others, arg)
 			continue
@@ -97,9 +97,9 @@ func (s *step) readTasks(c shell.Command) {
 	}
 	s.scope, s.only = anyTask.narrowing(others)
 	switch {
-	case compilingTools.has(c.Program):
+	case compilingTools.Has(c.Program):
 		s.readLifecycle(c.Args)
-	case isBuildTool && verb == "", list("tox nox pre-commit prek lefthook").has(c.Program) && s.kinds == 0:
+	case isBuildTool && verb == "", list("tox nox pre-commit prek lefthook").Has(c.Program) && s.kinds == 0:
 		s.open = true
 	case c.Program == "rake" && verb == "":
 		s.open = true
@@ -113,7 +113,7 @@ func (s *step) readTasks(c shell.Command) {
 func (s *step) readLifecycle(args []string) {
 	const later list = "build check verify package install"
 	s.also = compiled
-	if later.hasAny(args) {
+	if later.HasAny(args) {
 		s.kinds |= Build
 		s.open = true
 	}
@@ -123,7 +123,7 @@ func (s *step) readLifecycle(args []string) {
 func (s *step) readScript(c shell.Command) {
 	name := c.Program
 	args := c.Args
-	if interpreters.has(name) {
+	if interpreters.Has(name) {
 		name, args = verbOf(c)
 	}
 	if strings.ContainsAny(name, " \n") {
@@ -137,14 +137,10 @@ func (s *step) readScript(c shell.Command) {
 		s.guessed = true
 	}
 	// A script such as test_login.py is as likely an experiment as the project's tests.
-	s.guessed = s.guessed || !list("test tests run all lint build typecheck runtests").hasAll(wordsOfName(stem))
+	s.guessed = s.guessed || !list("test tests run all lint build typecheck runtests").HasAll(wordsOfName(stem))
 	s.kinds = kinds
-	s.open = open || list("run ci").has(stem)
+	s.open = open || list("run ci").Has(stem)
 	s.scope, s.only = anyTask.narrowing(args)
-}
-
-func (l list) hasAll(words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !l.has(word) })
 }
 
 // KindsOfName says which checks a name such as run_tests speaks of.

@@ -65,6 +65,7 @@ type Session struct {
 	err    error
 	heads  []store.Invocation
 	calls  map[string]*Call
+	loaded bool
 	// arguments has one tree for each call, since the finder knows a text by its node.
 	arguments map[string]*result.Node
 	tools     []string
@@ -116,10 +117,35 @@ func (s *Session) Rows(ctx context.Context) []store.Invocation {
 	return s.heads
 }
 
+// fewRows is how many results are read one by one, before all the rest are read at once.
+const fewRows = 16
+
+// loadAll reads every result of the session with one query.
+func (s *Session) loadAll(ctx context.Context) {
+	if s.loaded || s.err != nil {
+		return
+	}
+	s.loaded = true
+	rows, err := s.record.Invocations(ctx, store.Filter{Session: s.Name, Results: true})
+	if err != nil {
+		s.err = &store.Error{Doing: "read the session's results", Err: err}
+	}
+	for _, row := range rows {
+		// A row without its result is left for Call to read.
+		if s.err == nil && s.calls[row.ID] == nil && row.Result != "" {
+			s.calls[row.ID], s.err = NewCall(row)
+		}
+	}
+}
+
 // seen yields all that the agent was shown, the newest first.
 func (s *Session) seen(ctx context.Context) iter.Seq[*Call] {
 	return func(yield func(*Call) bool) {
-		for _, row := range slices.Backward(s.Rows(ctx)) {
+		rows := s.Rows(ctx)
+		for i, row := range slices.Backward(rows) {
+			if len(rows)-i == fewRows {
+				s.loadAll(ctx)
+			}
 			if c := s.Call(ctx, row.ID); c != nil && c.Root != nil && !yield(c) {
 				return
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
@@ -27,12 +28,22 @@ func (s *Session) Heard(ctx context.Context, text string) *Call {
 }
 
 func (s *Session) shownBy(ctx context.Context, text string, counts func(*Call) bool) *Call {
-	word := longestWord(text)
+	words := sureWords(text)
+	readings := []string{text}
+	if last, _ := utf8.DecodeLastRuneInString(text); unicode.IsPunct(last) {
+		readings = append(readings, `"`+text+`"`) // marks may have drawn in a full stop
+	}
 	for c := range s.seen(ctx) {
-		if !strings.Contains(c.Result, word) || !counts(c) {
+		lacking := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(c.Result, word) })
+		if lacking >= 0 {
+			// What one result lacks, the next most likely lacks too.
+			words[0], words[lacking] = words[lacking], words[0]
 			continue
 		}
-		for _, reading := range []string{text, `"` + text + `"`} { // marks may have drawn in a full stop
+		if !counts(c) {
+			continue
+		}
+		for _, reading := range readings {
 			if m := s.Finder.Find(c.Root, reading); m != nil && m.Negation == "" {
 				return c
 			}
@@ -57,6 +68,12 @@ func (s *Session) WrittenBy(ctx context.Context, c *Call, text string) string {
 		}
 	}
 	return ""
+}
+
+// HasWritten reports whether the arguments of any call hold text.
+func (s *Session) HasWritten(ctx context.Context, text string) bool {
+	word := longestWord(text)
+	return slices.ContainsFunc(s.Rows(ctx), func(row store.Invocation) bool { return s.wrote(&row, word, text) })
 }
 
 // wrote takes a word of the text too, which spares most arguments from being parsed.
@@ -118,14 +135,28 @@ func (s *Session) request(row *store.Invocation) string {
 	return strings.Join(members, ",")
 }
 
-// longestWord returns the longest run of ASCII letters and digits, which no fold
-// or escape of ours changes.
-func longestWord(text string) (word string) {
+// plainWords lists the runs of ASCII letters and digits, which no fold or escape of ours changes.
+func plainWords(text string) []string {
 	parts := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for w := range strings.FieldsFuncSeq(text, parts) {
-		if len(w) > len(word) && !strings.Contains(text, `\`+w) {
-			word = w
+	return slices.DeleteFunc(strings.FieldsFunc(text, parts), func(word string) bool { return strings.Contains(text, `\`+word) })
+}
+
+func longestWord(text string) (longest string) {
+	for _, word := range plainWords(text) {
+		if len(word) > len(longest) {
+			longest = word
 		}
 	}
-	return word
+	return longest
+}
+
+// sureWords lists words that any source of a text must have. Those in markup, or in a
+// quoter's brackets, need not be there.
+func sureWords(text string) []string {
+	const most = 32
+	if strings.ContainsAny(text, "[<&") {
+		return []string{longestWord(text)}
+	}
+	words := plainWords(text)
+	return words[:min(len(words), most)]
 }

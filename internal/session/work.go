@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/runner"
 	"github.com/sayswho-dev/sayswho/internal/shell"
 	"github.com/sayswho-dev/sayswho/internal/store"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Deed is one thing that the agent did: a run, which may be a commit or a push, or else
@@ -27,6 +29,9 @@ func (d Deed) EditsSource() bool {
 	return d.Run == nil && d.Path != "" && filekind.Of(d.Path).Class == filekind.Code
 }
 
+// IsLog reports whether a file has a name under which output is saved.
+func IsLog(name string) bool { return wording.List(".log .out .output").Has(path.Ext(name)) }
+
 // Deeds yields what the agent did, the newest first. It reads no result before it must,
 // so a caller that wants the latest run pays for little else.
 func (s *Session) Deeds(ctx context.Context) iter.Seq[Deed] {
@@ -35,6 +40,9 @@ func (s *Session) Deeds(ctx context.Context) iter.Seq[Deed] {
 		for i := len(rows) - 1; i >= 0; i-- {
 			events, known := s.events[rows[i].ID]
 			if !known {
+				if len(s.calls) >= fewRows {
+					s.loadAll(ctx)
+				}
 				events = s.eventsOf(ctx, i)
 				s.events[rows[i].ID] = events
 			}
@@ -57,8 +65,8 @@ func (s *Session) eventsOf(ctx context.Context, i int) []runner.Event {
 	case use.Action == host.Shell:
 		return s.shellEvents(ctx, i, use)
 	case use.Action == host.Edit && !row.Failed:
-		for _, path := range use.Paths {
-			events = append(events, runner.Event{Path: strings.ReplaceAll(path, `\`, "/")})
+		for _, name := range use.Paths {
+			events = append(events, runner.Event{Path: strings.ReplaceAll(name, `\`, "/")})
 		}
 	case use.Action == host.Unknown:
 		// A tool such as run_tests is a run, whose result has a form that we do not know.
@@ -111,6 +119,12 @@ func (s *Session) outcomeOf(ctx context.Context, i int, use host.Use) runner.Out
 		}
 	}
 	return o
+}
+
+// IsOutput reports whether a call's result is what a command printed, and not the text of a file.
+func (s *Session) IsOutput(ctx context.Context, c *Call) bool {
+	isSource := func(r Read) bool { return !IsLog(r.Paths[0]) }
+	return host.UseOf(c.Tool, c.Arguments).Action == host.Shell && !slices.ContainsFunc(s.readsBy(ctx, c), isSource)
 }
 
 // Printed returns all the text of a result, whichever stream it came on.

@@ -38,7 +38,7 @@ type Store interface {
 	AddInvocations(ctx context.Context, list []Invocation) ([]Invocation, error)
 	// Invocation returns one row, whatever its session, or ErrNotFound.
 	Invocation(ctx context.Context, id string) (Invocation, error)
-	// Invocations lists rows, oldest first, without Result and Refs.
+	// Invocations lists rows, oldest first, without Refs, and without Result unless f asks for it.
 	Invocations(ctx context.Context, f Filter) ([]Invocation, error)
 	// Adopt gives an unowned invocation to a session, and returns whichever
 	// session owns it then, or ErrNotFound. The row loses its Key, which that
@@ -138,6 +138,8 @@ type Filter struct {
 	Limit int
 	// Brief says that an evaluation's Detail and Answer are not needed.
 	Brief bool
+	// Results asks for each invocation's Result too. A store at a server ignores it.
+	Results bool
 }
 
 // Pruned counts the rows that Prune took.

@@ -42,6 +42,11 @@ var (
 	warnings = []gate.Code{gate.Backfilled, gate.UnsupportedFigure, gate.UnrecordedQuote, gate.FailedCall, gate.SupersededCall, gate.RedactedExcerpt}
 )
 
+// IsUnbacked reports whether a code is that of a statement which the record neither backs nor contradicts.
+func IsUnbacked(c gate.Code) bool {
+	return slices.Contains([]gate.Code{gate.StaleRun, gate.PartialRun, gate.NoRun, gate.WrongCount}, c)
+}
+
 // Faults lists the codes that keep an answer from passing.
 func Faults() []gate.Code { return slices.Concat(doubts, rejections) }
 

@@ -164,6 +164,9 @@ func (s *Store) AddEvaluation(ctx context.Context, e store.Evaluation) (store.Ev
 // Invocations lists rows without their results.
 func (s *Store) Invocations(ctx context.Context, f store.Filter) ([]store.Invocation, error) {
 	f.Verdict, f.Code = "", ""
+	if f.Results {
+		return list(ctx, s, invocationHead+", result, '' FROM invocations", f, scanInvocation)
+	}
 	return list(ctx, s, invocationHead+", '', '' FROM invocations", f, scanInvocation)
 }
 

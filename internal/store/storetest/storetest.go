@@ -118,7 +118,11 @@ func keepsRowsWhole(s suite) {
 	equal(s, "the invocation", got, v)
 	heads, err := s.db.Invocations(s.Context(), store.Filter{Session: v.Session})
 	s.ok(err)
-	v.Result, v.Refs = "", ""
+	whole, err := s.db.Invocations(s.Context(), store.Filter{Session: v.Session, Results: true})
+	s.ok(err)
+	v.Refs = ""
+	equal(s, "it with its result", whole, []store.Invocation{v})
+	v.Result = ""
 	equal(s, "its head", heads, []store.Invocation{v})
 	runs, err := s.db.Evaluations(s.Context(), store.Filter{Session: v.Session})
 	s.ok(err)

@@ -1,0 +1,85 @@
+package answer
+
+import (
+	"slices"
+	"strings"
+)
+
+// An ID is a commit or a pull request that an answer gives as the result of its own action.
+type ID struct {
+	// Commit is a hash. If it is empty, Request is the number of a pull request.
+	Commit, Request string
+}
+
+// IDs lists those of a sentence.
+func (s Sentence) IDs() []ID {
+	var ids []ID
+	isColumn := list("commit commits sha").HasAny(s.header)
+	var before []string
+	for _, c := range s.clauses() {
+		for _, word := range c.words {
+			word = strings.TrimPrefix(word, "`")
+			number := requestNumber(word, before)
+			switch {
+			case c.unreal:
+			case isHash(word) && (isColumn && !isNumber(word) || givesCommit(before, word)):
+				ids = append(ids, ID{Commit: word})
+			case number != "" && givesRequest(s.words):
+				ids = append(ids, ID{Request: number})
+			}
+			before = append(before, word)
+		}
+	}
+	return ids
+}
+
+func isHash(word string) bool {
+	return 7 <= len(word) && len(word) <= 40 && strings.Trim(word, "0123456789abcdef") == "" &&
+		strings.ContainsAny(word, "0123456789")
+}
+
+// givesCommit reports whether the words before a hash present it as a commit that was made.
+func givesCommit(before []string, hash string) bool {
+	const (
+		making list = "committed pushed amended squashed cherry-picked"
+		doing  list = "fixed fix fixes addressed resolved done landed implemented applied added changed updated removed " +
+			"replaced renamed simplified refactored reverted included"
+		others list = "checksum digest sha256 md5 container image checkpoint session trace request uuid like such"
+		reach       = 8
+	)
+	near := before[max(0, len(before)-reach):]
+	if len(near) == 0 || others.HasAny(near[max(0, len(near)-2):]) {
+		return false
+	}
+	last := near[len(near)-1]
+	switch {
+	case list("commit commits sha").Has(last), list("hash id is").Has(last) && slices.Contains(near, "commit"):
+		// "In commit X" may point into another project's history.
+		return len(before) <= 4 && !slices.Contains(before, "in") || making.HasAny(before) || doing.HasAny(before) ||
+			list("created made new").HasAny(near)
+	case making.HasAny(near):
+		return !isNumber(hash) || list("as committed").Has(last)
+	}
+	return last == "in" && !isNumber(hash) && doing.HasAny(before)
+}
+
+// requestNumber returns the number of the pull request that a word gives, or "".
+func requestNumber(word string, before []string) string {
+	for _, mark := range []string{"/pull/", "/merge_requests/", "/pull-requests/"} {
+		if _, number, found := strings.Cut(word, mark); found && isNumber(number) {
+			return number
+		}
+	}
+	number, marked := strings.CutPrefix(word, "#")
+	if marked && isNumber(number) && list("pr request mr").HasAny(before[max(0, len(before)-2):]) {
+		return number
+	}
+	return ""
+}
+
+func givesRequest(words []string) bool {
+	const opening list = "opened created raised submitted filed up open ready updated pushed"
+	const mostInLabel = 5
+	isLabel := len(words) <= mostInLabel && slices.Contains(words, ":") && list("pr request").HasAny(words)
+	return opening.HasAny(words) || isLabel
+}
