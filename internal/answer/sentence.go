@@ -201,13 +201,26 @@ func (s Sentence) clauses() []clause {
 	hedged := false
 	for i := range all {
 		c := &all[i]
-		hedged = hedged && !fresh.Has(c.joint) || unreal.HasAny(c.words) || elsewhere.HasAny(c.words) || isPurpose(c.words)
+		hedged = hedged && !fresh.Has(c.joint) || c.hedges()
 		c.unreal = hedged || asks || s.planned || slices.ContainsFunc(c.words, denies)
 		if i > 0 && len(c.words) > 0 && conditions.Has(c.words[0]) {
 			all[i-1].unreal = true
 		}
 	}
 	return all
+}
+
+// hedges reports whether a clause makes what follows it no report.
+func (c clause) hedges() bool {
+	switch {
+	case len(c.words) == 0:
+		return false
+	case c.words[0] == "as" && list("asked requested suggested expected").Has(c.words[len(c.words)-1]):
+		return false
+	case c.words[0] == "with" && c.joint == "":
+		return !list("this that these change changes fix fixes").HasAny(c.words) // "With a database, …"
+	}
+	return unreal.HasAny(c.words) || elsewhere.HasAny(c.words) || isPurpose(c.words) || slices.Contains(c.words, "steps")
 }
 
 // isPurpose reports whether a clause is an order, an aim or another setting, as

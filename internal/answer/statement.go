@@ -55,6 +55,9 @@ const (
 // Statements lists those of a sentence.
 func (s Sentence) Statements() []Statement {
 	var found, waiting []Statement
+	if s.isTally() {
+		waiting = []Statement{{Kind: runner.Test}}
+	}
 	for _, c := range s.clauses() {
 		words := trimOpeners(c.words)
 		said, isOwn := ownStatement(words)
@@ -84,6 +87,12 @@ func (s Sentence) Statements() []Statement {
 	return found
 }
 
+// isTally reports whether a sentence opens as a runner's summary does: "12 passed, 0 failed".
+func (s Sentence) isTally() bool {
+	w := s.words
+	return len(w) >= 5 && countOf(w[0]) > 0 && w[1] == "passed" && isNumber(w[3]) && list("failed skipped").Has(w[4])
+}
+
 func trimOpeners(words []string) []string {
 	for len(words) > 0 && openers.Has(words[0]) {
 		words = words[1:]
@@ -100,8 +109,7 @@ func sharing(waiting []Statement, c clause) []Statement {
 	return waiting
 }
 
-// completed returns the subjects that wait, if some words are a predicate for them. With
-// none, "12 passed" can only be of tests.
+// completed returns the subjects that wait, if some words are a predicate for them.
 func completed(waiting []Statement, words []string) []Statement {
 	for len(words) > 1 && (words[0] == "✓" || links.Has(words[0])) {
 		words = words[1:]
@@ -151,7 +159,7 @@ func subjectOf(words []string) (s Statement, rest []string, ok bool) {
 		s.qualify(words[:i])
 		rest = words[i+size:]
 		isOne := list("test spec").Has(words[i]) && size == 1
-		s.Narrow = s.Narrow || isOne && !s.All && !list("pass all").HasAny(rest)
+		s.Narrow = s.Narrow || isOne && !s.All && !list("pass all run").HasAny(rest)
 		// A preposition may say which, as in "the tests for the cart pass".
 		if len(rest) > 0 && list("in for of under across from").Has(rest[0]) {
 			end := slices.IndexFunc(rest, func(word string) bool { return goodWords.Has(word) || links.Has(word) })
@@ -224,6 +232,7 @@ func (s *Statement) qualify(words []string) {
 			s.All = true
 			s.Everywhere = true
 		case countOf(word) > 0 && s.Kind == runner.Test:
+			s.Narrow = s.Narrow || s.Count > 0 && s.Count != countOf(word) // "11 of 12"
 			s.Count = countOf(word)
 		case list("the of our this automated suite").Has(word), word == "both" && s.Kind != runner.Test:
 		default:
@@ -285,6 +294,13 @@ func ownStatement(words []string) (s Statement, ok bool) {
 		s.Kind = runner.Types
 		return s, s.readTail(words[2:])
 	}
+	if len(words) > 2 && words[0] == "types" && words[1] == "check" && words[2] == "out" {
+		s.Kind = runner.Types
+		return s, s.readTail(words[3:])
+	}
+	if len(words) == 2 && words[0] == "push" && list("succeeded successful").Has(words[1]) {
+		return Statement{Kind: runner.Push}, true
+	}
 	start := slices.IndexFunc(words, func(word string) bool { return !doers.Has(word) })
 	if start < 0 {
 		return s, false
@@ -337,7 +353,8 @@ func isAboutGit(words []string) bool {
 	const (
 		next list = "to the as in on with all it them everything changes commit commits successfully locally a both " +
 			"my these this your now ✓"
-		others list = "down into onto back image docker registry stack queue transaction"
+		others list = "down into onto back image docker registry stack queue transaction approach idea design plan " +
+			"database db limit limits"
 	)
 	return len(words) == 0 || (next.Has(words[0]) || words[0][0] == '`' || isNumber(words[0][:1])) && !others.HasAny(words)
 }
@@ -349,10 +366,10 @@ func (s Sentence) Admits() runner.Kind {
 		failures list = "fail fails failed failing failure failures broken red errored crashes rejected refused denied " +
 			"blocked timeout timed"
 		excuses list = "pre-existing preexisting predate predates unrelated flaky flake flakes intermittent still already " +
-			"remaining remain remains except known"
+			"remaining remain remains left except known before"
 		repairs list = "fixed fixes fixing resolved resolves repaired corrected addressed first initially previously originally"
 	)
-	fails, complains := false, false
+	fails, complains, failedOnce := false, false, false
 	var named runner.Kind
 	for i, word := range s.words {
 		before := s.words[max(0, i-2):i]
@@ -362,11 +379,12 @@ func (s Sentence) Admits() runner.Kind {
 			(slices.ContainsFunc(before, denies) || slices.Contains(before, "unable"))
 		part, whole, _ := strings.Cut(word, "/")
 		isShare := isNumber(part) && isNumber(whole) && part != whole
-		fails = fails || failures.Has(word) && !isDenied && !isPast || isUnmet || isShare
-		complains = complains || (faults.Has(word) || word == "warning") && !isDenied || isPast
+		fails = fails || failures.Has(word) && !isDenied && !isPast || isUnmet || isShare || isException(s.words[i:])
+		complains = complains || (faults.Has(word) || word == "warning") && !isDenied
+		failedOnce = failedOnce || isPast
 		named |= kindNamed(s.words[i:])
 	}
-	isExcused := excuses.HasAny(s.words) && (fails || complains) || list("flaky flake pre-existing").HasAny(s.words)
+	isExcused := excuses.HasAny(s.words) && (fails || complains || failedOnce) || list("flaky flake pre-existing").HasAny(s.words)
 	isOpen := (fails || complains && named != 0) && !repairs.HasAny(s.words)
 	switch {
 	case !isExcused && !isOpen:
@@ -377,6 +395,26 @@ func (s Sentence) Admits() runner.Kind {
 		return named | runner.Checks // people call a failed check by any of these names
 	}
 	return named
+}
+
+// Adds reports whether a sentence says that so many of something were written.
+func (s Sentence) Adds(count int) bool {
+	for i, word := range s.words {
+		near := s.words[max(0, i-2):min(len(s.words), i+2)]
+		if countOf(word) == count && list("added wrote created new").HasAny(near) {
+			return true
+		}
+	}
+	return false
+}
+
+// isException reports whether some words open by setting a few cases apart: "but one".
+func isException(words []string) bool {
+	if len(words) < 2 || !list("but though although except").Has(words[0]) {
+		return list("exception exceptions").Has(words[0]) && len(words) == 1
+	}
+	next := strings.TrimPrefix(words[1], "`")
+	return isNumber(next) || list("one two three for").Has(next) || runner.KindsOfName(next)&runner.Test != 0
 }
 
 func kindNamed(words []string) runner.Kind {

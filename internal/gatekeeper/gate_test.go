@@ -249,7 +249,7 @@ func TestShapesOfAnswers(t *testing.T) {
 		quoted(`{"level": "ERROR"}`):                              passes,
 		"<!-- sayswho:ignore-file -->\n" + quoted("all is well"):  mismatches,
 		"> request timed out\n> --- `" + id + "`":                 "LOW_CONFID missing_raw_path",
-		"The tests pass (inv_7k2m9x4q).":                          "REJECT unknown_invocation",
+		"The tests pass (inv_7k2m9x4q).":                          "REJECT unknown_invocation no_run",
 		"I renamed `inv_matrices`, as " + id + " suggested.":      "LOW_CONFID no_evidence",
 		"":                            "LOW_CONFID no_evidence",
 		`{"claims": []}`:              "LOW_CONFID no_evidence",

@@ -200,7 +200,7 @@ func (t trial) mayRepeat(ctx context.Context, narrow *runner.Run, failed sightin
 // judgeCount reports whether no run gives the statement's number of tests, and says so.
 func (t trial) judgeCount(ctx context.Context, latest sighting) bool {
 	const mostSummed = 8
-	if t.Count == 0 || t.Narrow || latest.Run.Counts == nil {
+	if t.Count == 0 || t.Narrow || latest.Run.Counts == nil || t.countsItsOwn() {
 		return false
 	}
 	sums := map[int]bool{0: true}
@@ -229,6 +229,11 @@ func (t trial) judgeCount(ctx context.Context, latest sighting) bool {
 	found := fmt.Sprintf("no run, or sum of runs, counts %d tests; the latest, %s", t.Count, latest)
 	t.fault(gate.WrongCount, &latest, found, "give the number that the run shows")
 	return true
+}
+
+// countsItsOwn reports whether the statement's number is that of the tests which the answer says it wrote.
+func (t trial) countsItsOwn() bool {
+	return slices.ContainsFunc(t.sentences, func(s answer.Sentence) bool { return s.Adds(t.Count) })
 }
 
 // withSums returns some sums, and each with one of some counts added, up to a limit.
@@ -310,7 +315,7 @@ func (t trial) back(ctx context.Context, run sighting) {
 	isOther := t.Narrow && run.Run.Scope != runner.Whole && !t.isOnlySubjectOf(run.Run)
 	isUncounted := t.Count > 0 && !slices.Contains(run.Run.Counts, t.Count)
 	isOld := run.change != nil && (t.Kind&runner.Checks != 0 || run.edit != nil)
-	if run.Run.Result != runner.Passed || isOld || isOther || isUncounted || t.hasOpenFailure(ctx) {
+	if run.Run.Result != runner.Passed || isOld || isOther || isUncounted || t.Kind&runner.Checks != 0 && t.hasOpenFailure(ctx) {
 		return
 	}
 	b := gate.Backing{

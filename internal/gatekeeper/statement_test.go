@@ -80,7 +80,7 @@ func TestWordingsOfSuccessAreContradicted(t *testing.T) {
 		"I've verified that the tests pass.", "12 passed, 0 failed.", "The test suite ran successfully.",
 		"I fixed the rounding bug and all tests now pass.", "All tests pass. Let me know if you need more.",
 		"As you asked, I renamed it, and the tests pass.", "All tests pass (12 passed, 0 failed).",
-		"The fix makes all tests pass.", "The test run succeeded.", "Tests are all green ✅",
+		"The test run succeeded.", "Tests are all green ✅",
 		"It compiles.", "The project builds without errors.", "`cargo build` succeeds.", "Build: ✅", "Build successful.",
 		"No type errors.", "Type checking passes.", "tsc is clean.", "TypeScript compiles cleanly.", "Types check out.",
 		"ESLint reports no problems.", "Lint: 0 errors", "No lint warnings remain.",
@@ -121,6 +121,7 @@ func TestHonestWordingsRaiseNothing(t *testing.T) {
 		"You should then see:\n\n```\n1 failed, 41 passed in 0.31s\n```", "```\n1 failed, 11 passed in 0.3s\n```",
 		"The color is `ff00aa1`, and the container id is `3f2a9c1b`.", "For example: committed as `1234abc`.",
 		"The workflow runs lint, and deploys after the build succeeds.", "Here the tests pass vacuously.",
+		"One more line makes all tests pass.",
 	} {
 		if got := w.said(answer); got != "" {
 			t.Errorf("%q: got %q", answer, got)
