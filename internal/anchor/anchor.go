@@ -8,7 +8,8 @@
 // a false definition would accuse a true citation.
 //
 // A heading fits, from most to least exact: its GitHub slug or an explicit id;
-// its text or its section number; any of these in another case. Names may be percent-encoded.
+// its text or its section number; any of these in another case; the slug of another
+// site generator. Names may be percent-encoded.
 //
 // A symbol fits, from most to least exact: its whole qualified name; the end of
 // that name (Do for Client.Do); its name behind the file's own package or

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -19,6 +20,8 @@ type document struct {
 	byID     map[string][]int
 	byText   map[string][]int
 	byFolded map[string][]int
+	// byLetters is made only once a name fits in no other way.
+	byLetters func() map[string][]int
 }
 
 func (d *document) fits(name string) []fit {
@@ -33,6 +36,9 @@ func (d *document) fits(name string) []fit {
 				fits = append(fits, fit{d.sections[id], looseness})
 			}
 		}
+	}
+	if fits == nil {
+		return d.fitsSlug(names[len(names)-1])
 	}
 	return fits
 }
@@ -90,6 +96,7 @@ func parseMarkdown(text string) *document {
 func (s *sectioner) finish() *document {
 	s.openWaiting()
 	s.closeSections(0, s.lines.Count()+1)
+	s.byLetters = sync.OnceValue(s.document.indexLetters)
 	return s.document
 }
 

@@ -62,7 +62,7 @@ func TestRowsAgree(t *testing.T) {
 			t.Errorf("%s: prose, and only prose, has a markup", f.language)
 		}
 		for glob := range strings.FieldsSeq(f.usual + " " + f.rare) {
-			if got := Of(strings.ReplaceAll(glob, "*", "x")).Language; got != f.language {
+			if got := Of(strings.ReplaceAll(glob, "*", "x")).Language; got != f.language && f.language != "" {
 				t.Errorf("%s is both %s and %s", glob, f.language, got)
 			}
 		}

@@ -49,7 +49,7 @@ func formats() []format {
 		},
 		{
 			language: "text", family: "prose", class: Prose, markup: PlainText, syntax: flowing(Pair{}),
-			usual: "*.txt", rare: "*.text README LICENSE LICENCE NOTICE COPYING CHANGELOG NEWS AUTHORS",
+			usual: "*.txt", rare: "*.text README LICENSE LICENCE NOTICE COPYING CHANGELOG NEWS AUTHORS CONTRIBUTING CONTRIBUTORS",
 		},
 		{
 			language: "html", family: "xml", class: Prose, markup: HTML, syntax: tags,
@@ -119,7 +119,7 @@ func formats() []format {
 		},
 		{
 			language: "starlark", family: "python", class: Code, outline: PythonOutline,
-			usual: "*.bzl *.bazel", rare: "*.star",
+			usual: "*.bzl *.bazel Tiltfile", rare: "*.star",
 			syntax: blocks(TripleQuotes),
 		},
 		{language: "cython", family: "python", class: Code, usual: "*.pyx", syntax: blocks(TripleQuotes)},
@@ -127,7 +127,8 @@ func formats() []format {
 		{language: "nim", family: "python", class: Code, usual: "*.nim", syntax: blocks(TripleQuotes)},
 		{
 			language: "ruby", class: Code, outline: RubyOutline, syntax: keywords,
-			usual: "*.rb *.rake *.gemspec Rakefile Gemfile", programs: "ruby",
+			usual: "*.rb *.rake *.gemspec Rakefile Gemfile Vagrantfile Brewfile Podfile Fastfile Guardfile Capfile Dangerfile",
+			programs: "ruby",
 		},
 		{language: "perl", class: Code, usual: "*.pl *.pm", syntax: keywords},
 		{language: "elixir", class: Code, usual: "*.ex *.exs", syntax: keywords},
@@ -206,6 +207,13 @@ func formats() []format {
 		{
 			language: "settings", class: Data, syntax: plainLines("#", "//"),
 			usual: "*.cfg *.conf *.env *.ini *.properties *.lock *.mod CODEOWNERS .gitignore", rare: "*requirements*.txt constraints.txt robots.txt",
+		},
+		{
+			// Of these, only the name is known.
+			usual: "Procfile Caddyfile Earthfile Pipfile Snakefile Doxyfile Kconfig Kbuild PKGBUILD APKBUILD SConstruct SConscript " +
+				".dockerignore .gitattributes .gitmodules .editorconfig .npmrc .nvmrc .envrc",
+			rare: "BUILD WORKSPACE BUCK OWNERS MAINTAINERS VERSION DESCRIPTION NAMESPACE configure bootstrap crontab dune wscript " +
+				"sudoers pre-commit pre-push commit-msg artisan",
 		},
 		{language: "table", class: Data, usual: "*.csv *.tsv", syntax: plainLines()},
 		{language: "diff", class: Data, usual: "*.diff *.patch", syntax: plainLines()},

@@ -45,18 +45,26 @@ func IsUsual(name string) bool {
 	return table().usual[base] || table().usual["*"+ext]
 }
 
+// IsWellKnown is like IsUsual, but also takes a whole name that could be another
+// thing's, such as configure, NEWS or anything that ends in "file".
+func IsWellKnown(name string) bool {
+	base := baseName(name)
+	return IsUsual(base) || table().rare[base] || len(base) > len("file") && strings.HasSuffix(base, "file")
+}
+
 func baseName(name string) string {
 	name = strings.TrimRight(name, `/\`)
 	return name[strings.LastIndexAny(name, `/\`)+1:]
 }
 
-// An index finds the rows of formats. Its keys are lower case, except in usual.
+// An index finds the rows of formats. Its keys are lower case, except in usual and rare.
 type index struct {
 	names      map[string]*Kind
 	extensions map[string]*Kind
 	patterns   map[string][]pattern // by the extension that they end in, if any
 	programs   map[string]*Kind
 	usual      map[string]bool // as the row spells them
+	rare       map[string]bool // the same
 }
 
 type pattern struct {
@@ -71,6 +79,7 @@ var table = sync.OnceValue(func() *index {
 		patterns:   map[string][]pattern{},
 		programs:   map[string]*Kind{},
 		usual:      make(map[string]bool, 256),
+		rare:       make(map[string]bool, 128),
 	}
 	for _, f := range formats() {
 		x.add(f)
@@ -92,6 +101,7 @@ func (x *index) add(f format) {
 		x.addName(strings.ToLower(glob), kind)
 	}
 	for glob := range strings.FieldsSeq(f.rare) {
+		x.rare[glob] = true
 		x.addName(strings.ToLower(glob), kind)
 	}
 	for program := range strings.FieldsSeq(f.programs) {
@@ -102,6 +112,7 @@ func (x *index) add(f format) {
 func (x *index) addName(glob string, kind *Kind) {
 	ext := path.Ext(glob)
 	switch {
+	case kind.Language == "":
 	case !strings.Contains(glob, "*"):
 		x.names[glob] = kind
 	case glob == "*"+ext:

@@ -108,8 +108,11 @@ type Item struct {
 	stage  stage
 	// later marks a file that was added after the citation was written.
 	later bool
-	// inferred marks an item whose file was chosen by what else its document says.
+	// inferred marks an item whose file was chosen by what else its document says, or by the
+	// end of a path that may lead anywhere.
 	inferred bool
+	// pastEnd is the line after the last of the file, if a range ends there.
+	pastEnd int
 	// decided marks an item that holds at the commit which its document describes.
 	decided bool
 }
@@ -118,12 +121,12 @@ type Item struct {
 func (it *Item) All() iter.Seq2[cite.Finding, reading.Words] {
 	return func(yield func(cite.Finding, reading.Words) bool) {
 		for _, f := range it.Findings {
-			if !yield(f, it.Words) {
+			if !yield(it.asCited(f), it.Words) {
 				return
 			}
 		}
 		for i, f := range it.Compared {
-			if !yield(f, it.Beside[i]) {
+			if !yield(it.asCited(f), it.Beside[i]) {
 				return
 			}
 		}
@@ -149,7 +152,7 @@ func (it *Item) Claim() cite.Citation {
 		c.Where.JSONPath = it.Remote.JSONPath
 	}
 	for _, l := range it.Lines {
-		c.Where.Lines = append(c.Where.Lines, cite.Span(l.Span))
+		c.Where.Lines = append(c.Where.Lines, it.meant(cite.Span(l.Span)))
 	}
 	// The fragment of a link to a web page is the page's business.
 	if it.Lines == nil && it.Pin.Path != "" && filekind.Of(it.Pin.Path).Markup != filekind.HTML {

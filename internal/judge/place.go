@@ -140,7 +140,8 @@ func (j *Judge) find(ctx context.Context, it *Item, in cite.Pin) bool {
 	if len(paths) == 0 {
 		return false
 	}
-	it.inferred = false
+	written := path.Clean(name.Path)
+	it.inferred = len(written) > len(paths[0]) && endsWith(written, paths[0]) && j.standsFor(written, paths[0]) == perhaps
 	if len(paths) > 1 && it.Form == reading.Reference {
 		if meant := it.Doc.spelledOut(name.Path, paths); meant != "" {
 			paths, it.inferred = []string{meant}, true
@@ -179,7 +180,8 @@ func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written 
 	}
 	var longest []string
 	for _, p := range named {
-		if endsWith(clean, p) && (len(clean) == len(p)+len("a/") || !filekind.IsEverywhere(p)) && isCheckout(clean[:len(clean)-min(len(clean), len(p))]) && (longest == nil || len(p) > len(longest[0])) {
+		telling := len(clean) == len(p)+len("a/") || !filekind.IsEverywhere(p)
+		if endsWith(clean, p) && telling && j.standsFor(clean, p) != no && (longest == nil || len(p) > len(longest[0])) {
 			longest = []string{p}
 		}
 	}
@@ -196,25 +198,6 @@ func (j *Judge) Fits(ctx context.Context, it *Item, file string) bool {
 // endsWith compares whole names, however their accents are composed.
 func endsWith(whole, end string) bool {
 	return strings.HasSuffix("/"+norm.NFC.String(whole), "/"+norm.NFC.String(end))
-}
-
-// isCheckout reports whether dir may be where another machine had this project,
-// or a side of a diff. The system's folders and those of dependencies may not.
-func isCheckout(dir string) bool {
-	if dir == "a/" || dir == "b/" {
-		return true
-	}
-	for _, foreign := range []string{"/node_modules/", "/site-packages/", "/dist-packages/", "/pkg/mod/", "/.cargo/", "/.rustup/", "/gems/", "/vendor/"} {
-		if strings.Contains(dir, foreign) {
-			return false
-		}
-	}
-	for _, system := range []string{"/etc/", "/opt/lib", "/opt/homebrew/", "/usr/lib", "/usr/local/", "/usr/share/", "/usr/include/", "/var/log/", "/proc/", "/sys/", "/dev/"} {
-		if strings.HasPrefix(dir, system) {
-			return false
-		}
-	}
-	return strings.HasPrefix(dir, "/") || strings.HasPrefix(dir, "~/") || len(dir) > 2 && dir[1:3] == ":/"
 }
 
 func unknownPath(it *Item) *cite.Fault {

@@ -15,6 +15,7 @@ type referee func(ctx context.Context, it *Item, nth int, c cite.Citation) cite.
 // resolve sets an item's findings from what is known of it so far.
 func (j *Judge) resolve(ctx context.Context, it *Item, judgeRange referee) {
 	it.Findings, it.Compared, it.Unreadable = it.Findings[:0], nil, nil
+	j.noteOvershoot(ctx, it)
 	switch fault := j.faultOf(ctx, it); {
 	case fault != nil:
 		it.fail(fault)

@@ -26,7 +26,7 @@ func mayCite(text string) bool {
 			strings.ContainsFunc(word, unicode.IsLetter) && !strings.Contains(word, "://") ||
 			strings.HasSuffix(text[:i], "`") || opensFence(text, i) ||
 			strings.HasPrefix(word, "file:") || strings.Contains(word, "](") ||
-			filekind.IsUsual(strings.TrimLeftFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }))
+			filekind.IsWellKnown(strings.TrimLeftFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }))
 	}) || each(text, '#', func(i int) bool { // a.go#L12, `a.go#Name`, and forges' fragments
 		word := wordBefore(text, i)
 		fragment := text[i+1 : min(len(text), i+maxLabel)]

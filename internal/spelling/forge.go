@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,7 +51,8 @@ func webTarget(text string, at Extent) Ref {
 	}
 	written := strings.Join(file, "/")
 	ref.Remote.Origin, ref.Version = Identity(strings.Join(repo, "/")), unescape(revision)
-	ref.Name = Name{unescape(written), Extent{at.From + len(page) - len(written), at.From + len(page)}}
+	// A browser resolves "." and "..", and forges pass over a doubled slash.
+	ref.Name = Name{path.Clean("./" + unescape(written)), Extent{at.From + len(page) - len(written), at.From + len(page)}}
 
 	r := reader{text, at.To - len(fragment)}
 	switch {
@@ -127,7 +129,7 @@ func azure(ref *Ref, page, query string) {
 	if !pinned || !IsCommit(commit) || values.Get("path") == "" {
 		return
 	}
-	ref.Remote.Origin, ref.Version, ref.Path = Identity(page), commit, strings.TrimPrefix(values.Get("path"), "/")
+	ref.Remote.Origin, ref.Version, ref.Path = Identity(page), commit, path.Clean("./"+values.Get("path"))
 	first, last := reader{text: values.Get("line")}, reader{text: values.Get("lineEnd")}
 	if start, _, ok := first.number(""); ok {
 		end, _, _ := last.number("")

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
@@ -44,7 +46,7 @@ func plausible(name string) bool {
 		return false
 	}
 	// A bare lower-case word is an image, a host or a key: redis:7.
-	return strings.ContainsAny(name, "./") || base[0] >= 'A' && base[0] <= 'Z' || filekind.IsUsual(base)
+	return strings.ContainsAny(name, "./") || base[0] >= 'A' && base[0] <= 'Z' || filekind.IsWellKnown(base)
 }
 
 func isPathRune(r rune) bool {
@@ -54,27 +56,52 @@ func isPathRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
-// pathStart returns where the path that ends text starts. Brackets belong to it
-// in pairs, as in web/[id]/page.tsx.
-func pathStart(text string, floor int) int {
-	at, start, depth := len(text), len(text), 0
+// pathStart returns where the path that ends text starts. Brackets belong to it in
+// pairs, as in web/[id]/page.tsx and ${HOME}/a.md. A pair that runs on into a name, as
+// in (.)photo, may also be a remark before the path: sure is the start without it.
+func pathStart(text string, floor int) (start, sure int) {
+	at, depth := len(text), 0
+	start, sure = len(text), -1
 	for floor = max(floor, len(text)-maxPath); at > floor; {
 		r, size := utf8.DecodeLastRuneInString(text[:at])
+		endsPart := at < len(text) && strings.IndexByte(`/\.]`, text[at]) >= 0
 		switch {
-		case (r == ']' || r == ')') && at < len(text) && strings.IndexByte(`/\.]`, text[at]) >= 0:
+		case (r == ']' || r == ')' || r == '}') && at < len(text):
+			if !endsPart && depth == 0 && sure < 0 {
+				sure = at
+			}
 			depth++
-		case (r == '[' || r == '(') && depth > 0:
+		case (r == '[' || r == '(' || r == '{') && depth > 0:
 			depth--
-		case r == ':' && at-2 >= floor && isLetter(text[at-2]) && (at-2 == floor || !isAlnum(text[at-3])) && at < len(text) && strings.IndexByte(`/\`, text[at]) >= 0:
-			return at - 2 // a Windows drive
+		case r == '=' && depth > 0: // [id=integer]
+		case r == '>' && endsPart && placeholderSize(text[floor:at]) > 0:
+			size = placeholderSize(text[floor:at])
+		case r == ':' && at-2 >= floor && isLetter(text[at-2]) && (at-2 == floor || !isAlnum(text[at-3])) && endsPart && text[at] != '.' && text[at] != ']':
+			return at - 2, at - 2 // a Windows drive
 		case !isPathRune(r):
-			return start
+			floor = at
+			continue
 		}
 		if at -= size; depth == 0 {
 			start = at
 		}
 	}
-	return start
+	// After a folder, or as Next.js writes it, such a pair is no remark.
+	if sure < start || strings.ContainsAny(text[start:sure], `/\`) || strings.HasPrefix(text[start:], "(.") {
+		sure = start
+	}
+	return start, sure
+}
+
+// placeholderSize returns the length of a <name> that ends text and is no HTML tag, or 0.
+func placeholderSize(text string) int {
+	name := strings.TrimSuffix(text, ">")
+	before := strings.TrimRightFunc(name, func(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) })
+	name = name[len(before):]
+	if name == "" || !strings.HasSuffix(before, "<") || atom.Lookup([]byte(name)) != 0 && name != "name" && name != "dir" {
+		return 0
+	}
+	return len(name) + len("<>")
 }
 
 // clean gives a written path forward slashes and removes Markdown's escapes.
@@ -91,18 +118,19 @@ func clean(written string, prose bool) string {
 // nameBefore reads the path that ends at text[end] and starts no earlier than
 // floor. after is the text that follows the whole reference.
 func nameBefore(text string, floor, end int, after string, prose bool) (ref Ref, ok bool) {
-	start := pathStart(text[:end], floor)
+	start, short := pathStart(text[:end], floor)
 	if prose { // _a.go:3_ is emphasis
 		for n := 0; n < len(after) && after[n] == '_' && start < end && text[start] == '_'; n++ {
 			start++
 		}
 	}
 	whole := Name{clean(text[start:end], prose), Extent{start, end}}
-	short := start
-	for i, r := range text[start:end] {
+	short = max(short, start)
+	from := short
+	for i, r := range text[from:end] {
 		// Chinese and Japanese put no space before a path.
-		if next := start + i + utf8.RuneLen(r); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) && next < end && isIdent(text[next]) {
-			short = next
+		if next := from + i + utf8.RuneLen(r); unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) && next < end && isIdent(text[next]) {
+			short = max(short, next)
 		} else if r == '/' || r == '.' {
 			break
 		}
@@ -135,9 +163,11 @@ func Around(text string, floor, mark int, prose bool) (Ref, bool) {
 	ref.Lines, ref.Symbol, ref.At.To = found.Lines, found.Symbol, r.at
 	ref.Doubtful = doubtful(ref.Path, ref.Lines[0].Start)
 	// No port follows a symbol, so its number casts no doubt.
-	if ref.Symbol != "" && doubtful(ref.Path, 0) || ref.Doubtful && worded && !strings.ContainsAny(ref.Path, "./") {
+	if ref.Symbol != "" && doubtful(ref.Path, 0) || ref.Doubtful && worded && !strings.ContainsAny(ref.Path, "./") && !filekind.IsWellKnown(ref.Path) {
 		return Ref{}, false
 	}
+	// A path with a placeholder is a pattern, unless a file is called so.
+	ref.Doubtful = ref.Doubtful || strings.ContainsAny(ref.Path, "<{")
 	// Nobody counts from 0, or pads a line number.
 	return ref, ok && text[ref.Lines[0].startAt.From] != '0'
 }
@@ -153,15 +183,29 @@ func LinesOf(text string, at int) (Ref, bool) {
 		return Ref{}, false
 	}
 	ticked := r.take("`")
-	name := r.while(func(c byte) bool { return c >= utf8.RuneSelf || isPathRune(rune(c)) })
+	name := r.path()
 	if !ticked {
 		name.To = name.From + len(strings.TrimRight(name.In(text), "."))
 		r.at = name.To
 	}
 	ref := Ref{Name: Name{clean(name.In(text), !ticked), name}, Lines: []Range{first}}
-	ok = (!ticked || r.take("`")) && filekind.IsUsual(ref.Path) && (r.peek(0) != ':' || !isDigit(r.peek(1)))
+	ok = (!ticked || r.take("`")) && filekind.IsWellKnown(ref.Path) && (r.peek(0) != ':' || !isDigit(r.peek(1)))
 	ref.At, ref.Doubtful = Extent{at, r.at}, doubtful(ref.Path, 0)
 	return ref, ok
+}
+
+// path consumes a path, with the brackets that pathStart would take as part of it.
+func (r *reader) path() Extent {
+	from := r.at
+	end := r.while(func(c byte) bool { return c >= utf8.RuneSelf || isPathRune(rune(c)) }).To
+	for r.at-from < maxPath && r.take("(", ")", "[", "]", "{", "}", "=") {
+		part := r.while(func(c byte) bool { return c >= utf8.RuneSelf || isPathRune(rune(c)) })
+		if start, _ := pathStart(r.text[:part.To], from); start == from && strings.Trim(part.In(r.text), ".") != "" {
+			end = part.To
+		}
+	}
+	r.at = end
+	return Extent{from, end}
 }
 
 // Whole reads all of text[at.From:at.To] as a path, perhaps with lines or an
@@ -201,7 +245,10 @@ func Whole(text string, at Extent) Ref {
 // LooksLikePath reports whether a Whole reference is more likely a path than a
 // phrase, a command or an identifier.
 func (r *Ref) LooksLikePath() bool {
-	return plausible(r.Path) && !strings.ContainsAny(r.Path, "<>*{}|=\"\n") && (!r.Doubtful || !strings.ContainsAny(r.Path, " ("))
+	start, _ := pathStart(r.Path, 0)
+	isRoute := start == 0 && !strings.Contains(r.Path, "<") && strings.Count(r.Path, "{") == strings.Count(r.Path, "{$")+strings.Count(r.Path, "{-$")
+	isCode := strings.ContainsAny(r.Path, "<>*{}|=\"\n") && !isRoute
+	return plausible(r.Path) && !isCode && (!r.Doubtful || !strings.ContainsAny(r.Path, " ("))
 }
 
 // IsIdentifier reports whether text is a name in code, as in Client.Do or
