@@ -75,7 +75,7 @@ linters:
             - github.com/sayswho-dev/sayswho/internal/wording
         hosts:
           files:
-            - "**/internal/agent/{call,host,rawjson}/*.go"
+            - "**/internal/agent/{call,host,rawjson,transcript}/*.go"
             - "!$test"
           list-mode: strict
           allow:
@@ -83,6 +83,7 @@ linters:
             - github.com/go-json-experiment/json
             - github.com/sayswho-dev/sayswho/internal/agent/call
             - github.com/sayswho-dev/sayswho/internal/agent/rawjson
+            - github.com/sayswho-dev/sayswho/internal/agent/transcript
             - github.com/sayswho-dev/sayswho/internal/result
             - github.com/sayswho-dev/sayswho/internal/textfile
             - github.com/sayswho-dev/sayswho/internal/wording

@@ -138,6 +138,8 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 	switch {
 	case err != nil || !f.fail:
 		return err
+	case f.filter.ID == "" && f.lostAnswer():
+		return exitFailed
 	case len(list) == 0 && f.filter.Verdict == "" && f.filter.Code == "":
 		render.Complaint(f.stderr, "no answer was checked", "look at the session's name, and see: sayswho doctor")
 		return exitFailed
@@ -145,4 +147,21 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 		return exitFailed
 	}
 	return nil
+}
+
+// lostAnswer reports, and tells the user, whether an answer may never have reached the store.
+func (f *auditFlags) lostAnswer() bool {
+	p, err := f.open()
+	var marks []string
+	if err == nil {
+		marks, err = agent.Unchecked(p, f.filter)
+	}
+	switch {
+	case err != nil:
+		render.Complaint(f.stderr, "cannot tell whether every answer reached the store: "+err.Error(), "")
+	case len(marks) > 0:
+		render.Complaint(f.stderr, "a session's last answer was not checked: the store was locked or full, or the hook was stopped",
+			"check it with: sayswho replay; then delete "+marks[0])
+	}
+	return err != nil || len(marks) > 0
 }

@@ -29,7 +29,7 @@ in an empty folder. It exits 1 if something does not work.`,
 			} else if err != nil {
 				return err
 			} else {
-				checks = agent.Doctor(cmd.Context(), p, hosts)
+				checks = agent.Doctor(cmd.Context(), p, a.dir, hosts)
 			}
 			ok := !slices.ContainsFunc(checks, func(c agent.Check) bool { return c.Status == agent.Fail })
 			if err := a.printChecks(ok, checks); err != nil || ok {

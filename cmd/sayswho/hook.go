@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -38,12 +37,12 @@ it cannot record or check, it warns the user and lets the agent be.`,
 			}
 			// The runtime exits 2 for a fault that cannot be recovered from, unless told to abort.
 			debug.SetTraceback("crash")
-			a.reply(agent.Hook{Session: sessionOf(session), Open: func(ctx context.Context, dir string) (*gatekeeper.Gate, error) {
+			a.reply(agent.Hook{Session: sessionOf(session), Open: func(dir string) (*project.Project, error) {
 				if !cmd.Flags().Changed("directory") && a.root == "" {
 					// The agent's shell may have wandered out of the project.
 					a.dir = firstDirectory(append(hostRoots(), dir, a.dir)...)
 				}
-				return a.openGate(ctx)
+				return a.open()
 			}}.Answer(cmd.Context(), a.stdin))
 			return nil
 		},

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
-	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 	"github.com/sayswho-dev/sayswho/internal/wording"
@@ -18,6 +17,7 @@ type imported struct {
 	Invocations []importedCall `json:"invocations"`
 	Added       int            `json:"added"`
 	Unanswered  int            `json:"unanswered"`
+	Skipped     int            `json:"skipped,omitzero"`
 }
 
 type importedCall struct {
@@ -32,10 +32,10 @@ func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import [FILE|-]",
 		Short: "Record the tool calls in a saved transcript or trace",
-		Long: `Record the tool calls of a finished run, so that its answer can be checked. The
-format is detected: OpenAI Chat Completions or Responses, Anthropic Messages, an
-OTLP JSON trace, or an agent's own transcript. Importing a file again adds only
-what is new in it.
+		Long: `Record the tool calls and prompts of a finished run, so that an answer can be
+checked against them. The format is detected: OpenAI Chat Completions or
+Responses, Anthropic Messages, the Gemini API, an OTLP JSON trace, or an agent's
+own transcript. Only what the store lacks is added.
 
 Agents keep their transcripts at:
 ` + transcriptPlaces(),
@@ -43,7 +43,7 @@ Agents keep their transcripts at:
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			raw, name, err := a.readInput(args, textfile.Limit{What: "transcript", Bytes: textfile.Source.Bytes})
-			var t *transcript.Transcript
+			var t *agent.Transcript
 			if err == nil {
 				t, err = agent.ReadTranscript(raw)
 			}
@@ -59,12 +59,15 @@ Agents keep their transcripts at:
 			if err != nil {
 				return fmt.Errorf("cannot import %s: %w", name, err)
 			}
-			report := imported{Unanswered: t.Unanswered}
+			report := imported{Unanswered: t.Unanswered, Skipped: t.Skipped}
 			for _, v := range stored {
 				report.Invocations = append(report.Invocations, importedCall{v.ID, v.Tool, v.Session, v.Failed})
 				if !v.Repeat {
 					report.Added++
 				}
+			}
+			if t.Skipped > 0 {
+				render.Complaint(a.stderr, name+": "+t.Damage(), "")
 			}
 			if a.json {
 				return render.JSON(a.stdout, report)
@@ -96,9 +99,7 @@ func (a *app) printImported(report imported) {
 func transcriptPlaces() string {
 	var places []string
 	for _, h := range host.All() {
-		if h.Transcripts.Row != nil {
-			places = append(places, "  "+h.Transcripts.Where+" ("+h.Title+")")
-		}
+		places = append(places, "  ~/"+h.Transcripts.Folder+"/"+h.Transcripts.Patterns[0]+" ("+h.Title+")")
 	}
 	return strings.Join(places, "\n")
 }

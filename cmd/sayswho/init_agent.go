@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -92,6 +93,9 @@ func (a *app) initAgents(ctx context.Context, root string, s agentSetup) error {
 		}
 		for _, h := range s.hosts {
 			fmt.Fprintf(a.stdout, "%s: %s\n", h.Title, h.Settings.Next)
+			if here, _ := filepath.EvalSymlinks(a.dir); h.Settings.OnlyAtRoot && here != root {
+				fmt.Fprintf(a.stdout, "%s: start it in %s, as it reads no settings from a folder above\n", h.Title, render.Safe(root))
+			}
 		}
 	}
 	return nil

@@ -42,13 +42,13 @@ type Check struct {
 	Hint    string `json:"hint,omitzero"`
 }
 
-// Doctor checks the loop in a project: for the hosts given, or else for those that
-// are set up. It never runs a command that the project's files name.
-func Doctor(ctx context.Context, p *project.Project, hosts []*host.Host) []Check {
+// Doctor checks the loop for an agent that starts in dir: for the hosts given, or else for
+// those that are set up. It never runs a command that the project's files name.
+func Doctor(ctx context.Context, p *project.Project, dir string, hosts []*host.Host) []Check {
 	var checks []Check
 	for _, h := range host.All() {
 		asked := slices.Contains(hosts, h)
-		if c, present := checkHost(p.Root(), h); asked || present && len(hosts) == 0 {
+		if c, present := checkStart(p.Root(), dir, h); asked || present && len(hosts) == 0 {
 			checks = append(checks, c...)
 		}
 	}
@@ -63,6 +63,26 @@ func Doctor(ctx context.Context, p *project.Project, hosts []*host.Host) []Check
 	return append(checks,
 		trial(ctx, "hook", "a trial call was recorded, a false quote of it sent back, and a true one passed", tryHook),
 		trial(ctx, "mcp", "the MCP server starts, and has the gate tool", tryServer))
+}
+
+// checkStart is checkHost for an agent that starts in dir, where it may not see the settings
+// of the root.
+func checkStart(root, dir string, h *host.Host) (checks []Check, present bool) {
+	checks, present = checkHost(root, h)
+	dir, _ = filepath.EvalSymlinks(dir)
+	below, err := filepath.Rel(root, dir)
+	if !h.Settings.OnlyAtRoot || err != nil || below == "." || !filepath.IsLocal(below) {
+		return checks, present
+	}
+	if here, _ := checkHost(dir, h); here[0].Status == OK {
+		return append(here[:1], checks[1:]...), true
+	}
+	if checks[0].Status == OK {
+		checks[0].Status = Fail
+		checks[0].Message = fmt.Sprintf("started in %s, %s runs no hook: it does not read %s from a folder above", below, h.Title, h.Settings.Hooks)
+		checks[0].Hint = "start it in " + root + ", or run here: sayswho init --agent " + h.Name + " --root ."
+	}
+	return checks, present
 }
 
 func checkHost(root string, h *host.Host) (checks []Check, present bool) {

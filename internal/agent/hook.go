@@ -12,22 +12,13 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
-	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
-
-// citationForm is told as fact, since a host's model may take orders from a hook
-// for an injection.
-const citationForm = "sayswho records each tool call in this project, and gives a receipt with the call's id (inv_…) and its citable paths. " +
-	"Citations in the final answer are checked word for word against those records and the project's files; an answer with a false one is sent back.\n" +
-	"A tool result is cited as a blockquote of its exact words, then the id and a path (`$` for plain text):\n" +
-	"> exact words from the result\n" +
-	"> --- `inv_…` `$.logs[2]`\n" +
-	"A file is cited in the same way, ending with: > --- `path/to/file.go:40-44`\n" +
-	"Claims about what a tool showed are expected to have such a citation. Failed calls and empty results can be cited too."
 
 // hookLimit is short of the timeout in a host's settings, which would end the hook
 // with no word of why.
@@ -37,8 +28,8 @@ const hookLimit = 50 * time.Second
 type Hook struct {
 	// Session overrides the payload's.
 	Session string
-	// Open opens the gate of the project, given the agent's own directory.
-	Open func(ctx context.Context, dir string) (*gatekeeper.Gate, error)
+	// Open opens the project, given the agent's own directory.
+	Open func(dir string) (*project.Project, error)
 }
 
 // Answer reads a payload, and returns the event's name and the reply. It has no
@@ -88,10 +79,17 @@ func (h Hook) noteUnchecked(ctx context.Context, e host.Event, cause error) {
 	ctx, cancel := patient(ctx, 0)
 	defer cancel()
 	_ = guarded(func() error {
-		g, err := h.Open(ctx, e.Dir)
-		if err == nil {
-			defer g.Close()
-			_, err = g.Unchecked(ctx, e.Session, cause.Error())
+		p, err := h.Open(e.Dir)
+		if err != nil {
+			return err
+		}
+		g, err := p.Gate(ctx)
+		if err != nil {
+			return err
+		}
+		defer g.Close()
+		if _, err = g.Unchecked(ctx, e.Session, cause.Error()); err == nil {
+			unmark(p, e.Session)
 		}
 		return err
 	})
@@ -132,18 +130,39 @@ func readEvent(in io.Reader) (e host.Event, err error) {
 func (h Hook) handle(ctx context.Context, e host.Event) (host.Reply, error) {
 	switch {
 	case e.Kind == host.Start:
-		// The MCP server has no other way to learn the session.
-		return host.Reply{Context: citationForm + "\nThe gate tool of the sayswho MCP server checks a draft; the session is `" + e.Session + "`."}, nil
+		p, err := h.Open(e.Dir)
+		if err != nil {
+			return host.Reply{}, err
+		}
+		return e.Tell(startText(e.Session, p.GivesReceipts(), e.Escapes)), nil
 	case e.Kind == host.Other:
 		return host.Reply{}, nil
-	case e.Kind == host.Tool && checksDraft(e):
+	case e.Kind == host.Tool && checksDraft(e.Call, e.Shown):
 		return host.Reply{}, nil
 	case e.Session == "" && e.Kind != host.Tool:
 		return host.Reply{}, errors.New("the payload has no session_id")
 	}
+	p, err := h.Open(e.Dir)
+	if err != nil {
+		return host.Reply{}, err
+	}
+	silent := !e.NoAnswer && strings.TrimSpace(e.Answer) == ""
+	if e.Kind != host.Stop || e.Agent != "" || silent {
+		return withStore(ctx, p, e)
+	}
+	markUnchecked(p, e.Session)
+	reply, err := withStore(ctx, p, e)
+	if err == nil {
+		unmark(p, e.Session)
+	}
+	return reply, err
+}
+
+// withStore handles the events that need the store.
+func withStore(ctx context.Context, p *project.Project, e host.Event) (host.Reply, error) {
 	quick, cancel := patient(ctx, len(e.Call.Result)+len(e.Prompt))
 	defer cancel()
-	g, err := h.Open(quick, e.Dir)
+	g, err := p.Gate(quick)
 	if err != nil {
 		return host.Reply{}, err
 	}
@@ -153,8 +172,11 @@ func (h Hook) handle(ctx context.Context, e host.Event) (host.Reply, error) {
 	}
 	switch e.Kind {
 	case host.Tool:
-		receipts, err := afterTool(quick, g, e)
-		return host.Reply{Context: receipts}, err
+		receipt, err := afterTool(quick, g, e)
+		if !g.GivesReceipts() {
+			receipt = ""
+		}
+		return e.Tell(receipt), err
 	case host.Stop:
 		if err := g.Ready(quick); err != nil {
 			return host.Reply{}, err
@@ -173,19 +195,22 @@ var (
 
 // checksDraft reports whether a call asked the gate, as a tool or in a shell. Its
 // verdict repeats what the draft invented, which a record would make seen.
-func checksDraft(e host.Event) bool {
-	if strings.HasSuffix(strings.ReplaceAll(e.Call.Tool, "__", "_"), "_sayswho_gate") {
+func checksDraft(c call.Call, shown string) bool {
+	if strings.HasSuffix(strings.ReplaceAll(c.Tool, "__", "_"), "_sayswho_gate") {
 		return true
 	}
-	if !strings.Contains(e.Call.Args, "sayswho") {
+	if !strings.Contains(c.Args, "sayswho") {
 		return false
 	}
-	args, _ := rawjson.Parse([]byte(e.Call.Args))
-	return gateCommand().MatchString(args.Str("command")) && gateRefusal().MatchString(e.Shown)
+	return gateCommand().MatchString(host.UseOf(c.Tool, c.Args).Command) && gateRefusal().MatchString(shown)
 }
 
 func afterTool(ctx context.Context, g *gatekeeper.Gate, e host.Event) (string, error) {
-	if e.Call.Session = e.Session; e.Session != "" {
+	if e.Complete != nil {
+		complete(&e)
+	}
+	e.Call.Session = e.Session
+	if e.Session != "" {
 		adopted, err := adopt(ctx, g, e.Session, e.Shown)
 		if err != nil {
 			return "", err

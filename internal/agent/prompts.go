@@ -2,12 +2,9 @@ package agent
 
 import (
 	"context"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
@@ -22,22 +19,4 @@ func recordPrompts(ctx context.Context, g *gatekeeper.Gate, session string, prom
 		}
 	}
 	return nil
-}
-
-// loggedPrompts returns the latest prompts in a host's log, for a session whose
-// prompts no hook saw. The log is only an aid, so it may be absent.
-func loggedPrompts(path string) []string {
-	const tail, most = 8 << 20, 20
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	log, _ := io.ReadAll(io.NewSectionReader(f, max(0, info.Size()-tail), tail))
-	prompts := transcript.Prompts(log)
-	return prompts[max(0, len(prompts)-most):]
 }

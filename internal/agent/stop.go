@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
@@ -70,6 +71,10 @@ func lastAttempt(ctx context.Context, g *gatekeeper.Gate, session, agent string)
 }
 
 func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, error) {
+	if structured, ok := structuredAnswer(ctx, g, e.Session); ok && e.Agent == "" {
+		e.Answer = call.Lines(structured, "\n"+e.Answer)
+		e.NoAnswer = false
+	}
 	if e.NoAnswer {
 		// The transcript may lag, and end with the answer before this one.
 		return host.Reply{}, errors.New("the payload does not have its text")

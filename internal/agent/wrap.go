@@ -34,7 +34,7 @@ type wrapper struct {
 	gate   *gatekeeper.Gate
 }
 
-// record returns a receipt, or "" once it has said why there is none.
+// record returns a receipt, or "". It tells the user if the call could not be recorded.
 func (r *wrapper) record(c call.Call) (receipt string) {
 	// An interrupt is for the command, and what came of it is still recorded.
 	ctx, cancel := patient(context.Background(), len(c.Result))
@@ -46,6 +46,10 @@ func (r *wrapper) record(c call.Call) (receipt string) {
 		}
 		if err == nil {
 			receipt, err = record(ctx, r.gate, gateCall(c, r.origin, ""))
+		}
+		// To give a receipt is all that run is for.
+		if err == nil && r.origin == gate.FromProxy && !r.gate.GivesReceipts() {
+			receipt = ""
 		}
 		return err
 	})

@@ -17,6 +17,8 @@ import (
 type Gate struct {
 	// RequirePass makes a hook send back LOW_CONFID as well as REJECT.
 	RequirePass bool `toml:"require_pass"`
+	// Receipts, if it is false, keeps the ids of calls from the model.
+	Receipts *bool `toml:"receipts"`
 	// Forbid has phrases that no answer may claim.
 	Forbid []string `toml:"forbid"`
 	// VerifierTimeout is a duration, such as "90s".
@@ -39,6 +41,9 @@ type Commands struct {
 func (c Commands) ByKind() runner.Commands {
 	return runner.Commands{runner.Test: c.Test, runner.Build: c.Build, runner.Lint: c.Lint, runner.Types: c.Typecheck}
 }
+
+// GivesReceipts is true unless the settings say otherwise.
+func (g *Gate) GivesReceipts() bool { return g.Receipts == nil || *g.Receipts }
 
 // Patience returns how long a verifier may take.
 func (g *Gate) Patience() time.Duration {

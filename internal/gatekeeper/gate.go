@@ -50,6 +50,9 @@ func (g *Gate) Ready(ctx context.Context) error {
 	return nil
 }
 
+// GivesReceipts reports whether a model is told what its calls are recorded as.
+func (g *Gate) GivesReceipts() bool { return g.config.Gate.GivesReceipts() }
+
 // Accepts reports whether the project lets an answer with a verdict stand: PASS,
 // and LOW_CONFID unless its settings say require_pass.
 func (g *Gate) Accepts(v gate.Verdict) bool {

@@ -25,27 +25,36 @@ type Config struct {
 	// and every path is absolute.
 	Root, Catalog, Store string
 	Version              string
+	// Tools names those to offer, or groups of them. With none, all are.
+	Tools     []string
+	HasLedger bool
 }
-
-const instructions = `sayswho keeps a ledger of claims about this repository, and checks citations against its files.
-Use ground to record a claim with its evidence in one step; an excerpt that is not in the file is refused.
-Use next_steps to find open work, why to see what a claim rests on, and check before handing over Markdown that cites files.
-Use gate to check a draft answer that cites tool calls.
-A match shows that the words are there, not that they support the claim. Never edit claims.json by hand.`
 
 // Serve answers requests until in ends.
 func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
-	s := &server{cfg, sdk.NewServer(&sdk.Implementation{Name: "sayswho", Version: cfg.Version}, &sdk.ServerOptions{Instructions: instructions})}
+	s := &server{Config: cfg}
 	s.addWriters()
 	s.addReaders()
+	for i := range s.tools {
+		s.tools[i].ofLedger = true
+	}
 	s.addCheckers()
 	s.addGate()
-	return s.Run(ctx, stdio{in, out})
+	tools, err := s.chosen()
+	if err != nil {
+		return err
+	}
+	options := &sdk.ServerOptions{Instructions: instructionsFor(tools)}
+	protocol := sdk.NewServer(&sdk.Implementation{Name: "sayswho", Version: cfg.Version}, options)
+	for _, t := range tools {
+		protocol.AddTool(t.Tool, t.handler)
+	}
+	return protocol.Run(ctx, stdio{in, out})
 }
 
 type server struct {
 	Config
-	*sdk.Server
+	tools []tool
 }
 
 // A call is one use of a tool.
@@ -80,10 +89,11 @@ const (
 // add registers a tool whose parameters are the fields of A.
 func add[A arguments, R any](s *server, name string, mode access, description string, run func(*call, A) (R, error)) {
 	schema := schemaFor[A]()
-	s.AddTool(&sdk.Tool{
+	t := tool{Tool: &sdk.Tool{
 		Name: name, Description: description, InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: mode == reads, DestructiveHint: new(name == "retire_claim"), OpenWorldHint: new(false)},
-	}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	}}
+	t.handler = func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		args, err := decode[A](request.Params.Arguments, schema)
 		if err != nil {
 			return refusal(err), nil
@@ -109,7 +119,8 @@ func add[A arguments, R any](s *server, name string, mode access, description st
 			content = append(content, &sdk.TextContent{Text: "warning: " + c.warning})
 		}
 		return &sdk.CallToolResult{Content: content}, err
-	})
+	}
+	s.tools = append(s.tools, t)
 }
 
 // ask registers a tool that puts a question to the catalog.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,11 +24,27 @@ func isURL(location string) bool { return strings.Contains(location, "://") }
 
 // Store returns where the project keeps tool calls and verdicts.
 func (p *Project) Store() string {
-	if p.store != "" {
+	return cmp.Or(p.store, p.LocalStore())
+}
+
+// LocalStore is Store if that is a file, and else where the file would be by default.
+func (p *Project) LocalStore() string {
+	if p.store != "" && !isURL(p.store) {
 		return p.store
 	}
 	return filepath.Join(p.root, ".sayswho", "store.db")
 }
+
+// MakeLocalFolder makes the folder of LocalStore, if it is the project's own.
+func (p *Project) MakeLocalFolder() error {
+	if p.LocalStore() == p.store {
+		return nil
+	}
+	return makeIgnored(filepath.Dir(p.LocalStore()))
+}
+
+// GivesReceipts reports whether a model is told what its calls are recorded as.
+func (p *Project) GivesReceipts() bool { return p.config.Gate.GivesReceipts() }
 
 // HasStore reports whether there may be a store, so that a reader need not make one.
 func (p *Project) HasStore() bool {
@@ -57,10 +74,9 @@ func (p *Project) openStore(ctx context.Context) (store.Store, error) {
 		return remote.Open(location, os.Getenv("SAYSWHO_TOKEN"))
 	case isURL(location):
 		return nil, fmt.Errorf("%s:// stores are not supported; give the path of a SQLite file, a postgres:// URL or a server's https:// URL", scheme)
-	case p.store == "":
-		if err := makeIgnored(filepath.Dir(location)); err != nil {
-			return nil, err
-		}
+	}
+	if err := p.MakeLocalFolder(); err != nil {
+		return nil, err
 	}
 	return sqlite.Open(ctx, location)
 }

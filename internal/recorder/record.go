@@ -50,15 +50,22 @@ func (rec *Recorder) Record(ctx context.Context, calls ...gate.Call) ([]gate.Inv
 // path or a quotation that the agent took from it is no invention. The same text
 // is stored once a session.
 func (rec *Recorder) RecordPrompt(ctx context.Context, session, text string, origin gate.Origin) error {
+	row, err := rec.preparePrompt(session, text, origin)
+	if err == nil {
+		_, err = rec.add(ctx, []store.Invocation{row})
+	}
+	return err
+}
+
+func (rec *Recorder) preparePrompt(session, text string, origin gate.Origin) (store.Invocation, error) {
 	if err := cmp.Or(CheckSession(session), CheckSize("prompt", len(text))); err != nil {
-		return err
+		return store.Invocation{}, err
 	}
 	text = rec.Redact(text)
-	_, err := rec.add(ctx, []store.Invocation{{
+	return store.Invocation{
 		Key: store.Key(string(store.Prompt), []byte(text)), Session: session, Kind: store.Prompt,
 		Origin: string(cmp.Or(origin, gate.Manual)), Time: time.Now(), Format: store.Text, Result: text, Refs: "[]",
-	}})
-	return err
+	}, nil
 }
 
 // Adopt gives an unowned invocation to a session, and reports whether the session
@@ -94,12 +101,18 @@ func (rec *Recorder) row(ctx context.Context, id string) (store.Invocation, erro
 	return row, nil
 }
 
+// add draws an id for each row that has none.
 func (rec *Recorder) add(ctx context.Context, rows []store.Invocation) (stored []store.Invocation, err error) {
+	given := make([]string, len(rows))
+	for i, row := range rows {
+		given[i] = row.ID
+	}
 	err = store.WithFreshIDs(func() error {
 		// A large batch is likely to draw one id twice.
-		drawn := make(map[string]bool, len(rows))
+		drawn := map[string]bool{"": true}
 		for i := range rows {
-			for rows[i].ID = callid.New(callid.Prefix); drawn[rows[i].ID]; {
+			rows[i].ID = given[i]
+			for drawn[rows[i].ID] {
 				rows[i].ID = callid.New(callid.Prefix)
 			}
 			drawn[rows[i].ID] = true
@@ -130,9 +143,7 @@ func (rec *Recorder) prepare(c gate.Call) (store.Invocation, error) {
 	if err != nil {
 		return row, err
 	}
-	if text := strings.TrimSpace(string(c.Arguments)); text != "" {
-		row.Arguments = result.Scrub(result.ParseOrPlain(text), rec.redactor).JSON()
-	}
+	row.Arguments = rec.RedactArguments(c.Arguments)
 	if c.NoResult {
 		return row, nil
 	}
@@ -148,6 +159,15 @@ func (rec *Recorder) prepare(c gate.Call) (store.Invocation, error) {
 	}
 	row.Refs, err = refsOf(clean.Root, len(row.Result))
 	return row, err
+}
+
+// RedactArguments returns a call's arguments as they are stored.
+func (rec *Recorder) RedactArguments(arguments []byte) string {
+	text := strings.TrimSpace(string(arguments))
+	if text == "" {
+		return ""
+	}
+	return result.Scrub(result.ParseOrPlain(text), rec.redactor).JSON()
 }
 
 // refsOf returns the JSON of a result's refs. size is that of the result.

@@ -22,16 +22,39 @@ func quoted(text string) jsontext.Value {
 	return value
 }
 
-// AddInvocations records calls, or one prompt. The id that the server draws for
-// a new row replaces the one in list.
+// AddInvocations records calls, all or none, and before them any prompts. The id that
+// the server draws for a new call replaces the one in list.
 func (s *Store) AddInvocations(ctx context.Context, list []store.Invocation) ([]store.Invocation, error) {
-	if len(list) == 1 && list[0].Kind == store.Prompt {
-		_, err := post[struct{}](ctx, s, "/v1/prompts", api.Prompt{Session: list[0].Session, Text: list[0].Result, Origin: list[0].Origin})
-		if hasCode(err, "forbidden") {
-			err = nil // a prompt can only excuse an answer, which is still to be judged
+	var calls []store.Invocation
+	var places []int
+	for i, v := range list {
+		if v.Kind != store.Prompt {
+			calls = append(calls, v)
+			places = append(places, i)
+			continue
 		}
-		return list, err
+		_, err := post[struct{}](ctx, s, "/v1/prompts", api.Prompt{Session: v.Session, Text: v.Result, Origin: v.Origin})
+		// A prompt can only excuse an answer, which is still to be judged.
+		if err != nil && !hasCode(err, "forbidden") {
+			return nil, err
+		}
 	}
+	if calls == nil {
+		return list, nil
+	}
+	added, err := s.addCalls(ctx, calls)
+	if err != nil {
+		return nil, err
+	}
+	stored := slices.Clone(list)
+	for n, i := range places {
+		list[i].ID = calls[n].ID
+		stored[i] = added[n]
+	}
+	return stored, nil
+}
+
+func (s *Store) addCalls(ctx context.Context, list []store.Invocation) ([]store.Invocation, error) {
 	calls := make([]api.Call, len(list))
 	for i, v := range list {
 		calls[i] = api.Call{Session: v.Session, Tool: v.Tool, Failed: v.Failed, Origin: v.Origin, Key: cmp.Or(v.Key, rand.Text())}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 )
 
 // traces takes an OTLP/HTTP export. Protobuf is respelt as OTLP's JSON, so that a
@@ -65,11 +67,14 @@ func exportResponse(mediaType string, recorded []gate.Invocation) []byte {
 
 func (x *exchange) importTrace(body []byte) ([]gate.Invocation, error) {
 	t, err := agent.ReadTranscript(body)
-	if err != nil {
+	if _, noTools := errors.AsType[*transcript.NothingError](err); noTools {
+		err = nil // most batches have none
+	}
+	if err = cmp.Or(t.FirstSkipped, err); err != nil {
 		return nil, fmt.Errorf("cannot read the trace: %w", err)
 	}
-	if len(t.Calls) > maxCalls {
-		return nil, malformed("the trace has %d tool calls, and the limit is %d", len(t.Calls), maxCalls)
+	if t.Calls > maxCalls {
+		return nil, malformed("the trace has %d tool calls, and the limit is %d", t.Calls, maxCalls)
 	}
 	session := cmp.Or(x.request.Header.Get("Sayswho-Session"), x.request.URL.Query().Get("session"))
 	recorded, err := agent.Import(x.ctx, x.gate(), t, session)

@@ -86,7 +86,7 @@ func (s *Session) readsBy(ctx context.Context, c *Call) []Read {
 // outputOf returns the text that a call printed.
 func outputOf(root *result.Node) string {
 	if root.Kind == result.String {
-		return root.Value
+		return host.Printed(root.Value)
 	}
 	for _, key := range []string{"stdout", "output", "content", "text", "llmContent"} {
 		if text := root.Member(key); text != nil && text.Kind == result.String {

@@ -5,6 +5,7 @@ package textfile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -27,6 +28,11 @@ func UTF8(raw []byte) string {
 	// There is no error: what is broken in UTF-16 becomes U+FFFD.
 	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), shared)
 	return text
+}
+
+// UTF8Reader is UTF8 for a stream.
+func UTF8Reader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Decode returns raw as text, which may share its memory. With ErrEncoding the

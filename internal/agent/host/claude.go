@@ -13,14 +13,15 @@ func claude() *Host {
 		Name:  "claude",
 		Title: "Claude Code",
 		Settings: Settings{
-			Hooks:   ".claude/settings.json",
-			Servers: ".mcp.json",
-			Timeout: 60,
-			Off:     Switch{Keys: []string{"disableAllHooks"}, Value: true},
-			Next:    "start a new session, and approve the sayswho MCP server when asked",
+			Hooks:      ".claude/settings.json",
+			Servers:    ".mcp.json",
+			Timeout:    60,
+			Off:        Switch{Keys: []string{"disableAllHooks"}, Value: true},
+			OnlyAtRoot: true,
+			Next:       "start a new session, and approve the sayswho MCP server when asked",
 		},
 		RootVariable: "CLAUDE_PROJECT_DIR",
-		Transcripts:  Transcripts{Where: "~/.claude/projects/*/*.jsonl", Row: claudeRow},
+		Transcripts:  claudeTranscripts(),
 		hooks: hooks{
 			// PostToolBatch is left out: it repeats calls, cut shorter and with no sign of failure.
 			events: []eventType{
@@ -45,6 +46,7 @@ func claude() *Host {
 			{names: "NotebookEdit", action: Edit, path: "notebook_path"},
 			{names: "Agent Task", action: Subagent},
 			{names: "BashOutput TaskOutput", action: Poll, process: "bash_id task_id"},
+			{names: "StructuredOutput", action: Answer},
 		},
 	}
 }
@@ -72,7 +74,11 @@ func claudeShown(tool string, v *rawjson.Value) (string, bool) {
 	case v.True("isImage"):
 		return call.Media, true
 	case (tool == "Bash" || tool == "PowerShell") && v.Get("stdout") != nil:
-		return call.Lines(v.Str("stdout"), v.Str("stderr")), true
+		return claudeShell(tool, v), true
+	case (tool == "Edit" || tool == "MultiEdit" || tool == "Write") && v.Get("structuredPatch") != nil:
+		return claudeEdit(v), true
+	case (tool == "Agent" || tool == "Task") && v.Str("status") == "completed" && v.Get("content") != nil:
+		return call.Content(v.Get("content")), true
 	case tool == "Read" && v.Get("file", "content") != nil:
 		return v.Str("file", "content"), true
 	case tool == "Read" && v.Get("file", "base64") != nil:
@@ -85,6 +91,38 @@ func claudeShown(tool string, v *rawjson.Value) (string, bool) {
 		return fileList(v.Get("filenames").Array(), tool == "Grep"), true
 	}
 	return "", false
+}
+
+func claudeShell(tool string, v *rawjson.Value) string {
+	output := call.Lines(v.Str("stdout"), v.Str("stderr"))
+	if id := v.Str("backgroundTaskId"); id != "" {
+		notice := "Command running in background with ID: " + id + "."
+		if file := v.Str("backgroundOutputPath"); file != "" {
+			notice += " Output is being written to: " + file + "."
+		}
+		return call.Lines(output, notice)
+	}
+	// The versions that have this key are known to say so.
+	if output == "" && v.Get("noOutputExpected") != nil {
+		return "(" + tool + " completed with no output)"
+	}
+	return output
+}
+
+// claudeEdit returns the one line that the model gets. The hook gets the old file too.
+func claudeEdit(v *rawjson.Value) string {
+	file := v.Str("filePath")
+	line := "The file " + file + " has been updated successfully."
+	switch {
+	case v.Str("type") == "create":
+		line = "File created successfully at: " + file
+	case v.True("replaceAll"):
+		line = "The file " + file + " has been updated. All occurrences were successfully replaced."
+	}
+	if v.True("userModified") {
+		return line
+	}
+	return line + " (file state is current in your context — no need to Read it back)"
 }
 
 // fileList returns paths one to a line, so that several can be quoted together.
@@ -102,22 +140,4 @@ func fileList(paths []*rawjson.Value, counted bool) string {
 		lines = append(lines, path.Text())
 	}
 	return strings.Join(lines, "\n")
-}
-
-func claudeRow(line *rawjson.Value) (Row, bool) {
-	kind := line.Str("type")
-	message := line.Get("message")
-	if kind == "" || message.Kind() != '{' {
-		return Row{}, false
-	}
-	if kind != "user" && kind != "assistant" {
-		return Row{}, true // rows of other types hold messages too, which are copies
-	}
-	row := Row{Known: true, ID: line.Str("uuid"), Session: line.First("sessionId", "session_id").Str(), Message: message}
-	// These are a hook's words, or a model's.
-	borrowed := line.True("isMeta") || line.True("isCompactSummary") || line.True("isSidechain")
-	if kind == "user" && !borrowed {
-		row.Prompt = message
-	}
-	return row, true
 }

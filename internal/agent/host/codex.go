@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -16,10 +15,11 @@ func codex() *Host {
 			Hooks:   ".codex/hooks.json",
 			Servers: ".codex/config.toml",
 			Timeout: 60,
-			Next:    "start a new session, and trust the hooks with /hooks: Codex skips them until then",
-			Caveat:  "Codex also needs the hooks trusted, with /hooks",
+			Next: "start a new session, and trust the hooks with /hooks: Codex skips them until then " +
+				"(in a headless job, pass --trust --dangerously-bypass-hook-trust)",
+			Caveat: "Codex also needs the hooks trusted, with /hooks or --dangerously-bypass-hook-trust",
 		},
-		Transcripts: Transcripts{Where: "~/.codex/sessions/*/*/*/rollout-*.jsonl", Row: codexRow, Amend: codexAmend},
+		Transcripts: codexTranscripts(),
 		hooks: hooks{
 			events: []eventType{
 				{name: "SessionStart", kind: Start},
@@ -32,6 +32,7 @@ func codex() *Host {
 			result: codexResult,
 			reply:  usualReply,
 		},
+		exitLabel: codexExited,
 		tools: []tool{
 			{names: "exec_command shell_command", action: Shell, command: "cmd command", dir: "workdir"},
 			{names: "write_stdin", action: Poll, process: "session_id"},
@@ -44,8 +45,14 @@ func codex() *Host {
 	}
 }
 
-// codexResult reads the result of an MCP tool, which Codex hands over whole.
+// codexResult reads the output of a command, and the result of an MCP tool, which Codex
+// hands over whole.
 func codexResult(e *Event, _, response *rawjson.Value) bool {
+	if e.Call.Tool == "Bash" && response.Kind() == '"' && e.Call.ID != "" && e.Transcript != "" {
+		e.setResult(response.Str())
+		e.Complete = codexComplete
+		return true
+	}
 	structured := response.Get("structuredContent")
 	if !strings.HasPrefix(e.Call.Tool, "mcp__") || response.Get("content").Kind() != '[' && structured == nil {
 		return false
@@ -55,64 +62,4 @@ func codexResult(e *Event, _, response *rawjson.Value) bool {
 	e.Call.Failed = response.True("isError")
 	e.Shown = call.Lines(append(texts, structured.Text())...)
 	return true
-}
-
-func codexRow(line *rawjson.Value) (Row, bool) {
-	payload := line.Get("payload")
-	if line.Str("type") == "" || payload.Kind() != '{' {
-		return Row{}, false
-	}
-	switch line.Str("type") {
-	case "session_meta":
-		return Row{Known: true, Session: payload.First("session_id", "id").Str()}, true
-	case "response_item":
-		row := Row{Known: true, Item: payload}
-		if payload.Str("role") == "user" {
-			row.Prompt = payload
-		}
-		return row, true
-	case "event_msg":
-		if payload.Str("type") == "item_completed" {
-			return Row{Account: payload.Get("item"), AccountOf: payload.Str("item", "id")}, true
-		}
-	}
-	return Row{}, true
-}
-
-// codexAmend takes Codex's wrapping off a result, and learns from its second
-// account of the call whether that failed.
-func codexAmend(c *call.Call, answered bool, account *rawjson.Value) bool {
-	output, failed := codexOutput(c.Result)
-	c.Result = output
-	c.Failed = c.Failed || failed || account.Str("status") == "failed" ||
-		call.Nonzero(account.Get("exit_code")) || account.True("result", "isError")
-
-	result := account.First("result", "aggregated_output")
-	switch {
-	case result.Kind() == '{':
-		c.Result = call.MCP(result, true)
-	case result != nil && !answered:
-		c.Result = result.Text()
-	}
-	return answered || result != nil
-}
-
-// codexOutput returns a result without the header of times and exit code. The
-// header of a failed command stays, being all there is to cite of the failure.
-func codexOutput(result string) (output string, failed bool) {
-	if old, err := rawjson.Parse([]byte(result)); err == nil && old.Get("metadata", "exit_code") != nil && old.Get("output") != nil {
-		return old.Str("output"), call.Nonzero(old.Get("metadata", "exit_code"))
-	}
-	header, output, ok := strings.Cut(result, "\nOutput:\n")
-	if !ok || len(header) > 400 || !strings.Contains(header, "Wall time") {
-		return result, false
-	}
-	for line := range strings.SplitSeq(header, "\n") {
-		for _, label := range []string{"Process exited with code ", "Exit code: "} {
-			if code, ok := strings.CutPrefix(line, label); ok && cmp.Or(code, "0") != "0" {
-				return line + "\n" + output, true
-			}
-		}
-	}
-	return output, false
 }

@@ -33,6 +33,14 @@ type Event struct {
 	Call call.Call
 	// Shown is the text of the result as the model saw it.
 	Shown string
+	// Complete, if it is set, gives the call what the payload lacks from the end of the
+	// Transcript. It reports whether that was there.
+	Complete func(e *Event, log []byte) bool
+	// reword is set if the host would drop a reply's context. It returns the result that
+	// must be put in place of the tool's, with the context in it.
+	reword func(context string) string
+	// Escapes says that < and > in a reply's context reach the model as entities.
+	Escapes bool
 
 	// Prompt is what the user wrote, if the payload has it.
 	Prompt string
@@ -50,6 +58,8 @@ type Event struct {
 type hooks struct {
 	events []eventType
 	keys   payloadKeys
+	// escaping is a key that only this host's payloads have, if it Escapes.
+	escaping string
 	// result reads a tool's result, and reports whether it is in a wrapping of this host's.
 	result func(e *Event, payload, response *rawjson.Value) bool
 	// reply writes the reply to the named event.
@@ -134,6 +144,7 @@ func (k payloadKeys) read(v *rawjson.Value, t eventType) (Event, error) {
 		Prompt:     member(v, k.prompt).Str(),
 		Retry:      member(v, k.retry).True(),
 		Cumulative: t.cumulative,
+		Escapes:    slices.ContainsFunc(All(), func(h *Host) bool { return member(v, h.hooks.escaping) != nil }),
 	}
 	switch t.kind {
 	case Tool:

@@ -16,15 +16,16 @@ func gemini() *Host {
 		Name:  "gemini",
 		Title: "Gemini CLI",
 		Settings: Settings{
-			Hooks:    ".gemini/settings.json",
-			Servers:  ".gemini/settings.json",
-			Comments: true,
-			Timeout:  60_000,
-			Off:      Switch{Keys: []string{"hooksConfig", "enabled"}, Value: false},
-			Next:     "start a new session in this folder, which Gemini CLI must trust",
+			Hooks:      ".gemini/settings.json",
+			Servers:    ".gemini/settings.json",
+			Comments:   true,
+			Timeout:    60_000,
+			Off:        Switch{Keys: []string{"hooksConfig", "enabled"}, Value: false},
+			OnlyAtRoot: true,
+			Next:       "start a new session in this folder, which Gemini CLI must trust",
 		},
 		RootVariable: "GEMINI_PROJECT_DIR",
-		Transcripts:  Transcripts{Where: "~/.gemini/tmp/*/chats/session-*.jsonl"},
+		Transcripts:  geminiTranscripts(),
 		hooks: hooks{
 			events: []eventType{
 				{name: "SessionStart", kind: Start},
@@ -32,9 +33,10 @@ func gemini() *Host {
 				{name: "AfterTool", kind: Tool},
 				{name: "AfterAgent", kind: Stop, cumulative: true},
 			},
-			keys:   keys,
-			result: geminiResult,
-			reply:  usualReply,
+			keys:     keys,
+			escaping: "timestamp",
+			result:   geminiResult,
+			reply:    usualReply,
 		},
 		exitLabel:      geminiExit,
 		textOnlyClient: "gemini",
@@ -71,18 +73,35 @@ func geminiResult(e *Event, _, response *rawjson.Value) bool {
 		if part.First("inlineData", "fileData") != nil {
 			text = call.Media
 		}
-		if inner, ok := strings.CutPrefix(text, "<untrusted_context>"); ok {
-			inner = strings.TrimSuffix(strings.TrimRight(inner, "\n"), "</untrusted_context>")
-			text = strings.TrimSuffix(strings.TrimPrefix(inner, "\n"), "\n")
-		}
+		text, failed := geminiShown(e.Call.Tool, text)
 		texts = append(texts, text)
+		e.Call.Failed = e.Call.Failed || failed
 	}
-	if e.Call.Tool == "run_shell_command" && len(texts) == 1 {
-		texts[0], e.Call.Failed = geminiShell(texts[0])
+	if fault := response.First("error"); fault != nil {
+		e.Call.Failed = true
+		// Of a call that failed, the model is shown the error's message and nothing else.
+		message := fault.Str("message")
+		if message != "" && !strings.Contains(call.Lines(texts...), message) {
+			texts = []string{message}
+		}
+		if fault.Str("type") == "mcp_tool_error" {
+			e.reword = func(context string) string { return message + "\n\n" + geminiContext[0] + context + geminiContext[1] }
+		}
 	}
-	e.Call.Failed = e.Call.Failed || response.First("error") != nil
 	e.setResult(texts...)
 	return true
+}
+
+// geminiShown takes Gemini CLI's wrapping off one text of a result.
+func geminiShown(tool, text string) (shown string, failed bool) {
+	if inner, ok := strings.CutPrefix(text, "<untrusted_context>"); ok {
+		inner = strings.TrimSuffix(strings.TrimRight(inner, "\n"), "</untrusted_context>")
+		text = strings.TrimSuffix(strings.TrimPrefix(inner, "\n"), "\n")
+	}
+	if tool == "run_shell_command" {
+		return geminiShell(text)
+	}
+	return text, false
 }
 
 // geminiShell takes the label and the process ids off a command's output. What

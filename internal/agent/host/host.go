@@ -42,6 +42,8 @@ type Settings struct {
 	Timeout int
 	// Off is the setting that turns all hooks off, if there is one.
 	Off Switch
+	// OnlyAtRoot says that the host reads these files only in the folder where it starts.
+	OnlyAtRoot bool
 	// Next is what the user must still do, and Caveat what most often keeps a
 	// hook that is set up from running.
 	Next, Caveat string
@@ -97,6 +99,10 @@ func collect(field func(*Host) string) []string {
 	}
 	return values
 }
+
+// Printed returns what a command printed, without the line by which a host says that
+// it went well.
+func Printed(result string) string { return strings.TrimPrefix(result, codexExited+"0\n") }
 
 // ShowsOnlyText reports whether the MCP client of this name keeps a result's
 // structured content from its model.

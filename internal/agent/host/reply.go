@@ -10,8 +10,17 @@ import (
 type Reply struct {
 	// Context is for the model, Warning for the user.
 	Context, Warning string
-	// SendBack is why the answer must be written again.
+	// SendBack is why the answer must be written again, or after a call, what the model
+	// is shown as its error.
 	SendBack string
+}
+
+// Tell returns the reply that shows the model some words about the event.
+func (e *Event) Tell(context string) Reply {
+	if e.reword != nil && context != "" {
+		return Reply{Context: context, SendBack: e.reword(context)}
+	}
+	return Reply{Context: context}
 }
 
 // Encode returns the reply to the named event, as the host that sent it takes it.

@@ -18,6 +18,7 @@ const (
 	Edit            // changes, writes or moves files
 	Subagent        // returns what another model wrote
 	Poll            // shows more of the output of a command that an earlier call began
+	Answer          // gives the final answer, as its arguments
 )
 
 // A tool says what calls of a name do, and which of their arguments holds what.

@@ -1,58 +1,70 @@
 package host
 
 import (
-	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"bufio"
+	"bytes"
+	"io/fs"
+	"path/filepath"
+	"time"
+
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 )
 
-// Transcripts says where a host logs its sessions, and how a log is read. The
-// functions are nil if it cannot be.
+// Transcripts says where a host logs its sessions, and how a log is read.
 type Transcripts struct {
-	// Where is a pattern for the files, for people to read.
-	Where string
-	// Row reads one line of a log, and reports whether it has this host's shape.
-	Row func(line *rawjson.Value) (Row, bool)
-	// Amend, if it is set, corrects a call once the whole log is read. account is
-	// the call's Row.Account, or nil. It reports whether the call now has a result.
-	Amend func(c *call.Call, answered bool, account *rawjson.Value) bool
+	// Folder is under the user's home. Variable, if it is set in the environment, names
+	// another, or with IsHome another home.
+	Folder, Variable string
+	IsHome           bool
+	// Patterns match the logs in the folder. The first is that of today's version.
+	Patterns []string
+	// IsOf reports whether a log in the folder is of a run in the project at root.
+	IsOf func(folder fs.FS, log, root string) bool
+	// Beside, if it is set, returns the folder in which the host keeps more of a run,
+	// and a pattern for the logs of subagents in it.
+	Beside func(log string) (folder, subagents string)
+
+	reader func() transcript.Reader
 }
 
-// A Row is what one line of a log holds. Any field may be empty.
-type Row struct {
-	// Known says that the line shows the file to be a log, even if it has no call.
-	Known bool
-	// ID tells a line that the log repeats.
-	ID, Session string
-	// Message is in the form of Anthropic Messages or OpenAI Chat Completions, and
-	// Item in that of OpenAI Responses.
-	Message, Item *rawjson.Value
-	// Account is a second report of the call whose id is AccountOf.
-	Account   *rawjson.Value
-	AccountOf string
-	// Prompt is a message that the user wrote.
-	Prompt *rawjson.Value
-}
-
-// ReadRow returns what a line of a log holds, and whose log it is. The host is nil
-// if the line has the shape of none.
-func ReadRow(line *rawjson.Value) (Row, *Host) {
+// Formats returns every format of transcript that can be read.
+func Formats() []transcript.Format {
+	var formats []transcript.Format
 	for _, h := range All() {
-		if h.Transcripts.Row == nil {
-			continue
-		}
-		if row, ok := h.Transcripts.Row(line); ok {
-			return row, h
-		}
+		formats = append(formats, transcript.Format{Name: h.Title, New: h.Transcripts.reader})
 	}
-	return Row{}, nil
+	return append(formats, transcript.APIs()...)
 }
 
-// Importable returns the title of each host whose logs can be read.
-func Importable() []string {
-	return collect(func(h *Host) string {
-		if h.Transcripts.Row == nil {
-			return ""
+// beganIn returns an IsOf for logs whose first rows have the working directory under
+// some keys.
+func beganIn(keys ...string) func(folder fs.FS, log, root string) bool {
+	return func(folder fs.FS, log, root string) bool {
+		f, err := folder.Open(log)
+		if err != nil {
+			return false
 		}
-		return h.Title
-	})
+		defer f.Close()
+		for rows := bufio.NewReader(f); err == nil; {
+			var line []byte
+			line, err = rows.ReadBytes('\n')
+			row, _ := rawjson.Parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
+			if dir := row.Str(keys...); dir != "" {
+				return isWithin(dir, root)
+			}
+		}
+		return false
+	}
+}
+
+func isWithin(dir, root string) bool {
+	rel, err := filepath.Rel(root, dir)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// timeOf returns the time of a row, or zero.
+func timeOf(row *rawjson.Value) time.Time {
+	t, _ := time.Parse(time.RFC3339, row.Str("timestamp"))
+	return t
 }

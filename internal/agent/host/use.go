@@ -62,6 +62,30 @@ func UseOf(name, arguments string) Use {
 	return use
 }
 
+// AnswerIn returns the final answer that a call gives, if it gives one. JSON with claims
+// is an answer as it stands. Of any other, the strings are, each as a passage of Markdown.
+func AnswerIn(tool, arguments string) (answer string, ok bool) {
+	if UseOf(tool, "").Action != Answer {
+		return "", false
+	}
+	args, _ := rawjson.Parse([]byte(arguments))
+	if args.Get("claims") != nil {
+		return arguments, true
+	}
+	return cmp.Or(strings.Join(stringsOf(args), "\n\n"), arguments), true
+}
+
+func stringsOf(v *rawjson.Value) []string {
+	if text := v.Str(); text != "" {
+		return []string{text}
+	}
+	var texts []string
+	for _, item := range v.Items() {
+		texts = append(texts, stringsOf(item)...)
+	}
+	return texts
+}
+
 // FileText returns the result of a Read without any notice that the tool put
 // before the file's text.
 func (u Use) FileText(result string) string {

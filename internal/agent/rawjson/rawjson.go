@@ -39,15 +39,18 @@ func Parse(doc []byte) (*Value, error) {
 	case err != nil:
 		return nil, err
 	case len(values) == 0:
-		return nil, syntaxError(doc, 0, "it is empty")
+		return nil, syntaxError(doc, 1, 0, "it is empty")
 	case len(values) > 1:
-		return nil, syntaxError(doc, values[1].from, "there is more after the JSON value")
+		return nil, syntaxError(doc, 1, values[1].from, "there is more after the JSON value")
 	}
 	return values[0], nil
 }
 
 // Sequence reads any number of values, such as one on each line.
-func Sequence(doc []byte) ([]*Value, error) {
+func Sequence(doc []byte) ([]*Value, error) { return SequenceAt(doc, 1) }
+
+// SequenceAt is Sequence for a part of a file, whose errors count from its first line.
+func SequenceAt(doc []byte, line int) ([]*Value, error) {
 	var values []*Value
 	for d := decoder(doc); ; {
 		raw, err := d.ReadValue()
@@ -56,9 +59,9 @@ func Sequence(doc []byte) ([]*Value, error) {
 		}
 		if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			if errors.Is(err, io.ErrUnexpectedEOF) {
-				return nil, syntaxError(doc, len(bytes.TrimRight(doc, space)), "the JSON is cut short")
+				return nil, syntaxError(doc, line, len(bytes.TrimRight(doc, space)), "the JSON is cut short")
 			}
-			return nil, syntaxError(doc, int(e.ByteOffset), e.Err.Error())
+			return nil, syntaxError(doc, line, int(e.ByteOffset), e.Err.Error())
 		}
 		if err != nil {
 			return nil, err
@@ -68,9 +71,9 @@ func Sequence(doc []byte) ([]*Value, error) {
 	}
 }
 
-func syntaxError(doc []byte, at int, cause string) error {
+func syntaxError(doc []byte, line, at int, cause string) error {
 	before := doc[:min(at, len(doc))]
-	return fmt.Errorf("line %d, column %d: %s", bytes.Count(before, []byte("\n"))+1, len(before)-bytes.LastIndexByte(before, '\n'), cause)
+	return fmt.Errorf("line %d, column %d: %s", line+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n'), cause)
 }
 
 const space = " \t\r\n"
@@ -90,6 +93,9 @@ func (v *Value) Raw() []byte {
 	}
 	return v.doc[v.from:v.to:v.to]
 }
+
+// Offset returns where the value begins in its document.
+func (v *Value) Offset() int { return v.from }
 
 // Line returns the line on which the value begins.
 func (v *Value) Line() int { return bytes.Count(v.doc[:v.from], []byte("\n")) + 1 }

@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+// serverArgs is the same in JSON and in TOML.
+const serverArgs = `["mcp", "--tools", "needed"]`
+
+// areOurArgs also knows those of v0.1.0, which offer every tool.
+func areOurArgs(args []string) bool {
+	return slices.Equal(args, []string{"mcp"}) || slices.Equal(args, []string{"mcp", "--tools", "needed"})
+}
+
 // isHook reports whether a shell command runs our hook, and nothing else.
 func isHook(command, program string) bool {
 	w := words(command)

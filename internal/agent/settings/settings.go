@@ -34,8 +34,12 @@ func Add(h *host.Host, file, text, program string) (string, error) {
 			}
 		}
 	}
-	if file == h.Settings.Servers && d.root.Get(serversKey, serverName) == nil {
-		d.add([]string{serversKey}, '{', serverName, `{"command":`+rawjson.Quote(program)+`,"args":["mcp"]}`)
+	switch server := d.root.Get(serversKey, serverName); {
+	case file != h.Settings.Servers:
+	case server == nil:
+		d.add([]string{serversKey}, '{', serverName, `{"command":`+rawjson.Quote(program)+`,"args":`+serverArgs+`}`)
+	case isOurs(server, program) && len(server.Get("args").Array()) == 1:
+		d.apply(server.Get("args").Replace(serverArgs))
 	}
 	return string(d.text), d.err
 }
@@ -60,14 +64,22 @@ func Remove(h *host.Host, file, text, program string) (string, error) {
 			}
 		}
 	}
-	if server := d.root.Get(serversKey, serverName); file == h.Settings.Servers && len(server.Items()) == 2 && isProgram(server.Str("command"), program) &&
-		len(server.Get("args").Array()) == 1 && server.Get("args").Array()[0].Str() == "mcp" {
+	if server := d.root.Get(serversKey, serverName); file == h.Settings.Servers && isOurs(server, program) {
 		d.remove(place{d.root, d.root.Get(serversKey), server})
 	}
 	if left := string(d.text); left == text || strings.TrimSpace(left) != "{}" {
 		return left, d.err
 	}
 	return "", d.err
+}
+
+// isOurs reports whether a server is just as Add writes it, or once did.
+func isOurs(server *rawjson.Value, program string) bool {
+	var args []string
+	for _, arg := range server.Get("args").Array() {
+		args = append(args, arg.Str())
+	}
+	return len(server.Items()) == 2 && isProgram(server.Str("command"), program) && areOurArgs(args)
 }
 
 // HasServer reports whether the text of the host's Servers file has a server with our name.

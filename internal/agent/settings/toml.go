@@ -38,10 +38,13 @@ func parseTOML(text string) (others string, server table, err error) {
 
 func addTOML(text, program string) (string, error) {
 	others, server, err := parseTOML(text)
+	if args, ours := ourTable(server, program); ours && len(args) == 1 {
+		return withOurArgs(text, others), nil
+	}
 	if err != nil || server != nil {
 		return text, err
 	}
-	ours := "[" + serverTable + "]\ncommand = " + rawjson.Quote(program) + "\nargs = [\"mcp\"]"
+	ours := "[" + serverTable + "]\ncommand = " + rawjson.Quote(program) + "\nargs = " + serverArgs
 	switch {
 	case text == "":
 		text = ours + "\n"
@@ -56,11 +59,29 @@ func addTOML(text, program string) (string, error) {
 	return text, nil
 }
 
+// ourTable returns a server's arguments, and whether it is just as Add writes it, or once did.
+func ourTable(server table, program string) (args []string, ours bool) {
+	command, _ := server["command"].(string)
+	list, _ := server["args"].([]any)
+	for _, arg := range list {
+		args = append(args, fmt.Sprint(arg))
+	}
+	return args, len(server) == 2 && isProgram(command, program) && areOurArgs(args)
+}
+
+// withOurArgs brings the arguments that v0.1.0 wrote up to date, if they stand as it left them.
+func withOurArgs(text, others string) string {
+	before, ours, _ := strings.Cut(text, "["+serverTable+"]")
+	updated := before + "[" + serverTable + "]" + strings.Replace(ours, `args = ["mcp"]`, "args = "+serverArgs, 1)
+	if after, _, err := parseTOML(updated); err != nil || after != others {
+		return text
+	}
+	return updated
+}
+
 func removeTOML(text, program string) (string, error) {
 	others, server, err := parseTOML(text)
-	command, _ := server["command"].(string)
-	args, _ := server["args"].([]any)
-	if err != nil || len(server) != 2 || !isProgram(command, program) || len(args) != 1 || args[0] != "mcp" {
+	if _, ours := ourTable(server, program); !ours {
 		return text, err
 	}
 	var kept, held string // held is blank lines and comments, which belong to what follows

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,13 +10,27 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 )
 
-// trace reads the tool spans of OTLP JSON, by the GenAI conventions of
-// OpenTelemetry or by those of OpenInference.
-func (r *reader) trace(v *rawjson.Value) {
-	r.known = true
+// A trace reads the tool spans of OTLP JSON, by the GenAI conventions of OpenTelemetry
+// or by those of OpenInference. Spans are listed as they end, so it holds them all.
+type trace struct {
+	spans []toolSpan
+	// met has the spans that were read, since an exporter that retries sends one twice.
+	met map[string]bool
+}
+
+type toolSpan struct {
+	call.Call
+	line  int
+	began uint64
+}
+
+func (t *trace) Read(b *Builder, v *rawjson.Value) bool {
 	resources := v.First("resourceSpans", "resource_spans")
+	if resources == nil {
+		return false
+	}
 	if resources.Kind() != '[' {
-		r.fail(resources, resources.Name+" is not a list")
+		b.Skip(resources, resources.Name+" is not a list")
 	}
 	var spans []*rawjson.Value
 	sessions := map[string]string{} // often only the root span of a trace names it
@@ -29,36 +44,61 @@ func (r *reader) trace(v *rawjson.Value) {
 		}
 	}
 	for _, span := range spans {
-		r.span(span, sessions[span.Str("traceId")])
+		t.span(b, span, sessions[span.Str("traceId")])
 	}
+	return true
 }
 
-func (r *reader) span(span *rawjson.Value, session string) {
+func (t *trace) span(b *Builder, span *rawjson.Value, session string) {
 	a := attributesOf(span)
 	name, named := strings.CutPrefix(span.Str("name"), "execute_tool ")
 	if !named && a.text("gen_ai.operation.name") != "execute_tool" && a.text("openinference.span.kind") != "TOOL" {
 		return
 	}
-	e := &entry{answered: true, Call: call.Call{
+	c := call.Call{
 		Session:    cmp.Or(a.session(), session),
 		ID:         span.Str("spanId") + a.text("gen_ai.tool.call.id", "tool.id"),
 		Tool:       cmp.Or(a.text("gen_ai.tool.name", "tool.name"), name),
 		Args:       call.Args(a.first("gen_ai.tool.call.arguments", "input.value")),
 		Result:     a.text("gen_ai.tool.call.result", "output.value"),
 		Uncaptured: a.first("gen_ai.tool.call.result", "output.value") == nil,
-	}}
-	if e.Tool == "" {
-		r.fail(span, "a tool span has no name")
+	}
+	if c.Tool == "" {
+		b.Skip(span, "a tool span has no name")
+		return
 	}
 	code := span.Get("status", "code").Text()
-	e.Failed = a.text("error.type") != "" || code == "2" || code == "STATUS_CODE_ERROR"
-	if message := span.Str("status", "message"); e.Failed && e.Uncaptured && message != "" {
-		e.Result, e.Uncaptured = message, false
+	c.Failed = a.text("error.type") != "" || code == "2" || code == "STATUS_CODE_ERROR"
+	if message := span.Str("status", "message"); c.Failed && c.Uncaptured && message != "" {
+		c.Result, c.Uncaptured = message, false
 	}
-	e.began, _ = strconv.ParseUint(span.First("startTimeUnixNano", "start_time_unix_nano").Text(), 10, 64)
-	// An exporter that retries sends a span twice.
-	if span.Str("spanId") == "" || !r.again(string(span.Raw())) {
-		r.entries = append(r.entries, e)
+	if span.Str("spanId") != "" && t.met[string(span.Raw())] {
+		return
+	}
+	t.met[string(span.Raw())] = true
+	began, _ := strconv.ParseUint(span.First("startTimeUnixNano", "start_time_unix_nano").Text(), 10, 64)
+	t.spans = append(t.spans, toolSpan{c, b.file.values.lineOf(span), began})
+}
+
+// finish makes a run of each session.
+func (t *trace) finish(b *Builder) {
+	slices.SortStableFunc(t.spans, func(p, q toolSpan) int { return cmp.Compare(p.began, q.began) })
+	var sessions []string
+	spansOf := map[string][]toolSpan{}
+	for _, span := range t.spans {
+		if spansOf[span.Session] == nil {
+			sessions = append(sessions, span.Session)
+		}
+		spansOf[span.Session] = append(spansOf[span.Session], span)
+	}
+	for _, session := range sessions {
+		b.EndRun()
+		b.run.Session = session
+		for _, span := range spansOf[session] {
+			e := b.newEntry(Call, span.line, "")
+			e.Call = span.Call
+			b.entries = append(b.entries, e)
+		}
 	}
 }
 

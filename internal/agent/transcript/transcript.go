@@ -1,160 +1,177 @@
-// Package transcript finds the tool calls in a saved run of an agent.
+// Package transcript reads saved runs of agents: their prompts, calls and final
+// answers, in order and with their lines.
 //
-// A file is one JSON value or a sequence of them. Each is known by its own shape,
-// so a list of messages, a request that holds one, and a log with a message on
-// each line all read alike. Shapes that are not known are passed over.
+// A file is one JSON value or a sequence of them. Each value is known by its own
+// shape, so a list of messages, a request that holds one, and a log with a message
+// on each line all read alike. Shapes that are not known are passed over.
+//
+// A format is one [Reader], which tells a [Builder] what it finds. The builder pairs
+// calls with results, and knows which words were final. The formats of the makers'
+// APIs are here, and each coding agent's is with the rest of what is known of it.
 package transcript
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"io"
+	"iter"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
-	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
-// A Transcript is what a file says of tool calls.
-type Transcript struct {
-	// Calls are in the order in which they were made.
-	Calls []call.Call
-	// Unanswered counts the calls left out because the file ends before their result.
+// A Run is one conversation.
+type Run struct {
+	// Format names the format of its first step.
+	Format string
+	// Session is empty if the file names none.
+	Session string
+	// Subagent says that another run began this one.
+	Subagent bool
+	// Steps has the calls in the order in which they were made. One whose result came
+	// after an answer stands after that answer.
+	Steps []Step
+	// Unanswered counts the calls left out because the run ends before their result.
 	Unanswered int
 }
 
-// errFormat returns the cause for JSON that is no transcript.
-func errFormat() error {
-	formats := append([]string{"OpenAI Chat Completions or Responses", "Anthropic Messages"}, host.Importable()...)
-	return fmt.Errorf("it is not a transcript of %s, nor an OTLP JSON trace", wording.Or(formats))
+// A Kind says what a step is.
+type Kind uint8
+
+// The kinds of step.
+const (
+	Prompt  Kind = iota + 1 // the user's words
+	Context                 // what else the model was told: a summary, or a hook's words
+	Call
+	Answer // the model's last words in a turn
+)
+
+// A Step is one thing that happened in a run.
+type Step struct {
+	Kind Kind
+	// Line is where the file has it. For a call, that is its result.
+	Line int
+	// Time is zero if the file does not say.
+	Time time.Time
+	// Text is empty for a call.
+	Text string
+	// Call has only the Session for other kinds, and for Context that is about one
+	// call, the ID.
+	Call call.Call
 }
 
-// Parse reads a transcript. An error names the line, and then nothing is returned.
-func Parse(text []byte) (*Transcript, error) {
-	values, err := rawjson.Sequence(text)
-	if err != nil {
-		return nil, err
+// A Reader reads one file in one format.
+type Reader interface {
+	// Read reports whether a value has the format's shape, and tells b what it holds.
+	Read(b *Builder, v *rawjson.Value) bool
+}
+
+// A finisher is a Reader that can tell nothing until the file has ended.
+type finisher interface{ finish(b *Builder) }
+
+// ReaderFunc is a Reader that remembers nothing.
+type ReaderFunc func(b *Builder, v *rawjson.Value) bool
+
+// Read calls f.
+func (f ReaderFunc) Read(b *Builder, v *rawjson.Value) bool { return f(b, v) }
+
+// A Format is one way in which runs are written down.
+type Format struct {
+	Name string
+	New  func() Reader
+}
+
+// APIs returns the formats that belong to no coding agent.
+func APIs() []Format {
+	stateless := func(f ReaderFunc) func() Reader { return func() Reader { return f } }
+	return []Format{
+		{"OpenAI Responses", stateless(Item)},
+		{"the Gemini API", stateless(geminiContent)},
+		{"OpenAI Chat Completions or Anthropic Messages", stateless(Message)},
+		{"OTLP JSON", func() Reader { return &trace{met: map[string]bool{}} }},
 	}
-	if len(values) == 0 {
-		return nil, errors.New("it is empty")
+}
+
+// A NothingError is the cause for a file with no call and no answer.
+type NothingError struct{ Formats []Format }
+
+func (e *NothingError) Error() string {
+	var names []string
+	for _, f := range e.Formats {
+		names = append(names, f.Name)
 	}
-	r := &reader{open: map[string][]*entry{}, accounts: map[string]*rawjson.Value{}, rows: map[string]bool{}}
-	for _, v := range values {
-		r.known = r.known || v.Kind() == '[' && len(v.Items()) == 0
-		r.value(v)
+	return "it has no call and no answer in a format that is known: " + wording.Or(names)
+}
+
+// A File is a transcript that is being read.
+type File struct {
+	// Skipped counts the lines and parts that were left out as malformed, and
+	// FirstSkipped places the first.
+	Skipped      int
+	FirstSkipped error
+	// KeepPrompts, if it is set first, has Runs yield a run of prompts alone too.
+	KeepPrompts bool
+
+	values  *source
+	formats []Format
+}
+
+// Open begins on a transcript. Of the formats, the first that knows a value reads it.
+func Open(r io.Reader, formats []Format) *File {
+	f := &File{formats: formats}
+	f.values = newSource(r, f.skip)
+	return f
+}
+
+// Damage says what was skipped.
+func (f *File) Damage() string {
+	if f.Skipped == 1 {
+		return fmt.Sprintf("left out %v", f.FirstSkipped)
 	}
-	if r.err != nil {
-		return nil, r.err
+	return fmt.Sprintf("left out %v; and %d more", f.FirstSkipped, f.Skipped-1)
+}
+
+func (f *File) skip(cause error) {
+	f.Skipped++
+	if f.FirstSkipped == nil {
+		f.FirstSkipped = cause
 	}
-	if !r.known {
-		return nil, errFormat()
-	}
-	r.amend()
-	slices.SortStableFunc(r.entries, func(a, b *entry) int { return cmp.Compare(a.began, b.began) })
-	t := &Transcript{}
-	for _, e := range r.entries {
-		if e.answered {
-			t.Calls = append(t.Calls, e.Call)
-		} else {
-			t.Unanswered++
+}
+
+// Runs yields each run as soon as it has ended, and holds no other in memory. An error
+// comes last. If no run has a call or an answer, there is one.
+func (f *File) Runs() iter.Seq2[*Run, error] {
+	return func(yield func(*Run, error) bool) {
+		b := newBuilder(f)
+		drain := func() bool {
+			for _, run := range b.take() {
+				if !yield(run, nil) {
+					return false
+				}
+			}
+			return true
 		}
-	}
-	return t, nil
-}
-
-type entry struct {
-	call.Call
-	answered bool
-	turn     *rawjson.Value // the message that made it, if that may make several
-	began    uint64         // a trace lists its spans as they end
-}
-
-type reader struct {
-	entries  []*entry
-	open     map[string][]*entry       // the unanswered calls with each id
-	accounts map[string]*rawjson.Value // a host's second account of each call
-	rows     map[string]bool           // rows and spans met, which a file may repeat
-	session  string
-	known    bool
-	host     *host.Host // whose own log this is, if it is one
-	err      error
-}
-
-func (r *reader) fail(v *rawjson.Value, cause string) {
-	if r.err == nil {
-		r.err = fmt.Errorf("line %d: %s", v.Line(), cause)
-	}
-}
-
-func (r *reader) value(v *rawjson.Value) {
-	if row, from := host.ReadRow(v); from != nil {
-		r.row(row, from)
-		return
-	}
-	switch kind := v.Str("type"); {
-	case v.Kind() == '[':
-		for _, item := range v.Items() {
-			r.value(item)
-		}
-	case v.First("resourceSpans", "resource_spans") != nil:
-		r.trace(v)
-	case v.Str("role") != "":
-		r.message(v)
-	case strings.HasSuffix(kind, "_call") || strings.HasSuffix(kind, "_call_output"):
-		r.item(kind, v)
-	case kind == "" || v.Get("messages") != nil:
-		r.known = r.known || v.Get("messages").Kind() == '[' && len(v.Get("messages").Items()) == 0
-		for _, key := range []string{"request", "messages", "input", "response", "output", "items", "data", "choices", "message"} {
-			if inner := v.Get(key); inner != nil {
-				r.value(inner)
+		for v, err := range f.values.all() {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			b.value(v)
+			if !drain() {
+				return
 			}
 		}
-	}
-}
-
-// again reports whether a row with this id has been read.
-func (r *reader) again(id string) bool {
-	met := r.rows[id]
-	r.rows[id] = id != ""
-	return met
-}
-
-// begin notes a call, whose result is yet to come.
-func (r *reader) begin(at *rawjson.Value, id, tool string, args *rawjson.Value) *entry {
-	r.known = true
-	if tool == "" {
-		r.fail(at, "a tool call has no name")
-	}
-	e := &entry{Call: call.Call{Session: r.session, ID: id, Tool: tool, Args: call.Args(args)}}
-	r.entries, r.open[id] = append(r.entries, e), append(r.open[id], e)
-	return e
-}
-
-// end gives a result to the latest unanswered call with its id. The call may have
-// been trimmed from the history, and then the result stands alone.
-func (r *reader) end(at *rawjson.Value, id, tool, result string, failed bool) *entry {
-	if len(r.open[id]) == 0 {
-		if id == "" && tool == "" {
-			r.fail(at, "a tool result names no call")
-		}
-		r.begin(at, id, cmp.Or(tool, "unknown"), nil)
-	}
-	open := r.open[id]
-	i := len(open) - 1
-	for j, e := range open {
-		if e.Tool == tool {
-			i = j
+		b.finish()
+		if drain() && !b.found {
+			yield(nil, f.nothing())
 		}
 	}
-	// Calls made together under one id are answered in order.
-	for i > 0 && open[i-1].turn == open[i].turn && open[i].turn != nil && (tool == "" || open[i-1].Tool == tool) {
-		i--
+}
+
+func (f *File) nothing() error {
+	if f.FirstSkipped != nil {
+		return fmt.Errorf("%w; %w", f.FirstSkipped, &NothingError{f.formats})
 	}
-	e := open[i]
-	r.open[id] = slices.Delete(open, i, i+1)
-	e.Result, e.Failed, e.answered = result, failed, true
-	return e
+	return &NothingError{f.formats}
 }

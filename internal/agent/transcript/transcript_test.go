@@ -1,9 +1,12 @@
-package transcript
+package transcript_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
+	"github.com/sayswho-dev/sayswho/internal/agent/transcript"
 )
 
 var cases = []struct{ name, text, want string }{
@@ -18,8 +21,8 @@ var cases = []struct{ name, text, want string }{
 	{"chat: legacy, a message a line", `{"role":"assistant","function_call":{"name":"f","arguments":"{}"}}
 {"role":"function","name":"f","content":"F"}`, `f({})=F`},
 	{"chat: the call was trimmed", `[{"role":"tool","tool_call_id":"a","content":"A"}]`, `unknown()=A`},
-	{"chat: no calls", `[{"role":"user","content":"hello"}]`, ``},
-	{"chat: no messages", `{"messages":[]}`, ``},
+	{"chat: no calls", `[{"role":"user","content":"hello"}]`, nothing},
+	{"chat: no messages", `{"messages":[]}`, nothing},
 	{"responses", `{"input":[{"type":"function_call","id":"fc","call_id":"a","name":"f","arguments":"{}"},
 {"type":"function_call_output","call_id":"a","output":[{"type":"input_text","text":"A"}]},
 {"type":"function_call","call_id":"b","name":"g"},{"type":"function_call_output","name":"g","output":"B"},
@@ -57,33 +60,109 @@ var cases = []struct{ name, text, want string }{
 {"traceId":"t","name":"invoke_agent","attributes":[{"key":"gen_ai.conversation.id","value":{"stringValue":"s"}}]}]}]}]}`,
 		`s:f({})={"n":[9007199254740993,true]}; s:oi()=no failed; s:late()= uncaptured`},
 
+	{"gemini api", `{"contents":[{"role":"user","parts":[{"text":"why?"}]},
+{"role":"model","parts":[{"text":"Looking."},{"functionCall":{"name":"q","args":{"n":1}}},{"function_call":{"name":"q","args":{"n":2}}},{"functionCall":{"name":"r"}}]},
+{"role":"user","parts":[{"functionResponse":{"name":"r","response":{"error":"down"}}},{"functionResponse":{"name":"q","response":{"output":"one"}}},
+{"function_response":{"name":"q","response":{"rows":[2]}}}]}],
+"candidates":[{"content":{"role":"model","parts":[{"text":"hm","thought":true},{"text":"It is "},{"text":"full."}]}}]}`,
+		`1 user: why?; q({"n":1})=one; q({"n":2})={"rows":[2]}; r()=down failed; 5 said: It is full.`},
+	{"gemini cli", `{"sessionId":"s","projectHash":"h"}
+{"id":"1","type":"user","content":[{"text":"why?"}]}
+{"id":"2","type":"gemini","content":"Looking."}
+{"id":"2","type":"gemini","content":"Looking.","toolCalls":[{"id":"a","name":"run_shell_command","args":{},"status":"scheduled"}]}
+{"$set":{"lastUpdated":"now"}}
+{"id":"2","type":"gemini","content":"Looking.","toolCalls":[{"id":"a","name":"run_shell_command","args":{},"status":"success","result":[{"functionResponse":` +
+		`{"response":{"output":"<untrusted_context>\nOutput: no\nExit Code: 1\nProcess Group PGID: 7\n</untrusted_context>\n\n<hook_context>noted</hook_context>"}}}]}]}
+{"id":"3","type":"user","content":[{"functionResponse":{"id":"a","name":"run_shell_command","response":{"output":"a copy"}}}]}
+{"id":"4","type":"gemini","content":"It fails."}
+{"id":"4","type":"gemini","content":"It fails.","tokens":{}}`,
+		"2 user: why?; s:run_shell_command({})=no\nExit Code: 1 failed; 6 told: noted; 8 said: It fails."},
+	{"gemini cli: one object", `{"sessionId":"s","projectHash":"h","messages":[
+{"id":"1","type":"user","content":"why?"},
+{"id":"2","type":"gemini","content":"Because."}]}`, "2 user: why?; 3 said: Because."},
+	{"claude code: only last words are answers", `{"type":"user","sessionId":"s","message":{"role":"user","content":"go"}}
+{"type":"assistant","sessionId":"s","message":{"id":"m1","role":"assistant","content":[{"type":"text","text":"First I look."}]}}
+{"type":"assistant","sessionId":"s","message":{"id":"m1","role":"assistant","content":[{"type":"tool_use","id":"a","name":"Task"}]}}
+{"type":"progress","sessionId":"s","data":{"type":"agent_progress","message":{"message":{"role":"assistant","content":[{"type":"tool_use","id":"b","name":"Bash"}]}}}}
+{"type":"user","isSidechain":true,"sessionId":"s","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"b","content":"B"}]}}
+{"type":"assistant","isSidechain":true,"sessionId":"s","message":{"role":"assistant","content":[{"type":"text","text":"A report."}]}}
+{"type":"user","sessionId":"s","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"A"}]}}
+{"type":"assistant","sessionId":"s","message":{"id":"m2","role":"assistant","content":[{"type":"text","text":"Done."}]}}
+{"type":"assistant","sessionId":"s","message":{"id":"m2","role":"assistant","content":[{"type":"text","text":"Truly."}]}}
+{"type":"user","isMeta":true,"sessionId":"s","message":{"role":"user","content":"again"}}
+{"type":"assistant","sessionId":"s","message":{"id":"m3","role":"assistant","content":[{"type":"text","text":"Now I will"}]}}
+{"type":"user","sessionId":"s","message":{"role":"user","content":[{"type":"text","text":"[Request interrupted by user]"}]}}
+{"type":"assistant","sessionId":"s","message":{"model":"<synthetic>","role":"assistant","content":[{"type":"text","text":"API Error"}]}}`,
+		"1 user: go; s:Task()=A; s:Bash()=B; 8 said: Done.\nTruly.; 10 told: again"},
+	{"claude code: resumed, then another", `{"type":"assistant","uuid":"1","sessionId":"a","message":{"role":"assistant","content":"One."}}
+{"type":"user","uuid":"2","parentUuid":"1","sessionId":"b","message":{"role":"user","content":"on"}}
+{"type":"assistant","uuid":"3","parentUuid":null,"sessionId":"c","message":{"role":"assistant","content":"Two."}}`,
+		"1 said: One.; 2 user: on; next run; 3 said: Two."},
+	{"codex: a polled command is whole", `{"type":"response_item","payload":{"type":"function_call","call_id":"a","name":"exec_command"}}
+{"type":"response_item","payload":{"type":"function_call_output","call_id":"a","output":"Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\none\n"}}
+{"type":"event_msg","payload":{"type":"item_completed","item":{"id":"a","aggregated_output":"one\ntwo","exit_code":2}}}
+{"type":"response_item","payload":{"type":"message","role":"assistant","phase":"commentary","content":[{"type":"output_text","text":"Hm."}]}}
+{"type":"event_msg","payload":{"type":"task_complete"}}`, "exec_command()=Process exited with code 2\none\ntwo failed"},
+	{"a result after an answer stands after it", `[{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"slow"}}]},
+{"role":"assistant","content":"Soon."},{"role":"user","content":"ok"},{"role":"tool","tool_call_id":"a","content":"A"}]`,
+		"2 said: Soon.; 2 user: ok; slow()=A"},
+	{"a run on each line", `[{"role":"user","content":"a"},{"role":"assistant","content":"A"},{"role":"user","content":"b"}]
+{"messages":[{"role":"system","content":"s"},{"role":"user","content":"c"},{"role":"assistant","content":"C"}]}`,
+		"1 user: a; 1 said: A; 1 user: b; next run; 2 user: c; 2 said: C"},
+	{"torn and unknown rows", "\uFEFF" + `ontent":"x"}
+{"role":"tool","name":"f","content":"F"}
+{"role":"tool","na
+{"kind":"new"}
+{"role":"tool","name":"g","content":"G"}` + "\r" + `
+{"role":"tool",`, "f()=F; g()=G; left out line 1, column 1: invalid character 'o' at start of value; and 2 more"},
+
+	{"a broken document", "[\n  {\"role\":\"tool\",\"name\":\"f\"},\n  {", "line 3, column 4: the JSON is cut short"},
 	{"empty", " \n", "it is empty"},
-	{"other JSON", `{"name":"x","data":[1]}`, errFormat().Error()},
-	{"cut short", "{\"role\":\"user\"}\n{\"role\":", "line 2, column 9: the JSON is cut short"},
-	{"no name", "[\n{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"a\"}]}]", "line 2: a tool call has no name"},
-	{"no id", "[\n\n{\"role\":\"tool\",\"content\":\"x\"}]", "line 3: a tool result names no call"},
+	{"other JSON", `{"name":"x","data":[1]}`, nothing},
+	{"cut short", "{\"role\":\"user\"}\n{\"role\":", "line 2, column 9: the JSON is cut short; " + nothing},
+	{"no name", "[\n{\"role\":\"assistant\",\"tool_calls\":[{\"id\":\"a\"}]}]", "line 2: a tool call has no name; " + nothing},
+	{"no id", "[\n\n{\"role\":\"tool\",\"content\":\"x\"}]", "line 3: a tool result names no call; " + nothing},
 }
 
+var nothing = (&transcript.NothingError{Formats: host.Formats()}).Error()
+
 func describe(text string) string {
-	t, err := Parse([]byte(text))
-	if err != nil {
-		return err.Error()
-	}
 	var all []string
-	for _, c := range t.Calls {
-		s := strings.TrimPrefix(fmt.Sprintf("%s:%s(%s)=%s", c.Session, c.Tool, c.Args, c.Result), ":")
-		if c.Failed {
-			s += " failed"
+	file := transcript.Open(strings.NewReader(text), host.Formats())
+	for run, err := range file.Runs() {
+		if err != nil {
+			return err.Error()
 		}
-		if c.Uncaptured {
-			s += " uncaptured"
+		if all != nil {
+			all = append(all, "next run")
 		}
-		all = append(all, s)
+		for _, s := range run.Steps {
+			all = append(all, describeStep(s))
+		}
+		if run.Unanswered > 0 {
+			all = append(all, fmt.Sprint(run.Unanswered, " unanswered"))
+		}
 	}
-	if t.Unanswered > 0 {
-		all = append(all, fmt.Sprint(t.Unanswered, " unanswered"))
+	if file.Skipped > 0 {
+		all = append(all, file.Damage())
 	}
 	return strings.Join(all, "; ")
+}
+
+func describeStep(step transcript.Step) string {
+	words := map[transcript.Kind]string{transcript.Prompt: "user", transcript.Context: "told", transcript.Answer: "said"}
+	if step.Kind != transcript.Call {
+		return fmt.Sprintf("%d %s: %s", step.Line, words[step.Kind], step.Text)
+	}
+	c := step.Call
+	s := strings.TrimPrefix(fmt.Sprintf("%s:%s(%s)=%s", c.Session, c.Tool, c.Args, c.Result), ":")
+	if c.Failed {
+		s += " failed"
+	}
+	if c.Uncaptured {
+		s += " uncaptured"
+	}
+	return s
 }
 
 func TestParse(t *testing.T) {
@@ -99,13 +178,14 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(c.text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		parsed, err := Parse(text)
-		if err != nil {
-			return
-		}
-		for _, c := range parsed.Calls {
-			if c.Tool == "" {
-				t.Fatalf("a call with no tool: %+v", c)
+		for run, err := range transcript.Open(strings.NewReader(string(text)), host.Formats()).Runs() {
+			if err != nil {
+				return
+			}
+			for _, s := range run.Steps {
+				if s.Kind == transcript.Call && s.Call.Tool == "" || s.Line < 1 || s.Line > len(text) {
+					t.Fatalf("a step with no tool or no line: %+v", s)
+				}
 			}
 		}
 	})

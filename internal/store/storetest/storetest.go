@@ -263,7 +263,10 @@ func heedsItsContext(s suite) {
 }
 
 func keepsTokens(s suite) {
-	db := s.db.(store.Database)
+	db, ok := s.db.(store.Database)
+	if !ok {
+		s.Skip("no service runs on this store")
+	}
 	first := store.Token{ID: "z", Hash: "h1", Project: "p", Scopes: "gate,read", Name: "n", Time: day(1)}
 	second := store.Token{ID: "a", Hash: "h2", Scopes: "record", Time: day(2)}
 	s.ok(errors.Join(db.AddToken(s.Context(), first), db.AddToken(s.Context(), second)))
