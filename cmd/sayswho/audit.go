@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
+	"github.com/sayswho-dev/sayswho/internal/session"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
@@ -30,8 +31,9 @@ func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit [ID]",
 		Short: "List past verdicts of the gate, or the recorded calls",
-		Long: `List every run of the gate, oldest first. An ID shows one run, or one recorded
-call, in full.`,
+		Long: `List every run of the gate, oldest first. An ID shows one run with its answer, or
+one recorded call, in full. For one session, it also shows the last runs of tests
+and other checks, the edits since, and the commits.`,
 		Example: `  sayswho audit --session s1 --json
   sayswho audit --verdict REJECT --since 7d --limit 20
   sayswho audit --session s1 --invocations
@@ -128,12 +130,10 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 	case err != nil:
 	case f.filter.ID != "" && len(list) == 0:
 		err = errors.New("no run of the gate is recorded as " + f.filter.ID)
-	case f.json:
-		err = render.JSON(f.stdout, map[string][]*gate.Evaluation{"evaluations": list})
-	case f.filter.ID != "":
-		err = render.Evaluation(f.stdout, list[0], f.style(f.stdout))
+	case f.filter.ID != "" && !f.json:
+		err = render.Answered(f.stdout, list[0], f.style(f.stdout))
 	default:
-		err = render.Audit(f.stdout, list, f.style(f.stdout))
+		err = f.printRuns(ctx, g, list)
 	}
 	switch {
 	case err != nil || !f.fail:
@@ -147,6 +147,36 @@ func (f *auditFlags) listRuns(ctx context.Context, g *gatekeeper.Gate) error {
 		return exitFailed
 	}
 	return nil
+}
+
+// printRuns lists evaluations and, if they are one session's, where its work stands.
+func (f *auditFlags) printRuns(ctx context.Context, g *gatekeeper.Gate, list []*gate.Evaluation) error {
+	type withAnswer struct {
+		*gate.Evaluation `json:",inline"`
+		Text             string `json:"answer"`
+	}
+	var report struct {
+		Evaluations []withAnswer     `json:"evaluations"`
+		Record      *session.Summary `json:"record,omitzero"`
+	}
+	for _, e := range list {
+		report.Evaluations = append(report.Evaluations, withAnswer{e, e.Answer})
+	}
+	if f.filter.Session != "" {
+		s := g.Session(f.filter.Session)
+		report.Record = new(s.Summary(ctx))
+		if err := s.Err(); err != nil {
+			return err
+		}
+	}
+	if f.json {
+		return render.JSON(f.stdout, report)
+	}
+	style := f.style(f.stdout)
+	if err := render.Audit(f.stdout, list, style); err != nil || report.Record == nil {
+		return err
+	}
+	return render.Work(f.stdout, *report.Record, style)
 }
 
 // lostAnswer reports, and tells the user, whether an answer may never have reached the store.

@@ -83,6 +83,9 @@ func classifyGate(err error) (failure, exit, bool) {
 }
 
 func classifyAgent(err error) (failure, exit, bool) {
+	if _, ok := errors.AsType[noRunsError](err); ok {
+		return failure{"no_runs", err.Error(), "run it in a project where an agent has worked, or name a file or a folder"}, exitIncomplete, true
+	}
 	if _, ok := errors.AsType[*agent.SettingsError](err); ok {
 		return failure{"bad_settings", err.Error(), "nothing was changed; mend the file, and try again"}, exitIncomplete, true
 	}

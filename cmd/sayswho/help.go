@@ -18,16 +18,16 @@ Claims: keep claims, their evidence and your verdicts in a sealed claims.json
   write     init, ground, claim, define, evidence, verdict, reground, observe
   read      list, show, why, trace, next, report, verify-evidence
   maintain  verify, seal, rebase, relink, schema
-Agents: does an answer cite what the tools really returned?
+Agents: does an answer fit what the tools really returned?
   connect   init --agent, doctor, hook, proxy, mcp, prompt
-  use       record, run, import, gate, audit, prune
+  use       replay, record, run, import, gate, audit, prune
 Teams: see it all in a browser, and share one store
   serve, token, copy
 
 Examples:
   sayswho check --fix
   sayswho ground "Requests are tried three times" --file client.go --lines 40-44
-  sayswho init --agent claude
+  sayswho replay
 
 ` + exitStatuses + `
 More: sayswho COMMAND --help, help --all, completion --help, --version

@@ -78,5 +78,5 @@ func (a *app) reply(event string, r host.Reply) {
 }
 
 func (a *app) agentCommands() []*cobra.Command {
-	return []*cobra.Command{a.importCommand(), a.runCommand(), a.proxyCommand(), a.hookCommand(), a.doctorCommand()}
+	return []*cobra.Command{a.replayCommand(), a.importCommand(), a.runCommand(), a.proxyCommand(), a.hookCommand(), a.doctorCommand()}
 }

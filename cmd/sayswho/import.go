@@ -42,7 +42,7 @@ Agents keep their transcripts at:
 		Example: "  sayswho import run.json --session eval-17\n  sayswho gate --session eval-17 answer.md",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			raw, name, err := a.readInput(args, textfile.Limit{What: "transcript", Bytes: textfile.Source.Bytes})
+			raw, name, err := a.readInput(args, textfile.Transcript)
 			var t *agent.Transcript
 			if err == nil {
 				t, err = agent.ReadTranscript(raw)

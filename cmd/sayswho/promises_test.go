@@ -88,6 +88,8 @@ func settingPromises(table string, settings reflect.Type) (lines []string) {
 		case key == "" || key == "-":
 		case field.Type.Kind() == reflect.Struct:
 			lines = append(lines, settingPromises(key+".", field.Type)...)
+		case field.Type.Kind() == reflect.Pointer:
+			lines = append(lines, fmt.Sprintf("setting %s%s %s", table, key, field.Type.Elem().Kind()))
 		default:
 			lines = append(lines, fmt.Sprintf("setting %s%s %s", table, key, field.Type.Kind()))
 		}

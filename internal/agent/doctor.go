@@ -75,7 +75,11 @@ func checkStart(root, dir string, h *host.Host) (checks []Check, present bool) {
 		return checks, present
 	}
 	if here, _ := checkHost(dir, h); here[0].Status == OK {
-		return append(here[:1], checks[1:]...), true
+		// Its servers may be set up in either place.
+		if here[len(here)-1].Status != OK {
+			here = append(here[:1], checks[1:]...)
+		}
+		return here, true
 	}
 	if checks[0].Status == OK {
 		checks[0].Status = Fail

@@ -4,6 +4,9 @@ package callid
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"io"
+	mathrand "math/rand/v2"
 	"strings"
 )
 
@@ -18,11 +21,16 @@ const (
 
 // New draws an id. It has a digit among its letters, which tells it from a name such
 // as inv_matrices.
-func New(prefix string) string {
+func New(prefix string) string { return draw(prefix, rand.Reader) }
+
+// Of returns the id of a call that is the same whenever the seed is.
+func Of(seed string) string { return draw(Prefix, mathrand.NewChaCha8(sha256.Sum256([]byte(seed)))) }
+
+func draw(prefix string, random io.Reader) string {
 	const alphabet = digits + letters
 	id := make([]byte, length)
 	for {
-		_, _ = rand.Read(id) // it never fails
+		_, _ = random.Read(id) // it never fails
 		for i, b := range id {
 			id[i] = alphabet[int(b)%len(alphabet)]
 		}
@@ -36,6 +44,17 @@ func New(prefix string) string {
 func Is(text string) bool {
 	drawn, ok := strings.CutPrefix(text, Prefix)
 	return ok && isDrawn(drawn)
+}
+
+// In returns the ids of tool calls in a text.
+func In(text string) []string {
+	var ids []string
+	for _, after := range strings.Split(text, Prefix)[1:] {
+		if len(after) >= length && isDrawn(after[:length]) {
+			ids = append(ids, Prefix+after[:length])
+		}
+	}
+	return ids
 }
 
 func isDrawn(text string) bool {

@@ -65,6 +65,11 @@ func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
 	return gatekeeper.New(db, p.config, p.Observer().Elements, p.withJudge), nil
 }
 
+// GateForSaved returns a gate for one saved run, which opens no store.
+func (p *Project) GateForSaved() *gatekeeper.Saved {
+	return gatekeeper.NewSaved(p.config, p.Observer().Elements)
+}
+
 func (p *Project) openStore(ctx context.Context) (store.Store, error) {
 	location := p.Store()
 	switch scheme, _, _ := strings.Cut(location, "://"); {

@@ -55,6 +55,20 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 	return p.Flush()
 }
 
+// Answered writes the text of an answer, and then its evaluation.
+func Answered(w io.Writer, e *gate.Evaluation, style Style) error {
+	p := printer{bufio.NewWriter(w), style}
+	n := 0
+	for line := range strings.Lines(e.Answer) {
+		n++
+		fmt.Fprintf(p, "%s %s\n", p.paint(fmt.Sprintf("%4d │", n), color.Faint), Safe(strings.TrimSuffix(line, "\n")))
+	}
+	if n > 0 {
+		p.WriteByte('\n')
+	}
+	return cmp.Or(p.Flush(), Evaluation(w, e, style))
+}
+
 func (p printer) headline(place, level, message string, code gate.Code) {
 	fmt.Fprintf(p, "%s %s %s %s\n", p.paint(place+":", color.Bold), level, Safe(message), p.paint("["+string(code)+"]", color.Faint))
 }
@@ -73,7 +87,8 @@ func Faults(e *gate.Evaluation) (codes []string) {
 	return codes
 }
 
-// Audit writes a line for each evaluation, with the codes of its faults.
+// Audit writes a line for each evaluation, with the codes of its faults and the start of
+// its answer.
 func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
 	p, table := printer{Style: style}, tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, e := range list {
@@ -81,7 +96,8 @@ func Audit(w io.Writer, list []*gate.Evaluation, style Style) error {
 		if n := len(e.Verifier.Gatekeeper.Warnings); n > 0 {
 			codes = append(codes, wording.Count(n, "warning"))
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", e.Time.Format(time.RFC3339), e.ID, Safe(e.Session), p.verdict(e.Verdict), cmp.Or(strings.Join(codes, ", "), "-"))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", e.Time.Format(time.RFC3339), e.ID, Safe(e.Session), p.verdict(e.Verdict),
+			cmp.Or(strings.Join(codes, ", "), "-"), Safe(wording.Gist(e.Answer, 60)))
 	}
 	fmt.Fprintln(table, wording.Count(len(list), "evaluation"))
 	return table.Flush()

@@ -20,8 +20,9 @@ type Limit struct {
 
 // The limits on files.
 var (
-	Document = Limit{"document", 64 << 20}
-	Source   = Limit{"source", 512 << 20}
+	Document   = Limit{"document", 64 << 20}
+	Source     = Limit{"source", 512 << 20}
+	Transcript = Limit{"transcript", 512 << 20}
 )
 
 // ErrTooLarge is the cause for input past a Limit.
@@ -69,30 +70,48 @@ func Read(root *os.Root, name string, limit Limit) ([]byte, error) {
 
 // ReadInto is Read into the memory of buf, if that is large enough.
 func ReadInto(buf []byte, root *os.Root, name string, limit Limit) ([]byte, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	f, err := root.OpenFile(filepath.FromSlash(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, size, err := open(root.OpenFile, filepath.FromSlash(name), limit)
 	if err != nil {
-		return nil, cause(err)
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return nil, cause(err)
-	case info.IsDir():
-		return nil, syscall.EISDIR
-	case info.Mode()&fs.ModeNamedPipe != 0:
-		return nil, errors.New("it is a named pipe (FIFO), not a regular file")
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	}
-	if err := limit.Check(info.Size()); err != nil {
 		return nil, err
 	}
-	if room := int(info.Size()) + bytes.MinRead; cap(buf) < room {
+	defer f.Close()
+	if room := int(size) + bytes.MinRead; cap(buf) < room {
 		buf = make([]byte, 0, room)
 	}
 	return limit.readInto(buf, f)
+}
+
+// OpenPath is ReadPath for a file that is read bit by bit. The caller closes it.
+func OpenPath(path string, limit Limit) (*os.File, error) {
+	f, _, err := open(os.OpenFile, path, limit)
+	return f, err
+}
+
+// open opens a regular file within a limit, and returns its size.
+func open(openFile func(string, int, fs.FileMode) (*os.File, error), name string, limit Limit) (*os.File, int64, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	f, err := openFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, 0, cause(err)
+	}
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		err = cause(err)
+	case info.IsDir():
+		err = syscall.EISDIR
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		err = errors.New("it is a named pipe (FIFO), not a regular file")
+	case !info.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	default:
+		err = limit.Check(info.Size())
+	}
+	if err != nil {
+		f.Close()
+		return nil, 0, err
+	}
+	return f, info.Size(), nil
 }
 
 // ReadPath is Read for a file that the user has placed outside any root.
