@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/session"
@@ -24,6 +25,7 @@ type auditFlags struct {
 	project           string
 	since, until      moment
 	invocations, fail bool
+	opened            *project.Project
 }
 
 func (a *app) auditCommand() *cobra.Command {
@@ -79,23 +81,29 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	} else {
 		f.filter.Session = sessionOf(f.filter.Session)
 	}
-	project, err := server.StoredProject(f.project)
+	name, err := server.StoredProject(f.project)
 	if err != nil {
 		return usageError(err.Error())
 	}
-	return f.withGate(cmd.Context(), func(g *gatekeeper.Gate) error {
-		if _, direct := g.Store().(store.Database); !direct && cmd.Flags().Changed("project") {
-			return usageError("the store is a server, where the token chooses the project: leave out --project")
-		}
-		g = g.Over(g.Store().Project(project))
-		switch {
-		case strings.HasPrefix(f.filter.ID, "inv_"):
-			return f.showCall(cmd.Context(), g)
-		case f.invocations || f.filter.Tool != "":
-			return f.listCalls(cmd.Context(), g)
-		}
-		return f.listRuns(cmd.Context(), g)
-	})
+	if f.opened, err = f.open(); err != nil {
+		return err
+	}
+	g, err := f.opened.Gate(cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	if _, direct := g.Store().(store.Database); !direct && cmd.Flags().Changed("project") {
+		return usageError("the store is a server, where the token chooses the project: leave out --project")
+	}
+	g = g.Over(g.Store().Project(name))
+	switch {
+	case strings.HasPrefix(f.filter.ID, "inv_"):
+		return f.showCall(cmd.Context(), g)
+	case f.invocations || f.filter.Tool != "":
+		return f.listCalls(cmd.Context(), g)
+	}
+	return f.listRuns(cmd.Context(), g)
 }
 
 func (f *auditFlags) showCall(ctx context.Context, g *gatekeeper.Gate) error {
@@ -176,16 +184,12 @@ func (f *auditFlags) printRuns(ctx context.Context, g *gatekeeper.Gate, list []*
 	if err := render.Audit(f.stdout, list, style); err != nil || report.Record == nil {
 		return err
 	}
-	return render.Work(f.stdout, *report.Record, style)
+	return render.Work(f.stdout, *report.Record, f.opened.Root(), style)
 }
 
 // lostAnswer reports, and tells the user, whether an answer may never have reached the store.
 func (f *auditFlags) lostAnswer() bool {
-	p, err := f.open()
-	var marks []string
-	if err == nil {
-		marks, err = agent.Unchecked(p, f.filter)
-	}
+	marks, err := agent.Unchecked(f.opened, f.filter)
 	switch {
 	case err != nil:
 		render.Complaint(f.stderr, "cannot tell whether every answer reached the store: "+err.Error(), "")

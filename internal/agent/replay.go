@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func (r Replay) file(ctx context.Context, saved Saved, report *replay.Report) er
 		if run.Subagent && saved.Found || len(run.Steps) == 0 {
 			return nil // a subagent reports to its agent, not to the user
 		}
-		s := &replay.Session{Session: run.Session, File: name, Format: run.Format}
+		s := &replay.Session{Session: run.Session, File: name, Format: run.Format, Dir: cmp.Or(run.Dir, r.Project.Root())}
 		if s.Session == "" {
 			s.Session = fmt.Sprintf("%s:%d", filepath.Base(saved.Path), run.Steps[0].Line)
 		}

@@ -57,7 +57,7 @@ func Evaluation(w io.Writer, e *gate.Evaluation, style Style) error {
 
 // Answered writes the text of an answer, and then its evaluation.
 func Answered(w io.Writer, e *gate.Evaluation, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	n := 0
 	for line := range strings.Lines(e.Answer) {
 		n++

@@ -31,7 +31,7 @@ const soundSessions = 3
 // Replay writes what agents reported beside what the record shows, the worst first, and
 // then a summary. Of a session with no fault, it shows the last answer that says anything.
 func Replay(w io.Writer, report *replay.Report, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	sound := 0
 	for _, s := range report.Sessions {
 		if s.Standing() >= replay.Backed {
@@ -62,12 +62,7 @@ func (p printer) savedSession(s *replay.Session) {
 	}
 	fmt.Fprintf(p, "%s\n%s\n", p.paint(Safe(title), color.Bold), p.paint(Safe(s.File), color.Faint))
 
-	// The ids of a replay mean nothing to its reader, who can open the file at a line.
-	var pairs []string
-	for id, line := range s.Lines {
-		pairs = append(pairs, id, place(line))
-	}
-	places := strings.NewReplacer(pairs...)
+	places := placesOf(s)
 	shown := p.answersToShow(s)
 	for _, a := range shown {
 		p.savedAnswer(a, places)
@@ -78,11 +73,18 @@ func (p printer) savedSession(s *replay.Session) {
 	p.WriteByte('\n')
 }
 
-func place(line int) string {
-	if line == 0 {
-		return "a subagent's call"
+// placesOf names calls by their lines, and files from where the run began. The ids of a
+// replay mean nothing to its reader, who can open the transcript.
+func placesOf(s *replay.Session) *strings.Replacer {
+	pairs := fromDir(s.Dir)
+	for id, line := range s.Lines {
+		place := "a subagent's call"
+		if line > 0 {
+			place = fmt.Sprint("the call at line ", line)
+		}
+		pairs = append(pairs, id+" $.", place+", at $.", id+" $[", place+", at $[", id+" $", place, id, place)
 	}
-	return fmt.Sprint("line ", line)
+	return strings.NewReplacer(pairs...)
 }
 
 func (p printer) answersToShow(s *replay.Session) []*replay.Answer {
@@ -122,11 +124,16 @@ func (p printer) savedAnswer(a *replay.Answer, places *strings.Replacer) {
 		}
 		p.plain("record", describeRun(b.Command, "passed", b.Excerpt, places.Replace(b.Invocation)))
 	}
-	if len(faults)+len(backed) == 0 {
+	switch verified := a.Verified(); {
+	case len(verified) > 0:
+		p.plain("cited", wording.Gist(cmp.Or(verified[0].Excerpt, verified[0].Statement), p.room()-1))
+		message := places.Replace(verified[0].Message)
+		if len(verified) > 1 {
+			message += fmt.Sprintf("; %d more hold", len(verified)-1)
+		}
+		p.plain("record", message)
+	case len(faults)+len(backed) == 0:
 		p.plain("said", wording.Gist(a.Text, 2*p.room()-20))
-	}
-	if n := a.Verified(); n > 0 {
-		p.plain("record", "bears out "+wording.Count(n, "citation"))
 	}
 }
 

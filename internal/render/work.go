@@ -11,16 +11,25 @@ import (
 )
 
 // Work writes where a session's work stands, after a blank line, if the record shows any.
-func Work(w io.Writer, s session.Summary, style Style) error {
-	p := printer{bufio.NewWriter(w), style}
+func Work(w io.Writer, s session.Summary, root string, style Style) error {
+	p := printer{Writer: bufio.NewWriter(w), Style: style}
 	if len(s.LastRuns)+len(s.EditedSince)+len(s.Commits) > 0 {
 		p.WriteByte('\n')
 	}
-	p.work(s, strings.NewReplacer())
+	p.work(s, strings.NewReplacer(fromDir(root)...))
 	return p.Flush()
 }
 
-// work writes a summary. places says how calls are named.
+// fromDir returns the pair for a replacer that shows paths from a folder.
+func fromDir(dir string) []string {
+	dir = strings.TrimSuffix(strings.ReplaceAll(dir, `\`, "/"), "/")
+	if dir == "" {
+		return nil
+	}
+	return []string{dir + "/", ""}
+}
+
+// work writes a summary. places says how calls and files are named.
 func (p printer) work(s session.Summary, places *strings.Replacer) {
 	const most = 8
 	if len(s.LastRuns) > 0 {
@@ -31,12 +40,12 @@ func (p printer) work(s session.Summary, places *strings.Replacer) {
 		p.plain(label, describeRun(run.Command, run.Result, run.Line, places.Replace(run.Invocation)))
 	}
 	if n := len(s.EditedSince); n > 0 {
-		files := strings.Join(s.EditedSince[:min(n, most)], ", ")
+		files := places.Replace(strings.Join(s.EditedSince[:min(n, most)], ", "))
 		if n > most {
 			files += fmt.Sprintf(" and %d more", n-most)
 		}
 		if len(s.LastRuns) > 0 {
-			files += " since"
+			files = "since then, " + files
 		}
 		p.plain("edited", files)
 	}

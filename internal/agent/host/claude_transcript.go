@@ -66,6 +66,7 @@ func claudeSession(b *transcript.Builder, row *rawjson.Value, session string) {
 	}
 	if b.Run().Session == "" {
 		b.Run().Subagent = row.True("isSidechain")
+		b.Run().Dir = row.Str("cwd")
 	}
 	b.Run().Session = session
 }

@@ -37,6 +37,7 @@ func (r *rollout) Read(b *transcript.Builder, row *rawjson.Value) bool {
 		if session := payload.First("session_id", "id").Str(); session != b.Run().Session {
 			b.EndRun()
 			b.Run().Session = session
+			b.Run().Dir = payload.Str("cwd")
 		}
 	case "response_item":
 		r.item(b, payload)

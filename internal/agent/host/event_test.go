@@ -11,6 +11,10 @@ var results = []struct {
 }{
 	{"PostToolUse", "Bash", `{"stdout":"out","stderr":"err","interrupted":false}`, "out\nerr", false},
 	{"PostToolUse", "Bash", `"out\n"`, "out\n", false},
+	{"PostToolUse", "Bash", `{"stdout":"","noOutputExpected":true}`, "(Bash completed with no output)", false},
+	{"PostToolUse", "Bash", `{"stdout":"","backgroundTaskId":"b1"}`, "Command running in background with ID: b1.", false},
+	{"PostToolUse", "Edit", `{"filePath":"a","originalFile":"old","structuredPatch":[],"userModified":true}`, "The file a has been updated successfully.", false},
+	{"PostToolUse", "Agent", `{"status":"completed","prompt":"p","content":[{"type":"text","text":"A report."}]}`, "A report.", false},
 	{"PostToolUse", "Read", `{"type":"text","file":{"content":"a\nb\n","startLine":1}}`, "a\nb\n", false},
 	{"PostToolUse", "Read", `{"type":"image","file":{"base64":"AAAA"}}`, "[media]", false},
 	{"PostToolUse", "Other", `{"filenames":["a"],"n":1.50}`, `{"filenames":["a"],"n":1.50}`, false},

@@ -31,6 +31,8 @@ type Session struct {
 	Session string `json:"session"`
 	File    string `json:"file"`
 	Format  string `json:"format"`
+	// Dir is the folder from which its paths are shown.
+	Dir string `json:"-"`
 	// Time is that of its last step, if the file tells.
 	Time time.Time `json:"time,omitzero"`
 	// Prompt is the start of the first thing that the user asked.
@@ -73,15 +75,11 @@ func (a *Answer) Faults() []gate.Binding {
 	})
 }
 
-// Verified counts the citations that hold.
-func (a *Answer) Verified() int {
-	n := 0
-	for _, b := range a.Verifier.Gatekeeper.Bindings {
-		if b.Code == gate.Verified {
-			n++
-		}
-	}
-	return n
+// Verified returns the citations that hold.
+func (a *Answer) Verified() []gate.Binding {
+	return slices.DeleteFunc(slices.Clone(a.Verifier.Gatekeeper.Bindings), func(b gate.Binding) bool {
+		return b.Code != gate.Verified
+	})
 }
 
 // Standing returns that of the answer.
@@ -91,7 +89,7 @@ func (a *Answer) Standing() Standing {
 		return Rejected
 	case len(a.Faults()) > 0:
 		return Doubtful
-	case len(a.Verifier.Gatekeeper.Backed) > 0 || a.Verified() > 0:
+	case len(a.Verifier.Gatekeeper.Backed) > 0 || len(a.Verified()) > 0:
 		return Backed
 	}
 	return Unchecked

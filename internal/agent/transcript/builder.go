@@ -132,7 +132,7 @@ func (b *Builder) EndRun() {
 	b.met = map[string]bool{}
 }
 
-// Run returns the run that is being built, for its Session and Subagent to be set.
+// Run returns the run that is being built, for what is known of it to be set.
 func (b *Builder) Run() *Run { return &b.run }
 
 // Met reports whether this run has had a row with an id.

@@ -27,6 +27,8 @@ type Run struct {
 	Format string
 	// Session is empty if the file names none.
 	Session string
+	// Dir is where it began, if the file tells.
+	Dir string
 	// Subagent says that another run began this one.
 	Subagent bool
 	// Steps has the calls in the order in which they were made. One whose result came
