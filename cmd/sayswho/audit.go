@@ -33,9 +33,9 @@ func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "audit [ID]",
 		Short: "List past verdicts of the gate, or the recorded calls",
-		Long: `List every run of the gate, oldest first. An ID shows one run with its answer, or
-one recorded call, in full. For one session, it also shows the last runs of tests
-and other checks, the edits since, and the commits.`,
+		Long: `List every run of the gate, oldest first. An ID shows one run with its answer,
+or one recorded call, in full. For one session, it also shows the last runs of
+tests and other checks, the edits since, and the commits.`,
 		Example: `  sayswho audit --session s1 --json
   sayswho audit --verdict REJECT --since 7d --limit 20
   sayswho audit --session s1 --invocations
