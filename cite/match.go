@@ -18,6 +18,7 @@ type scope struct {
 	at      Excerpt
 	matcher *quote.Source
 	within  []lines.Span // none means all of it
+	file    *Text        // if it is a whole file
 }
 
 // scopes joins passages of one file, so that a quote may run across them and
@@ -30,7 +31,7 @@ func scopes(passages []Passage) []scope {
 			continue
 		}
 		if i == 0 || passages[i-1].whole != p.whole {
-			list = append(list, scope{at: Excerpt{Path: p.At.Path, Start: 1}, matcher: p.whole.matcher})
+			list = append(list, scope{at: Excerpt{Path: p.At.Path, Start: 1}, matcher: p.whole.matcher, file: p.whole})
 		}
 		if s := &list[len(list)-1]; p.At.Start > 0 {
 			s.within = append(s.within, lines.Span(p.At.Span()))
@@ -202,6 +203,12 @@ func suggest(f *Finding, c Citation, in []scope) bool {
 	f.Nearest = &first
 	f.Message += "; the quoted words are at " + first.String()
 	f.Hint = "correct the attribution"
+	if file := found[0].in.file; file != nil && c.Where.Anchor != "" {
+		if section, ok := file.outline().SectionAt(first.Start); ok {
+			f.Message += ", in #" + section.ID
+			f.Hint = "cite #" + section.ID
+		}
+	}
 	return true
 }
 

@@ -110,6 +110,12 @@ func (t *Text) anchored(name string) ([]Span, error) {
 	if len(spans) > 0 {
 		return spans, nil
 	}
+	if outline.IsIETF() {
+		if outline.Lacks(name) {
+			return nil, &Fault{NotFound, fmt.Sprintf("%s has no section %q", t.path, name), "correct the section's number, or cite lines"}
+		}
+		return nil, &Fault{UnknownSource, fmt.Sprintf("cannot tell which part of %s is %s", t.path, name), "cite a section or lines instead"}
+	}
 	// Outside Go, an outline may miss a definition, so the name must be absent
 	// altogether. In a document, only an id such as REQ-12 may be no heading's.
 	last := strings.TrimSuffix(name[strings.LastIndexAny(name, ".:#/")+1:], "()")

@@ -10,6 +10,8 @@
 // A heading fits, from most to least exact: its GitHub slug or an explicit id;
 // its text or its section number; any of these in another case; the slug of another
 // site generator. Names may be percent-encoded.
+// A plain text that is laid out like an RFC has the ids of the RFC's web page:
+// section-4.1, appendix-A and name-flow-control.
 //
 // A symbol fits, from most to least exact: its whole qualified name; the end of
 // that name (Do for Client.Do); its name behind the file's own package or
@@ -37,8 +39,10 @@ type Def struct {
 
 // An Outline holds the definitions of one file. It is safe for concurrent use.
 type Outline struct {
-	index interface{ fits(name string) []fit }
+	index index
 }
+
+type index interface{ fits(name string) []fit }
 
 // A fit is a definition that a name may mean. Zero looseness is an exact fit.
 type fit struct {
@@ -57,6 +61,8 @@ func Parse(filePath, text string) *Outline {
 		return &Outline{parseMarkdown(text)}
 	case filekind.ReSTOutline:
 		return &Outline{parseReST(text)}
+	case filekind.PlainTextOutline:
+		return &Outline{parsePlainText(text)}
 	case filekind.GoOutline:
 		return &Outline{parseGo(text)}
 	}

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 // A document holds the sections of a Markdown or reStructuredText file, by each kind of name.
 type document struct {
 	sections []Def
+	headings []Section
 	byID     map[string][]int
 	byText   map[string][]int
 	byFolded map[string][]int
@@ -97,6 +99,9 @@ func (s *sectioner) finish() *document {
 	s.openWaiting()
 	s.closeSections(0, s.lines.Count()+1)
 	s.byLetters = sync.OnceValue(s.document.indexLetters)
+	for i := range s.headings {
+		s.headings[i].Def = s.sections[s.headings[i].at]
+	}
 	return s.document
 }
 
@@ -199,7 +204,7 @@ func (s *sectioner) closeSections(level, next int) {
 func (s *sectioner) isBlank(line int) bool {
 	start, _ := s.lines.Bounds(lines.Span{Start: line, End: line})
 	for _, c := range s.source[start:] {
-		if c != ' ' && c != '\t' {
+		if c != ' ' && c != '\t' && c != '\f' {
 			return c == '\n'
 		}
 	}
@@ -215,7 +220,7 @@ func (s *sectioner) heading(h *ast.Heading) {
 		level += quotedLevel
 	}
 	def := Def{Name: strings.TrimSpace(rendered), Line: line, Start: line}
-	section := s.titled(def, level, append(ids, id, s.uniqueSlug(rendered))...)
+	section := s.titled(def, level, append([]string{id, s.uniqueSlug(rendered)}, ids...)...)
 	if source := h.Source(); len(source) == 1 {
 		written, _ := cutID(string(source[0].Bytes(s.source)))
 		s.name(s.byText, strings.TrimSpace(written), section)
@@ -223,6 +228,7 @@ func (s *sectioner) heading(h *ast.Heading) {
 }
 
 // titled opens the section of a heading, which takes the labels that wait above it too.
+// The first id that is not empty is the one to cite it by.
 func (s *sectioner) titled(def Def, level int, ids ...string) int {
 	for _, tag := range s.waiting {
 		ids = append(ids, tag.Name)
@@ -231,6 +237,7 @@ func (s *sectioner) titled(def Def, level int, ids ...string) int {
 	s.waiting = nil
 	s.closeSections(level, def.Start)
 	section := s.openSection(def, level)
+	s.headings = append(s.headings, Section{ID: cmp.Or(ids...), Level: level, at: section})
 	for _, id := range ids {
 		s.name(s.byID, id, section)
 	}

@@ -3,7 +3,6 @@ package anchor
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -48,6 +47,5 @@ func isRule(row string) bool {
 
 // sphinxSlug returns the id that docutils gives a title.
 func sphinxSlug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return strings.TrimLeft(strings.Join(words, "-"), "0123456789-")
+	return strings.TrimLeft(strings.Join(slugWords(title), "-"), "0123456789-")
 }

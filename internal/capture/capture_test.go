@@ -110,8 +110,8 @@ func TestNames(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := urlName(u); got != want {
-			t.Errorf("urlName(%s) = %q, want %q", address, got, want)
+		if got := URLName(u); got != want {
+			t.Errorf("URLName(%s) = %q, want %q", address, got, want)
 		}
 	}
 	for file, want := range map[string]string{".bashrc": "bashrc", "NUL.txt": "nul-capture", "日本.pdf": "capture"} {

@@ -42,7 +42,7 @@ func URL(ctx context.Context, address string, rules *redact.Redactor) (Result, e
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", publicURL(u, rules), err)
 	}
-	r.Name, r.URL = urlName(u), publicURL(final, rules)
+	r.Name, r.URL = URLName(u), publicURL(final, rules)
 	return r, nil
 }
 

@@ -8,8 +8,8 @@ import (
 
 const maxNameLen = 60
 
-// urlName names a capture after its host and the last telling path segment.
-func urlName(u *url.URL) string {
+// URLName names a capture after its host and the last telling path segment.
+func URLName(u *url.URL) string {
 	last := stem(path.Base(u.Path))
 	if last == "index" {
 		last = path.Base(path.Dir(u.Path))

@@ -77,6 +77,7 @@ const (
 	JSONOutline
 	TOMLOutline
 	ReSTOutline
+	PlainTextOutline // the numbered sections of an RFC
 )
 
 // A Syntax is as much of a language as it takes to tell code from comments and

@@ -48,7 +48,7 @@ func formats() []format {
 			syntax: flowing(Pair{"////", "////"}),
 		},
 		{
-			language: "text", family: "prose", class: Prose, markup: PlainText, syntax: flowing(Pair{}),
+			language: "text", family: "prose", class: Prose, markup: PlainText, outline: PlainTextOutline, syntax: flowing(Pair{}),
 			usual: "*.txt", rare: "*.text README LICENSE LICENCE NOTICE COPYING CHANGELOG NEWS AUTHORS CONTRIBUTING CONTRIBUTORS",
 		},
 		{

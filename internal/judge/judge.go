@@ -101,6 +101,8 @@ type Item struct {
 	// Unreadable is why a source that is here could not be read.
 	Unreadable error
 
+	// section is the part of a specification that the fragment of its address names.
+	section string
 	// fault is set if the item cannot be put to the resolver.
 	fault *cite.Fault
 	// rivals are the files that the path may mean, if there are several.
@@ -154,8 +156,10 @@ func (it *Item) Claim() cite.Citation {
 	for _, l := range it.Lines {
 		c.Where.Lines = append(c.Where.Lines, it.meant(cite.Span(l.Span)))
 	}
-	// The fragment of a link to a web page is the page's business.
-	if it.Lines == nil && it.Pin.Path != "" && filekind.Of(it.Pin.Path).Markup != filekind.HTML {
+	// Any other fragment of a link to a web page is the page's business.
+	if it.section != "" {
+		c.Where.Anchor = it.section
+	} else if it.Lines == nil && it.Pin.Path != "" && filekind.Of(it.Pin.Path).Markup != filekind.HTML {
 		c.Where.Anchor = it.Anchor
 	}
 	return c

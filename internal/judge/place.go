@@ -55,7 +55,7 @@ func (j *Judge) place(ctx context.Context, it *Item) {
 		it.fault = &cite.Fault{Reason: cite.Malformed, Message: fmt.Sprintf("%q is not a version", it.Version), Hint: "give a commit id, or sha256: and 64 hex digits"}
 		return
 	case it.Remote != nil && it.Path == "":
-		it.Pin = cite.Pin{Origin: it.Remote.Origin}
+		j.placePage(ctx, it)
 		return
 	case it.Remote != nil:
 		if it.Pin = j.Permalink(ctx, it.Remote.Origin, it.Version, it.Path); !it.Pin.Floats() {
@@ -82,6 +82,9 @@ func (j *Judge) placeSnapshot(ctx context.Context, it *Item) {
 		it.Pin.Path, it.rivals = j.asWritten(it), nil
 	}
 	it.Pin.Digest, it.stage = strings.ToLower(it.Version), elsewhere
+	if it.Remote != nil {
+		j.takeFragment(ctx, it)
+	}
 }
 
 // asWritten returns the path from the root that an item names on its face.

@@ -73,8 +73,7 @@ func (j *Judge) definedElsewhere(ctx context.Context, pin cite.Pin, symbol strin
 	if mentions(cited, name) {
 		return nil
 	}
-	outline, _ := j.outlines.Get(pin, func() (*anchor.Outline, error) { return anchor.Parse(pin.Path, whole[0].Text), nil })
-	defs := outline.FindAll(symbol)
+	defs := j.outlineOf(ctx, pin).FindAll(symbol)
 	defines := func(s lines.Span) bool {
 		return slices.ContainsFunc(defs, func(d anchor.Def) bool { return s.Overlaps(lines.Span{Start: d.Start, End: d.End}) })
 	}

@@ -119,6 +119,7 @@ func with[T any](p *Project, work func(*source.Project) (T, error)) (T, error) {
 		return none, err
 	}
 	defer files.Close()
+	files.IsCapture = p.config.IsCapture
 	invocations, done := p.invocationOpener()
 	defer done()
 	files.Invocations, files.Observations = invocations, p.Observer().Opener(files.Root)

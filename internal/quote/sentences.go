@@ -46,10 +46,12 @@ func (s *Source) markEndsSentence(mark rune, end int) bool {
 			return false
 		}
 	}
-	rest := strings.TrimLeft(s.raw[end:], "\"')]”’*_")
+	rest := strings.TrimLeft(s.raw[end:], closers)
 	next := skipSpace(rest, 0)
 	first := firstRune(rest[next:])
-	return next > 0 && (!unicode.IsLower(first) && !unicode.IsDigit(first) || strings.Contains(rest[:next], "\n"))
+	// RFCs set two spaces after a sentence, and may start the next with a name such as max_ack_delay.
+	setOff := strings.Contains(rest[:next], "\n") || rest[:next] == "  "
+	return next > 0 && (!unicode.IsLower(first) && !unicode.IsDigit(first) || setOff)
 }
 
 // lineEndsSentence reports whether the line at offset start opens a new
@@ -76,7 +78,17 @@ func (s *Source) lineEndsSentence(start int) bool {
 	if s.syntax == HTML && !isBullet(below) {
 		return strings.HasSuffix(above, ">") && below[0] == '<'
 	}
-	return opensItem(below) || s.proseLineEnds(above, below)
+	return opensItem(below) && !s.wrapsToNumber(start) || s.proseLineEnds(above, below)
+}
+
+// wrapsToNumber reports whether the line at offset start has the last word of a sentence,
+// as in "0.  The next", and only looks like an item of a list.
+func (s *Source) wrapsToNumber(start int) bool {
+	const fullLine = 60
+	above, below := s.lineBefore(start-1), s.lineAfter(start)
+	text, rest := strings.TrimLeft(above, " "), strings.TrimLeft(below, " ")
+	return s.syntax == Text && len(above) >= fullLine && len(above)-len(text) == len(below)-len(rest) &&
+		unicode.IsLetter(lastRune(above)) && !opensItem(text) && strings.HasPrefix(strings.TrimLeft(rest, "0123456789"), ".")
 }
 
 func isBullet(line string) bool {
@@ -90,6 +102,6 @@ func opensItem(line string) bool {
 	first, _, _ := strings.Cut(line, " ")
 	digits := strings.TrimPrefix(first, "[")
 	rest := strings.TrimLeft(digits, "0123456789")
-	stamp := strings.Count(rest, "-")+strings.Count(rest, ":")+strings.Count(rest, "/") >= 2
+	stamp := strings.Count(rest, "-")+strings.Count(rest, ":")+strings.Count(rest, "/") >= 2 && !strings.Contains(rest, "](")
 	return isBullet(line) || rest != digits && (rest == "." || rest == ")" || stamp)
 }

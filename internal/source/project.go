@@ -35,6 +35,7 @@ type Project struct {
 	changes memo.Map[git.ID, []drift.Change]
 	states  memo.Map[bool, string]
 	line    mainline
+	kept    memo.Map[string, Specification]
 	// reaches has the reach of the answer to each question that was followed.
 	reaches sync.Map
 }
@@ -56,6 +57,8 @@ type shared struct {
 	// Unsearched has files that are left out of searches and of the look for
 	// moved lines, because they hold copies of what is cited.
 	Unsearched []string
+	// IsCapture, if it is set, tells the project's captures by their paths.
+	IsCapture func(path string) bool
 
 	relocated map[string]string
 	work      *workTree
@@ -63,6 +66,7 @@ type shared struct {
 	snapshots memo.Map[snapshotKey, *snapshot]
 	frozen    memo.Map[[2]string, *frozenTree]
 	names     memo.Map[*git.Repo, *nameIndex]
+	shelves   memo.Map[struct{}, shelves]
 	remotes   memo.Map[struct{}, remotes]
 	// held counts the bytes kept of files that were only searched for moved text.
 	held atomic.Int64
@@ -192,7 +196,7 @@ func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 		return p.Observations(ctx, pin)
 	case pin.Digest != "":
 		return p.openSnapshot(pin)
-	case pin.Origin != "" && pin.Commit == "":
+	case pin.Origin != "" && pin.Commit == "" && (pin.Path == "" || pin.Path != p.Specification(ctx, pin.Origin).Path):
 		return p.openPage(pin)
 	case pin == cite.Pin{}:
 		return whole{p}, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -45,6 +46,9 @@ func (s *shared) placeOf(pin cite.Pin) snapshotKey {
 			}
 			return snapshotKey{to, true}
 		}
+	}
+	if to := s.mappedAs(pin.Origin); to != "" {
+		return snapshotKey{to, true}
 	}
 	if pin.Declared {
 		return snapshotKey{s.abs(pin.Path), true}
@@ -139,6 +143,9 @@ func (snap *snapshot) differs(pin cite.Pin, identity string) error {
 // openPage opens the local copy that a web address is mapped to.
 func (s *shared) openPage(pin cite.Pin) (cite.Source, error) {
 	key := s.placeOf(pin)
+	if !key.outside && spec.IsIETF(pin.Origin) {
+		return nil, NotKept(pin.Origin)
+	}
 	if !key.outside {
 		return nil, &cite.Fault{
 			Reason: cite.UnknownSource, Message: "there is no local copy of " + pin.Origin,

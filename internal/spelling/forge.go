@@ -47,6 +47,7 @@ func webTarget(text string, at Extent) Ref {
 	}
 	repo, revision, file := splitForge(parts)
 	if len(file) == 0 || file[len(file)-1] == "" {
+		ref.Remote.Fragment = unescape(fragment)
 		return ref
 	}
 	written := strings.Join(file, "/")

@@ -59,6 +59,8 @@ type Ref struct {
 type Remote struct {
 	// Origin is a repository's Identity, or the URL of an ordinary page.
 	Origin string
+	// Fragment is what follows the "#" in the URL of an ordinary page.
+	Fragment string
 	// Invocation and JSONPath name part of a recorded tool result.
 	Invocation, JSONPath string
 	// Tool is what an answer calls that call's tool. BarePath is a code span after
