@@ -69,7 +69,7 @@ func Open(dir string, options ...Option) (*Project, error) {
 func (p *Project) Root() string { return p.project.Root() }
 
 // Check judges the citations in the project's Markdown, and the evidence in its
-// ledger. It writes to the project only for Fix and Accept, and then reports on
+// ledger. It writes to the project only for Fix, Accept and Requote, and then reports on
 // the documents as rewritten.
 //
 // An input that cannot be read is one of the report's Problems, and does not

@@ -23,7 +23,10 @@ type Options struct {
 	Fix bool
 	// Accept records that the references on these lines were reread.
 	Accept []Line
-	// DryRun leaves what Fix and Accept would write in the report's Rewrites.
+	// Requote puts the source's words in the place of the stale copies and misquotes on
+	// these lines, where one passage is clearly meant.
+	Requote []Line
+	// DryRun leaves what Fix, Accept and Requote would write in the report's Rewrites.
 	DryRun bool
 	// Progress, if set, is told how far a stage has come. total is 0 if it is not
 	// known. It may be called from several goroutines.
@@ -37,7 +40,8 @@ type Draft struct {
 	Content []byte
 }
 
-// A Line is a line of a document, whose path is as in Options.Paths.
+// A Line is a line of a document, whose path is as in Options.Paths. Line 0 stands
+// for the whole document.
 type Line struct {
 	File string
 	Line int
@@ -52,7 +56,7 @@ type Report struct {
 	Problems []Problem `json:"problems,omitzero"`
 	// Notes are oddities that kept nothing from being checked.
 	Notes []Problem `json:"notes,omitzero"`
-	// Rewrites are the documents that Fix or Accept changed, or would change.
+	// Rewrites are the documents that Fix, Accept or Requote changed, or would change.
 	Rewrites []Rewrite `json:"rewrites,omitzero"`
 }
 
@@ -89,8 +93,7 @@ type Rewrite struct {
 	File string `json:"file"`
 	// Citations is how many of them it changes.
 	Citations int `json:"citations"`
-	// Before and After are the file's bytes. They have the same lines, ends and
-	// encoding.
+	// Before and After are the file's bytes. They have the same line ends and encoding.
 	Before []byte `json:"-"`
 	After  []byte `json:"-"`
 }

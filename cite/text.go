@@ -41,16 +41,7 @@ func NewText(path, text string, kind Kind) *Text {
 }
 
 func syntaxOf(name string, kind Kind) quote.Syntax {
-	syntax := quote.Code
-	file := filekind.Of(name)
-	switch {
-	case file.IsMarkdown():
-		syntax = quote.Markdown
-	case file.Markup == filekind.HTML:
-		syntax = quote.HTML
-	case file.IsProse():
-		syntax = quote.Text
-	}
+	syntax := quote.SyntaxOf(filekind.Of(name))
 	switch {
 	case kind == Code && syntax != quote.Code:
 		return quote.Verbatim

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,8 @@ type checkFlags struct {
 	*app
 	opts            check.Options
 	format, failOn  choice
-	sources, accept []string
+	sources         []string
+	accept, requote []string
 	stdinName       string
 	verbose         bool
 }
@@ -40,7 +42,8 @@ the ledger. "-" reads a document from standard input.`,
   sayswho check docs/ --strict
   sayswho check --since origin/main --format github
   sayswho check --fix
-  sayswho check --accept docs/retry.md:14`,
+  sayswho check --accept docs/retry.md:14
+  sayswho check --requote docs/retry.md --diff`,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
@@ -49,9 +52,10 @@ the ledger. "-" reads a document from standard input.`,
 	flags.StringVar(&c.opts.Since, "since", "", "report only what was added, edited or broken after `REV`")
 	flags.StringArrayVar(&c.sources, "source", nil, "say where a source is, as `IDENTITY=PATH`")
 	flags.BoolVar(&c.opts.Fix, "fix", false, "rewrite the citations that have moved")
-	flags.BoolVar(&c.opts.DryRun, "diff", false, "print what --fix or --accept would write, and write nothing")
+	flags.BoolVar(&c.opts.DryRun, "diff", false, "print what --fix, --accept or --requote would write, and write nothing")
 	flags.BoolVarP(&c.opts.DryRun, "dry-run", "n", false, "the same as --diff")
-	flags.StringArrayVar(&c.accept, "accept", nil, "record that the changed reference at `DOC:LINE` was reread")
+	flags.StringArrayVar(&c.accept, "accept", nil, "record that the changed references at `DOC[:LINE]` were reread")
+	flags.StringArrayVar(&c.requote, "requote", nil, "replace the stale copies and misquotes at `DOC[:LINE]` by the source's words")
 	c.format.register(cmd, flags, "format", "how to print findings", "text", "json", "github", "sarif")
 	flags.BoolVarP(&c.verbose, "verbose", "v", false, "show every citation, with its folds and omitted text")
 	flags.StringVar(&c.stdinName, "stdin-name", "", "check standard input as if it were the document at `PATH`")
@@ -111,16 +115,17 @@ func (c *checkFlags) project(args []string) (*project.Project, error) {
 
 func (c *checkFlags) readArguments(p *project.Project, args []string) error {
 	c.opts.FailOn = cite.Level(c.failOn.value)
-	c.opts.Fix = c.opts.Fix || c.opts.DryRun && len(c.accept) == 0
-	for _, arg := range c.accept {
-		i := strings.LastIndexByte(arg, ':')
-		line, err := strconv.Atoi(arg[i+1:])
-		if i <= 0 || err != nil || line < 1 {
-			return usageError(fmt.Sprintf("--accept takes DOC:LINE, not %q", arg))
-		}
-		file := c.fromRoot(p, arg[:i])
-		if c.opts.Accept = append(c.opts.Accept, check.Line{File: file, Line: line}); len(args) == 0 {
-			c.opts.Paths = append(c.opts.Paths, file)
+	c.opts.Fix = c.opts.Fix || c.opts.DryRun && len(c.accept)+len(c.requote) == 0
+	var err error
+	if c.opts.Accept, err = c.linesOf(p, "--accept", c.accept); err != nil {
+		return err
+	}
+	if c.opts.Requote, err = c.linesOf(p, "--requote", c.requote); err != nil {
+		return err
+	}
+	for _, line := range slices.Concat(c.opts.Accept, c.opts.Requote) {
+		if len(args) == 0 {
+			c.opts.Paths = append(c.opts.Paths, line.File)
 		}
 	}
 	for _, arg := range args {
@@ -128,8 +133,8 @@ func (c *checkFlags) readArguments(p *project.Project, args []string) error {
 			c.opts.Paths = append(c.opts.Paths, c.abs(arg))
 			continue
 		}
-		if c.opts.Fix || len(c.accept) > 0 {
-			return usageError("standard input cannot be rewritten: give --fix, --diff and --accept a file")
+		if c.opts.Fix || len(c.accept)+len(c.requote) > 0 {
+			return usageError("standard input cannot be rewritten: give --fix, --diff, --accept and --requote a file")
 		}
 		content, err := textfile.Document.ReadAll(c.stdin, 0)
 		if err != nil {
@@ -142,6 +147,24 @@ func (c *checkFlags) readArguments(p *project.Project, args []string) error {
 		c.opts.Drafts = append(c.opts.Drafts, check.Draft{Name: name, Content: content})
 	}
 	return nil
+}
+
+// linesOf reads the values of a flag that takes DOC[:LINE].
+func (c *checkFlags) linesOf(p *project.Project, flag string, values []string) ([]check.Line, error) {
+	var list []check.Line
+	for _, value := range values {
+		if info, err := os.Stat(c.abs(value)); err == nil && !info.IsDir() {
+			list = append(list, check.Line{File: c.fromRoot(p, value)})
+			continue
+		}
+		i := strings.LastIndexByte(value, ':')
+		line, err := strconv.Atoi(value[i+1:])
+		if i <= 0 || err != nil || line < 1 {
+			return nil, usageError(fmt.Sprintf("%s takes a document or DOC:LINE, not %q", flag, value))
+		}
+		list = append(list, check.Line{File: c.fromRoot(p, value[:i]), Line: line})
+	}
+	return list, nil
 }
 
 func (c *checkFlags) print(p *project.Project, report *check.Report) error {

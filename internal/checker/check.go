@@ -53,7 +53,7 @@ type Extra struct {
 	Claim func(id string) (cite.Finding, bool)
 }
 
-// Run checks a project once, and writes nothing: it leaves what Fix and Accept
+// Run checks a project once, and writes nothing: it leaves what Fix, Accept and Requote
 // call for in the report's Rewrites.
 func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.Options, extra Extra) (*check.Report, error) {
 	r := newRun(p, cfg, opts)
@@ -72,7 +72,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 		err = r.judgeAndPlan(ctx, docs, "")
 	}
 	if err == nil {
-		report.Rewrites, err = r.rewrites(ctx, docs)
+		err = r.rewrite(ctx, docs, report)
 	}
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func (r *run) judgeAndPlan(ctx context.Context, docs []*document, fallback git.I
 			return
 		}
 		for n := range docs[i].items {
-			r.planFix(ctx, &docs[i].items[n])
+			r.planFix(ctx, docs[i], n)
 		}
 	})
 	return cmp.Or(err, ctx.Err())

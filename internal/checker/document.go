@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
@@ -28,6 +29,8 @@ type document struct {
 
 	raw   []byte
 	items []item
+	// revisions returns those that it gives for all its lines.
+	revisions func() []reading.Revision
 	// mentions are the findings on the claim ids that it names.
 	mentions []cite.Finding
 
@@ -49,9 +52,7 @@ func (d *document) seemsDated() bool {
 // An item is a citation, and what the check does about it.
 type item struct {
 	*judge.Item
-	edits []textfile.Edit
-	// accepting is set if the edits were asked for by Accept.
-	accepting bool
+	plan
 	// unaffected is set if Since leaves the item out.
 	unaffected bool
 }
@@ -138,6 +139,7 @@ func (d *document) complain(err error, cites bool) {
 // take gives a document its citations, and reads what it says about them all.
 func (r *run) take(doc *document, citations []reading.Citation) {
 	doc.Cites(citations)
+	doc.revisions = sync.OnceValue(func() []reading.Revision { return reading.RevisionsOf(doc.Text) })
 	doc.items = make([]item, len(citations))
 	for i := range doc.items {
 		doc.items[i].Item = &doc.Items[i]

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,47 +14,80 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
-// planFix works out the edits for an item that has moved, and words the next
-// step for one that has changed.
-func (r *run) planFix(ctx context.Context, it *item) {
+// planFix works out the edits for the nth item of a document if it has moved, and words the
+// next step if it has changed.
+func (r *run) planFix(ctx context.Context, doc *document, n int) {
+	it := &doc.items[n]
 	if !it.Pin.Floats() {
 		return
 	}
-	places, moved := r.destinations(ctx, it)
-	// Without its history, a reference may have been astray already, and a fix would hide that.
-	blind := it.Undated && it.Form == reading.Reference
-	edits, ok := []textfile.Edit(nil), false
-	if moved && !blind {
-		edits, ok = r.respell(ctx, it, places)
-	}
-	if ok && it.Accepted != "" {
-		stamp, readable := r.stamp(ctx, it, places)
-		edits, ok = append(edits, stamp), readable
+	var moved bool
+	it.places, moved = r.destinations(ctx, it)
+	hint := ""
+	switch {
+	case moved && it.Undated && it.Form == reading.Reference:
+		// Without its history, it may have been astray already, and a fix would hide that.
+		hint = "run sayswho check --fix where the whole history is; " + r.HistoryHint(ctx)
+	case moved:
+		hint = r.doubt(ctx, doc, it, doc.startOf(n+1))
+	case slices.ContainsFunc(it.Findings, hasChanged):
+		hint = "another range of this list has changed: reread that, then run: " + it.command("--accept")
 	}
 	var fix *cite.Fix
-	if ok {
-		it.edits = textfile.Sorted(edits)
-		fix = it.preview()
+	if hint != "" {
+		it.places = nil
+	} else if moved && r.planMove(ctx, it) {
+		fix, hint = it.preview(), "run: sayswho check --fix"
 	}
 	for i := range it.Findings {
-		switch f := &it.Findings[i]; {
+		f := &it.Findings[i]
+		switch {
 		case f.Drift == nil || f.Reason != "":
-		case f.Drift.Status == cite.Moved && ok:
-			f.Fix, f.Hint = fix, "run: sayswho check --fix"
-		case f.Drift.Status == cite.Moved && blind:
-			f.Hint = "run sayswho check --fix where the whole history is; " + r.HistoryHint(ctx)
-		case f.Drift.Status == cite.Moved && !moved && slices.ContainsFunc(it.Findings, hasChanged):
-			f.Hint = "another range of this list has changed: reread that, then run: " + it.acceptCommand()
+		case f.Drift.Status == cite.Moved:
+			f.Fix, f.Hint = fix, cmp.Or(hint, f.Hint)
 		case f.Drift.Status == cite.Changed && it.Form == reading.Reference:
-			f.Hint += ", then run: " + it.acceptCommand()
+			f.Hint += ", then run: " + it.command("--accept")
 		}
+	}
+	it.offerRequote(it.Findings, it.Words)
+	for i := range it.Compared {
+		it.offerRequote(it.Compared[i:i+1], it.Beside[i])
+	}
+}
+
+// startOf returns where the nth citation of a document starts, or else where the document ends.
+func (d *document) startOf(n int) int {
+	if n < len(d.items) {
+		return d.items[n].At.From
+	}
+	return len(d.Text)
+}
+
+// planMove plans the edits that make an item name its places.
+func (r *run) planMove(ctx context.Context, it *item) bool {
+	edits, ok := r.respell(ctx, it, it.places)
+	if ok && it.Accepted != "" {
+		var stamp textfile.Edit
+		stamp, ok = r.stamp(ctx, it, it.places)
+		edits = append(edits, stamp)
+	}
+	if ok {
+		it.edits = textfile.Sorted(edits)
+	}
+	return ok
+}
+
+// offerRequote words the next step for a copy of code that is stale.
+func (it *item) offerRequote(findings []cite.Finding, words reading.Words) {
+	if words.Form == reading.Fence && len(findings) > 0 && hasChanged(findings[0]) {
+		findings[0].Hint = "reread the text around it, then copy it anew with: " + it.command("--requote")
 	}
 }
 
 func hasChanged(f cite.Finding) bool { return f.Drift != nil && f.Drift.Status == cite.Changed }
 
-func (it *item) acceptCommand() string {
-	return "sayswho check --accept " + wording.ShellWord(fmt.Sprintf("%s:%d", it.Doc.Path, it.Line))
+func (it *item) command(flag string) string {
+	return "sayswho check " + flag + " " + wording.ShellWord(fmt.Sprintf("%s:%d", it.Doc.Path, it.Line))
 }
 
 // destinations returns where each range of an item is now, if some have moved
@@ -106,11 +140,12 @@ func (r *run) respell(ctx context.Context, it *item, places []cite.Excerpt) (edi
 		}
 	}
 	keepsPath := to == it.Pin.Path
-	if !it.Link && it.Remote == nil {
-		// A rewritten citation is dated anew, so a short name must fit one file today.
+	if it.Remote == nil {
+		// A rewritten citation is dated anew, so its path must fit one file today.
 		keepsPath = r.Fits(ctx, it.Item, to)
 	}
-	if keepsPath {
+	// Lines whose file is named nearby go with that name. Reading back shows whether it went.
+	if keepsPath || it.Kind == reading.Nearby {
 		return edits, true
 	}
 	ref := it.Ref
@@ -121,7 +156,10 @@ func (r *run) respell(ctx context.Context, it *item, places []cite.Excerpt) (edi
 
 // preview shows what an item's edits do to its spelling.
 func (it *item) preview() *cite.Fix {
-	from := min(it.At.From, it.Named.PathAt.From)
+	from := it.At.From
+	if it.Named.PathAt.To > 0 {
+		from = min(from, it.Named.PathAt.From)
+	}
 	var edits []textfile.Edit
 	for _, e := range it.edits {
 		if e.From >= from && e.To <= it.At.To {

@@ -29,6 +29,8 @@ import (
 // citation is not committed yet.
 type Baseline struct {
 	Commit git.ID
+	// Document is the path that its document had then, from the top of the repository.
+	Document string
 	// Unknown means that the history that would say is not in this clone.
 	Unknown bool
 	// Renumbered is set for an uncommitted citation that HEAD has with other lines.

@@ -133,7 +133,7 @@ func (w *walker) step(g *group) {
 		}
 		if sure && complete {
 			w.repo.Know(g.at)
-			t.settle(Baseline{Commit: g.at.ID})
+			t.settle(Baseline{Commit: g.at.ID, Document: t.path})
 		} else {
 			t.settle(Baseline{Unknown: true})
 		}
@@ -183,9 +183,10 @@ func (w *walker) recall(g *group) {
 			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
 				value, ok := w.cache.Get("written", string(g.at.ID), name, strconv.Itoa(c.index))
 				if ok {
-					written := parseCommit(value)
+					commit, document, _ := strings.Cut(value, ":")
+					written := parseCommit(commit)
 					w.repo.Know(written)
-					*c.baseline = Baseline{Commit: written.ID}
+					*c.baseline = Baseline{Commit: written.ID, Document: document}
 				}
 				return ok
 			})
@@ -200,7 +201,7 @@ func (w *walker) recall(g *group) {
 func (w *walker) remember(o origin) {
 	for _, c := range o.claims {
 		if written, err := w.repo.Commit(string(c.baseline.Commit)); err == nil {
-			w.cache.Put(formatCommit(written), "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
+			w.cache.Put(formatCommit(written)+":"+c.baseline.Document, "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
 			w.cache.Put("", "dated", string(o.at.ID))
 		}
 	}

@@ -82,7 +82,7 @@ func (h *Hearing) inTree(ctx context.Context, it *Item) {
 		}
 		return
 	}
-	h.judge.place(ctx, it)
+	h.judge.Place(ctx, it)
 	if it.stage != dropped {
 		h.chooseRival(ctx, it)
 		h.judge.resolve(ctx, it, h.judge.resolveNow)

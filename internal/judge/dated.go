@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +13,17 @@ import (
 // isPast reports whether an item is judged only as it was written. An unpinned block
 // quote is a promise that its words stay, whatever document it is in.
 func (it *Item) isPast() bool {
-	return it.Doc.Dated && (!it.Attributed() || !it.Pin.Floats())
+	return (it.Doc.Dated || it.asOf != "") && (!it.Attributed() || !it.Pin.Floats())
+}
+
+// noteAsOf makes an item one of the past, if its sentence names a commit that is here.
+func (j *Judge) noteAsOf(it *Item) {
+	if it.AsOf == "" || !it.Pin.Floats() {
+		return
+	}
+	if commit, err := j.Revision(it.AsOf); err == nil {
+		it.asOf = commit.ID
+	}
 }
 
 // resolveInDocument sets the findings of a document's item.
@@ -47,14 +58,15 @@ func (j *Judge) resolvePast(ctx context.Context, it *Item, _ int, c cite.Citatio
 	return j.resolveWritten(ctx, it, c)
 }
 
-// holdsAtDeclaredCommit judges an item at the commit that its document names, and reports
+// holdsAtDeclaredCommit judges an item at the commit that it or its document names, and reports
 // whether it holds there. One that does not may have been added later, or be about work
 // that was not committed yet, and is left to be judged as it was written.
 func (j *Judge) holdsAtDeclaredCommit(ctx context.Context, it *Item) bool {
-	if it.Doc.Describes == "" || !it.isPast() || it.settled() {
+	describes := cmp.Or(string(it.asOf), it.Doc.Describes)
+	if describes == "" || !it.isPast() || it.settled() {
 		return false
 	}
-	declared, err := j.Revision(it.Doc.Describes)
+	declared, err := j.Revision(describes)
 	if err != nil {
 		return false
 	}

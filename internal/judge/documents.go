@@ -37,7 +37,8 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 		})
 	}
 	each("checking quotes", func(it *Item) {
-		j.place(ctx, it)
+		j.Place(ctx, it)
+		j.noteAsOf(it)
 		if it.stage != dropped && (it.Form != reading.Reference || !it.Pin.Floats() || it.namesWholeFile()) {
 			j.resolveInDocument(ctx, it)
 		}
@@ -52,8 +53,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 			it.Written, it.Undated = history.Baseline{Commit: opts.Fallback}, true
 		}
 		if it.Written.Commit != "" {
-			then := cite.Pin{Path: it.Pin.Path, Commit: string(it.Written.Commit)}
-			it.later = !j.find(ctx, it, then) && it.stage == placed
+			it.later = !j.findAsWritten(ctx, it) && it.stage == placed
 		}
 	})
 	j.placeRemoved(ctx, docs)
@@ -88,11 +88,11 @@ func allot(docs []*Document) (items []*Item, findings []cite.Finding) {
 }
 
 // stayIfStillNamed calls current an item whose file only changed its folder, if the
-// item names no folder.
+// item names no folder or went along with it.
 func (j *Judge) stayIfStillNamed(ctx context.Context, it *Item) {
 	for i := range it.Findings {
 		f := &it.Findings[i]
-		if f.Reason != "" || f.Drift == nil || f.Drift.Status != cite.Moved || it.Link || it.Remote != nil || it.Undated {
+		if f.Reason != "" || f.Drift == nil || f.Drift.Status != cite.Moved || it.Remote != nil || it.Undated {
 			continue
 		}
 		sameLines := it.Lines == nil || f.Found != nil && f.Drift.Span() == f.Found.Span()

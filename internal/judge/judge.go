@@ -15,6 +15,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/history"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
@@ -115,6 +116,10 @@ type Item struct {
 	inferred bool
 	// pastEnd is the line after the last of the file, if a range ends there.
 	pastEnd int
+	// formerDir is set while its file is looked for in the past, if its document was elsewhere then.
+	formerDir string
+	// asOf is the commit that its own sentence says it is of.
+	asOf git.ID
 	// decided marks an item that holds at the commit which its document describes.
 	decided bool
 }

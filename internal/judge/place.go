@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -32,8 +33,8 @@ const (
 	dropped
 )
 
-// place works out which file an item names, as the project is now.
-func (j *Judge) place(ctx context.Context, it *Item) {
+// Place works out which file an item names, as the project is now.
+func (j *Judge) Place(ctx context.Context, it *Item) {
 	it.Named, it.stage = &it.Name, elsewhere
 	d := it.Doc.Declared
 	switch {
@@ -95,7 +96,7 @@ func (j *Judge) asWritten(it *Item) string {
 // meanings returns the paths from the root that a written path may be exactly.
 // An attribution has one meaning. A reference may have been meant either way.
 func (j *Judge) meanings(it *Item, written string) []string {
-	rooted, relative := path.Clean(written), path.Join(it.Doc.Dir(), written)
+	rooted, relative := path.Clean(written), path.Join(it.dir(), written)
 	if rest, ok := strings.CutPrefix(rooted, filepath.ToSlash(j.Dir)+"/"); ok {
 		return []string{rest}
 	}
@@ -169,7 +170,7 @@ func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written 
 	case len(exact) > 0 && relative:
 		return exact[:1]
 	case len(exact) > 0 && exact[0] == meanings[0]:
-		return exact // both, if the root and the document's folder have one each
+		return append(exact, inFoldersAbove(ctx, tree, it, clean)...) // all, if several of its folders have one
 	case path.IsAbs(written) && len(exact) > 0:
 		return exact
 	case strings.HasPrefix(clean, "../"), it.Link && it.Attributed() && !path.IsAbs(written):
@@ -189,6 +190,33 @@ func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written 
 		}
 	}
 	return longest
+}
+
+// inFoldersAbove returns the files that a path names from the folders between the root and a
+// document's own. A package's guide writes paths from the top of the package.
+func inFoldersAbove(ctx context.Context, tree source.Tree, it *Item, written string) []string {
+	var files []string
+	for dir := path.Dir(it.dir()); fs.ValidPath(dir) && dir != "." && !it.Attributed(); dir = path.Dir(dir) {
+		if file := path.Join(dir, written); tree.Has(ctx, file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// dir is the folder from which an item's path may have been written.
+func (it *Item) dir() string { return cmp.Or(it.formerDir, it.Doc.Dir()) }
+
+// findAsWritten looks for an item's file in the commit that wrote it, from the folder that
+// its document was in then. A namesake of the file may have come near to the new one.
+func (j *Judge) findAsWritten(ctx context.Context, it *Item) bool {
+	former, inProject := strings.CutPrefix(it.Written.Document, j.Prefix)
+	// A link that the move broke leads nowhere, whatever it once meant.
+	if inProject && former != "" && (!it.Link || it.stage == placed) {
+		it.formerDir = path.Dir(former)
+		defer func() { it.formerDir = "" }()
+	}
+	return j.find(ctx, it, cite.Pin{Path: it.Pin.Path, Commit: string(it.Written.Commit)})
 }
 
 // Fits reports whether the path of an item, as it is written, names a file of the

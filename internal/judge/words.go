@@ -17,6 +17,9 @@ func Words(ctx context.Context, r *cite.Resolver, c cite.Citation, w reading.Wor
 		c.Where = cite.Selector{} // nothing says that they are at those very lines
 	}
 	f, err := tryReadings(ctx, r, c, w)
+	if w.Form == reading.Fence && hasChanged(f) && f.Drift.Was != "" {
+		f.Nearest = nil // a copy is best compared line by line, with the lines that took its place
+	}
 	if f.Outcome != cite.Mismatch {
 		return f, err
 	}

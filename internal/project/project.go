@@ -140,7 +140,7 @@ func (p *Project) Resolve(ctx context.Context, citations ...cite.Citation) ([]ci
 }
 
 // Check judges the citations in the project's Markdown. It writes to the project
-// only for Fix and Accept, and then reports on the documents as rewritten.
+// only for Fix, Accept and Requote, and then reports on the documents as rewritten.
 //
 // An input that cannot be read is one of the report's Problems, and does not
 // keep the others from being checked. The error is for a check that could not
@@ -169,10 +169,12 @@ func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report,
 	if err != nil || len(written)+len(failed) == 0 {
 		return report, err
 	}
-	opts.Fix, opts.Accept = false, nil
+	notes := report.Notes
+	opts.Fix, opts.Accept, opts.Requote = false, nil, nil
 	if report, err = p.Check(ctx, opts); err != nil {
 		return nil, err
 	}
+	report.Notes = notes // they say what was left alone, too
 	report.Rewrites, report.Problems = written, append(report.Problems, failed...)
 	return report, nil
 }

@@ -32,6 +32,17 @@ type Near struct {
 // preferring the given lines. If every piece of an elided quote is in those
 // lines, only their order or distance is wrong, and there is no such passage.
 func (s *Source) Nearest(quote string, within []lines.Span) (Near, bool) {
+	near, _, ok := s.nearest(quote, within)
+	return near, ok
+}
+
+// cited returns the part of the rendered text from the first of some lines to the last.
+func (s *Source) cited(within []lines.Span) region {
+	regions := s.regions(within)
+	return s.rendered().textRegion(region{regions[0].from, regions[len(regions)-1].to})
+}
+
+func (s *Source) nearest(quote string, within []lines.Span) (Near, likeness, bool) {
 	s.prepare()
 	regions := s.regions(within)
 	quote = strings.TrimSpace(quote)
@@ -44,29 +55,28 @@ func (s *Source) Nearest(quote string, within []lines.Span) (Near, bool) {
 		return len(hits) == 0
 	})
 	if missing < 0 {
-		return Near{}, false
+		return Near{}, likeness{}, false
 	}
 	quote = pieces[missing]
 
 	v, n := s.rendered(), s.needle(quote).rendered()
 	if n.key == "" {
-		return Near{}, false
+		return Near{}, likeness{}, false
 	}
-	cited := v.textRegion(region{regions[0].from, regions[len(regions)-1].to})
-	best := v.nearest(n, cited)
+	best := v.nearest(n, s.cited(within))
 	if len(within) > 0 {
 		if other := v.nearest(n, region{0, len(v.text)}); other.score > best.score+0.1 {
 			best = other
 		}
 	}
 	if best.score < 0.5 {
-		return Near{}, false
+		return Near{}, likeness{}, false
 	}
 	raw := v.rawRegion(best.region)
 	if len(n.links) > 0 {
 		raw = v.withMarkup(raw) // a target may be all that differs
 	}
-	return Near{Lines: s.span(raw), Text: s.raw[raw.from:raw.to], Quoted: quote}, true
+	return Near{Lines: s.span(raw), Text: s.raw[raw.from:raw.to], Quoted: quote}, best, true
 }
 
 type likeness struct {

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
@@ -40,6 +41,19 @@ const (
 	// HTML is prose in which every tag is markup.
 	HTML
 )
+
+// SyntaxOf returns the syntax of a kind of file.
+func SyntaxOf(file filekind.Kind) Syntax {
+	switch {
+	case file.IsMarkdown():
+		return Markdown
+	case file.Markup == filekind.HTML:
+		return HTML
+	case file.IsProse():
+		return Text
+	}
+	return Code
+}
 
 func (s Syntax) folds() bool { return s >= Commented }
 

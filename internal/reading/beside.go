@@ -27,6 +27,7 @@ func (p *paragraph) weighPlaces() {
 		place := &p.places[i]
 		before := sentenceBefore(p.text[p.From:max(p.From, place.At.From)])
 		after := sentenceAfter(p.text[min(p.To, place.At.To):p.To])
+		place.AsOf = asOf(before, after)
 		if !place.OfCall() && place.Kind == Spelled {
 			place.Sureness = max(surenessOfPlace(place.Path, before, after), surenessOfKey(place.Ref))
 		}

@@ -11,7 +11,11 @@
 // tied to them, and sureness.go decides what each tie is worth.
 package reading
 
-import "github.com/sayswho-dev/sayswho/internal/spelling"
+import (
+	"slices"
+
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
 
 type extent = spelling.Extent
 
@@ -88,6 +92,8 @@ type Citation struct {
 	Accepted   string
 	AcceptedAt spelling.Extent
 	Kind       Kind
+	// AsOf is a revision that its sentence gives for it, as in "at commit 3f2a9c1".
+	AsOf string
 	// SpellsSymbol is set if Symbol is part of the spelling, and not only a name beside it.
 	SpellsSymbol bool
 	// Ignored is set by a sayswho:ignore comment.
@@ -96,3 +102,11 @@ type Citation struct {
 
 // OfCall reports whether the place is in the result of a tool call.
 func (c *Citation) OfCall() bool { return c.Remote != nil && c.Remote.Invocation != "" }
+
+// SaysTheSame reports whether two citations name one place with the same words.
+func (c *Citation) SaysTheSame(other *Citation) bool {
+	sameWords := func(a, b Words) bool { return a.Quote == b.Quote }
+	return c.Path == other.Path && slices.Equal(c.Spans(), other.Spans()) && c.Anchor == other.Anchor && c.Version == other.Version &&
+		c.Quote == other.Quote && slices.EqualFunc(c.Beside, other.Beside, sameWords) &&
+		c.Accepted == other.Accepted && c.Ignored == other.Ignored
+}

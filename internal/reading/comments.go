@@ -1,10 +1,13 @@
 package reading
 
 import (
+	"path"
 	"sort"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/lines"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A directive is a comment that speaks to sayswho, as in <!-- sayswho:verb argument -->.
@@ -15,15 +18,61 @@ type directive struct {
 
 const ourName = "sayswho"
 
-// AcceptComment returns the comment that records a review of cited text, in the form
-// that the document with a name allows.
-func AcceptComment(name, fingerprint string) string {
-	marks := dialectOf(name).accepting
+// Acceptance returns the edit that records a review of a citation, which is to name some
+// places, in a comment that the document with a name allows. It reports false if there is no
+// room for one.
+func Acceptance(name, text string, c *Citation, file string, spans []lines.Span, fingerprint string) (textfile.Edit, bool) {
+	d := dialectOf(name)
 	words := ourName + ":ok " + fingerprint
-	if marks == aside {
-		return marks.Open + words + marks.Close
+	edit := textfile.Edit{From: c.AcceptedAt.From, To: c.AcceptedAt.To}
+	switch {
+	case d.accepting == aside:
+		edit.With = aside.Open + words + aside.Close
+	case d.lineComment == "":
+		edit.With = d.accepting.Open + " " + words + " " + d.accepting.Close
+	case c.Accepted != "":
+		edit.With = words + " " + acceptedName(file, spans, c.Anchor)
+	default:
+		edit.From, edit.To = len(text), len(text)
+		edit.With = "\n" + d.lineComment + words + " " + acceptedName(file, spans, c.Anchor) + "\n"
+		if !strings.HasSuffix(text, "\n") {
+			edit.With = "\n" + strings.TrimSuffix(edit.With, "\n") + "\n"
+		}
 	}
-	return marks.Open + " " + words + " " + marks.Close
+	return edit, edit.To > 0
+}
+
+// acceptedName is how a comment on a line of its own says which citations it is about.
+func acceptedName(file string, spans []lines.Span, anchor string) string {
+	name := path.Base(file)
+	for _, span := range spans {
+		name += ":" + span.String()
+	}
+	if anchor != "" {
+		name += "#" + anchor
+	}
+	return name
+}
+
+// applyAcceptance gives a sayswho:ok comment to the citations that it names, or else to the
+// one that it follows. next is the first citation after it.
+func (x *extractor) applyAcceptance(comment directive, next int) {
+	if fingerprint, name, named := strings.Cut(comment.argument, " "); named && x.lineComment != "" {
+		for i := range x.found {
+			c := &x.found[i]
+			if c.Form == Reference && acceptedName(c.Path, c.Spans(), c.Anchor) == name {
+				c.Accepted, c.AcceptedAt = fingerprint, comment.extent
+			}
+		}
+		return
+	}
+	if next == 0 {
+		return
+	}
+	c := &x.found[next-1]
+	if 0 < c.AcceptedAt.From && c.AcceptedAt.From <= comment.From && strings.Trim(x.text[c.AcceptedAt.From:comment.From], " ") == "" {
+		c.Accepted, c.AcceptedAt = comment.argument, comment.extent
+	}
 }
 
 // commentAt returns the marks of the comment that opens at text[i]. That of MDX is
@@ -123,11 +172,7 @@ func (x *extractor) applyComments() {
 		next := sort.Search(len(x.found), func(i int) bool { return x.found[i].At.From >= comment.From })
 		switch comment.verb {
 		case "ok":
-			if next > 0 && x.found[next-1].AcceptedAt.From > 0 && x.found[next-1].AcceptedAt.From <= comment.From {
-				if c := &x.found[next-1]; strings.Trim(x.text[c.AcceptedAt.From:comment.From], " ") == "" {
-					c.Accepted, c.AcceptedAt = comment.argument, comment.extent
-				}
-			}
+			x.applyAcceptance(comment, next)
 		case "ignore":
 			if i := x.ignoredBy(comment.extent, next); i >= 0 {
 				x.found[i].Ignored = true

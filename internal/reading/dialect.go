@@ -18,6 +18,8 @@ type dialect struct {
 	// accepting is the comment in which a review is recorded. It is zero if no comment
 	// can stand in a line.
 	accepting filekind.Pair
+	// lineComment opens the comment that records a review then, on a line of its own.
+	lineComment string
 	// bareDirectives is set if what speaks to sayswho needs no comment of Markdown's.
 	bareDirectives bool
 	// inComments is set for a source file.
@@ -37,9 +39,9 @@ func dialectOf(name string) dialect {
 	case kind.Markup == filekind.MDX:
 		return dialect{includes: markdownIncludes, indentIsLayout: true, accepting: mdxComment}
 	case kind.Markup == filekind.ReST:
-		return dialect{view: restView, includes: sphinxIncludes, indentIsLayout: true, bareDirectives: true}
+		return dialect{view: restView, includes: sphinxIncludes, indentIsLayout: true, bareDirectives: true, lineComment: ".. "}
 	case kind.Markup == filekind.AsciiDoc:
-		return dialect{view: asciiDocView, includes: asciiDocIncludes, bareDirectives: true}
+		return dialect{view: asciiDocView, includes: asciiDocIncludes, bareDirectives: true, lineComment: "// "}
 	case hasComments(kind):
 		return dialect{view: commentView, indentIsLayout: true, accepting: aside, bareDirectives: true, inComments: true}
 	}

@@ -43,8 +43,8 @@ func TestCodeStaysCodeInEveryDialect(t *testing.T) {
 }
 
 func TestCommentsOfMDX(t *testing.T) {
-	text := "a.go:1 {/*sayswho:ignore*/} `b.go:2`" + AcceptComment("d.mdx", "12ab34cd") + " `{/* sayswho:ignore-file */}`"
-	if got := summaryOf("d.mdx", text); got != "a.go:1 ignored; b.go:2 ok 12ab34cd" || strings.Contains(text, "<!--") {
+	text := "a.go:1 {/*sayswho:ignore*/} `b.go:2`{/* sayswho:ok 12ab34cd */} `{/* sayswho:ignore-file */}`"
+	if got := summaryOf("d.mdx", text); got != "a.go:1 ignored; b.go:2 ok 12ab34cd" {
 		t.Errorf("%q yields %s", text, got)
 	}
 }

@@ -86,7 +86,7 @@ func TestCommentsOfSourceFiles(t *testing.T) {
 		{"// It prints:\n//\n//\ta.go:2: bad\n//\n// See b.go:3.", "b.go:3"},
 		{"// want(err, \"in a.go:2\") on db.local:5432", ""},
 		{"\t\t// > the words\n\t\t// > --- `a.txt:1`", `a.txt:1 "the words"`},
-		{"// a.go:1 sayswho:ignore\n\n// b.go:2" + AcceptComment("b.go", "12ab34cd") + ".", "a.go:1 ignored; b.go:2 ok 12ab34cd"},
+		{"// a.go:1 sayswho:ignore\n\n// b.go:2 (sayswho:ok 12ab34cd).", "a.go:1 ignored; b.go:2 ok 12ab34cd"},
 	})
 	runNamed(t, "b.py", [][2]string{
 		{"def f():\n    \"\"\"As a.py:2.\n\n    >>> f('b.py:3')\n    c.py:4\n    \"\"\"\n    return '''d.py:5'''  # e.py:6", "a.py:2; e.py:6"},

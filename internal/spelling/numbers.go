@@ -15,6 +15,11 @@ const (
 	words               // 3-9, 3 to 9, L12-34
 )
 
+// dashes join the ends of a range.
+func dashes() []string {
+	return []string{"-", "–", "—", "‑", "−", "－", "~", "～", "〜", "..=", ".."}
+}
+
 func (r *reader) span(s style) (Range, bool) {
 	start, startAt, ok := r.number("L", "")
 	if !ok {
@@ -25,9 +30,10 @@ func (r *reader) span(s style) (Range, bool) {
 	if marked && s != words {
 		out.joiner = "-L"
 	}
-	_, _, column := r.number("C", ":")
+	var column bool
+	out.Column, _, column = r.number("C", ":")
 	single := r.at
-	if r.take("-", "–", "—", "‑", "−", "..") || s == words && r.take(" - ", " – ", " to ", " through ") {
+	if r.take(dashes()...) || s == words && r.take(" - ", " – ", " to ", " through ") {
 		end, endAt, ok := r.number("L", "")
 		_, _, endColumn := r.number("C", ":")
 		switch {

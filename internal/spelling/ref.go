@@ -23,6 +23,8 @@ type Name struct {
 // A Range is a run of lines and where its numbers stand.
 type Range struct {
 	lines.Span
+	// Column is the number after its first line, as in 12:5, or 0.
+	Column         int
 	startAt, endAt Extent // endAt is empty for a single line
 	joiner         string // what would go before an end that is added
 }

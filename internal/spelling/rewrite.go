@@ -69,7 +69,8 @@ func (r *Ref) Repath(text, dir, was, now string) ([]textfile.Edit, bool) {
 
 // respell writes now in the way in which written names was.
 func respell(written, dir, was, now string, link bool) string {
-	relative := path.Join(dir, written) == was && !path.IsAbs(written)
+	// A link that moved along with its file no longer leads to where that was.
+	relative := !path.IsAbs(written) && (path.Join(dir, written) == was || link && written != "" && !endsWithPath(written, was))
 	switch {
 	case relative && (link || strings.HasPrefix(written, "../")):
 		to := relativePath(dir, now)

@@ -11,8 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// An Edit replaces bytes [From, To) of a decoded text with text that has no
-// line break.
+// An Edit replaces bytes [From, To) of a decoded text.
 type Edit struct {
 	From, To int
 	With     string
@@ -50,8 +49,15 @@ func Patch(raw []byte, edits []Edit) ([]byte, error) {
 	return nil, errors.New("it has a broken UTF-16 character, which rewriting would lose; save it as UTF-8")
 }
 
-// acrossCRLF moves edits from the decoded text to text, which still has its CRLFs.
+// acrossCRLF moves edits from the decoded text to text, which still has its CRLFs. The
+// lines that they add end as most of its lines do.
 func acrossCRLF(text string, edits []Edit) []Edit {
+	ending := "\n"
+	if feeds := strings.Count(text, "\n"); 2*strings.Count(text, "\r\n") > feeds {
+		ending = "\r\n"
+	} else if strings.Count(text, "\r") > feeds {
+		ending = "\r"
+	}
 	var at, decoded int
 	seek := func(offset int) int {
 		for ; decoded < offset; decoded++ {
@@ -64,7 +70,7 @@ func acrossCRLF(text string, edits []Edit) []Edit {
 	}
 	moved := make([]Edit, len(edits))
 	for i, e := range edits {
-		moved[i] = Edit{seek(e.From), seek(e.To), e.With}
+		moved[i] = Edit{seek(e.From), seek(e.To), strings.ReplaceAll(e.With, "\n", ending)}
 	}
 	return moved
 }
