@@ -71,6 +71,9 @@ type Summary struct {
 	// Dated counts the documents with citations that describe the past, and so were
 	// judged as they were written.
 	Dated int `json:"dated,omitzero"`
+	// Names counts the names in code spans that the project has, or had when they were
+	// written. Only the stale ones have a finding.
+	Names int `json:"names,omitzero"`
 	// Ignored counts the citations left out by a comment, and Unaffected those
 	// left out by Since.
 	Ignored    int `json:"ignored,omitzero"`

@@ -53,6 +53,7 @@ type Basis string
 const (
 	ByQuote Basis = "quote" // its words
 	ByRange Basis = "range" // only that its lines exist
+	ByName  Basis = "name"  // only that the project has a name in a code span
 	// ByRecord is for a finding on a ledger's record itself, such as its seal.
 	ByRecord Basis = "record"
 )
@@ -164,6 +165,8 @@ type Drift struct {
 	Since string `json:"since,omitzero"`
 	// Was is the text at Since, if it has changed or gone.
 	Was string `json:"was,omitzero"`
+	// RemovedBy is the commit that took a name away, unless that is not committed yet.
+	RemovedBy string `json:"removed_by,omitzero"`
 	// Hits is how many lines a search matches now.
 	Hits *int `json:"hits,omitzero"`
 }

@@ -72,6 +72,9 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 		err = r.judgeAndPlan(ctx, docs, "")
 	}
 	if err == nil {
+		err = r.checkNames(ctx, docs, &report.Summary)
+	}
+	if err == nil {
 		err = r.rewrite(ctx, docs, report)
 	}
 	if err != nil {
@@ -154,6 +157,7 @@ func (r *run) addExtra(report *check.Report, docs []*document) {
 	report.Findings = append(report.Findings, r.extra.Findings...)
 	for _, doc := range docs {
 		report.Findings = append(report.Findings, doc.mentions...)
+		r.addStale(report, doc)
 	}
 	for i := own; i < len(report.Findings); i++ {
 		f := &report.Findings[i]

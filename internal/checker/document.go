@@ -33,6 +33,7 @@ type document struct {
 	revisions func() []reading.Revision
 	// mentions are the findings on the claim ids that it names.
 	mentions []cite.Finding
+	names    namesOf
 
 	problems, notes []check.Problem
 }

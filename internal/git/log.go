@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -44,4 +45,66 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (Commit, error) {
 		return Commit{}, ErrMissing
 	}
 	return r.Commit(strings.TrimSpace(out))
+}
+
+// An Edit is what one commit did to one file. From or To is "" where there was no file.
+type Edit struct {
+	Commit, From, To ID
+	Path             string
+	// NewPath is where the file went, if the edit is a rename, and Likeness is how much of it was kept, in percent.
+	NewPath  string
+	Likeness int
+}
+
+// plainDiff keeps the user's settings from changing what a diff prints, or running a program.
+func plainDiff(args ...string) []string {
+	return append(args, "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color")
+}
+
+// Edits lists what commits did to the files at or under some paths, from the given commit
+// back to a time, newest first. Merges are left out.
+func (r *Repo) Edits(ctx context.Context, from ID, paths []string, until int64) ([]Edit, error) {
+	out, err := r.revList(ctx, from, paths, plainDiff("log", "--format=%H", "--no-merges", "--no-renames", "--no-follow",
+		"--no-show-signature", "--no-notes", "--max-age="+strconv.FormatInt(max(0, until), 10))...)
+	return parseEdits(out), err
+}
+
+// Renames lists the files that some commits seem to have renamed.
+func (r *Repo) Renames(ctx context.Context, commits []ID) ([]Edit, error) {
+	var input strings.Builder
+	for _, id := range commits {
+		input.WriteString(string(id) + "\n")
+	}
+	cmd := r.command(ctx, nil, plainDiff("diff-tree", "--stdin", "-r", "-M", "--diff-filter=R")...)
+	cmd.Stdin = strings.NewReader(input.String())
+	out, err := output(cmd)
+	return parseEdits(out), err
+}
+
+// parseEdits reads the ids of commits, each with the lines of its raw diff.
+func parseEdits(out string) []Edit {
+	var edits []Edit
+	var commit ID
+	blob := func(id string) ID {
+		if strings.Trim(id, "0") == "" {
+			return ""
+		}
+		return ID(id)
+	}
+	for parts := fields(out, 0); len(parts) > 0; parts = parts[1:] {
+		meta := strings.Fields(parts[0]) // :mode mode blob blob status
+		if len(meta) != 5 || len(parts) < 2 {
+			commit = ID(strings.TrimSpace(parts[0]))
+			continue
+		}
+		parts = parts[1:]
+		e := Edit{Commit: commit, From: blob(meta[2]), To: blob(meta[3]), Path: parts[0]}
+		if score, renamed := strings.CutPrefix(meta[4], "R"); renamed && len(parts) > 1 {
+			parts = parts[1:]
+			e.NewPath = parts[0]
+			e.Likeness, _ = strconv.Atoi(score)
+		}
+		edits = append(edits, e)
+	}
+	return edits
 }

@@ -85,3 +85,13 @@ func (r *Repo) Shallow(ctx context.Context) string {
 	list, _ := os.ReadFile(path)
 	return string(list)
 }
+
+// Ignored returns those of some paths that git would ignore, whether or not they exist.
+func (r *Repo) Ignored(ctx context.Context, paths []string) []string {
+	cmd := r.command(ctx, nil, "check-ignore", "-z", "--stdin", "--no-index")
+	// It takes no patterns, and refuses to be told so.
+	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
+	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
+	out, _ := output(cmd) // fails when there are none
+	return fields(out, 0)
+}

@@ -14,6 +14,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -43,12 +44,21 @@ type Renumbered struct {
 	Written Baseline
 }
 
-// A Document is a file of the working tree that cites.
+// A Document is a file of the working tree that cites. It has Want or Mentions, and not both.
 type Document struct {
 	// Path is relative to the root.
 	Path, Text string
 	// Want has, by the index of a citation, where to put its baseline.
 	Want map[int]*Baseline
+	// Mentions are followed by their words alone, which needs no parser.
+	Mentions []Mention
+}
+
+// A Mention is some words of a document. A version that has either of its phrases has it.
+type Mention struct {
+	// Phrases have their white space folded.
+	Phrases [2]string
+	Written *Baseline
 }
 
 // A thread is the citations that are still being followed through one version
@@ -65,18 +75,40 @@ type thread struct {
 type claim struct {
 	index    int
 	baseline *Baseline
+	// phrases is set for a mention, which has no index.
+	phrases *[2]string
+}
+
+func (c claim) isMention() bool { return c.phrases != nil }
+
+// isIn reports whether a text with folded white space has a mention.
+func (c claim) isIn(folded string) bool {
+	return strings.Contains(folded, c.phrases[0]) || strings.Contains(folded, c.phrases[1])
+}
+
+// key tells a claim from the others of its document.
+func (c claim) key() string {
+	if c.isMention() {
+		return c.phrases[0] + "\n" + c.phrases[1]
+	}
+	return strconv.Itoa(c.index)
 }
 
 func newThread(p *source.Project, doc Document, like git.ID) *thread {
 	t := &thread{path: p.Prefix + doc.Path, blob: git.BlobID(doc.Text, like), text: func() (string, error) { return doc.Text, nil }}
 	for index, baseline := range doc.Want {
-		t.claims = append(t.claims, claim{index, baseline})
+		t.claims = append(t.claims, claim{index: index, baseline: baseline})
+	}
+	for i := range doc.Mentions {
+		t.claims = append(t.claims, claim{baseline: doc.Mentions[i].Written, phrases: &doc.Mentions[i].Phrases})
 	}
 	return t
 }
 
+func (t *thread) hasMentions() bool { return len(t.claims) > 0 && t.claims[0].isMention() }
+
 func (t *thread) load() error {
-	if t.marks != nil {
+	if t.marks != nil || t.hasMentions() {
 		return nil
 	}
 	text, err := t.text()
@@ -165,6 +197,9 @@ func handOver(t, older *thread) error {
 		older.marks, older.claims, t.claims = t.marks, t.claims, nil
 		return nil
 	}
+	if t.hasMentions() {
+		return handOverMentions(t, older)
+	}
 	if err := errors.Join(t.load(), older.load()); err != nil {
 		return err
 	}
@@ -172,17 +207,30 @@ func handOver(t, older *thread) error {
 	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
 		carried := c.index < len(from) && from[c.index] != none
 		if carried {
-			older.claims = append(older.claims, claim{from[c.index], c.baseline})
+			older.claims = append(older.claims, claim{index: from[c.index], baseline: c.baseline})
 		}
 		return carried
 	})
 	return nil
 }
 
+func handOverMentions(t, older *thread) error {
+	text, err := older.text()
+	folded := reading.Folded(text)
+	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
+		carried := c.isIn(folded)
+		if carried {
+			older.claims = append(older.claims, c)
+		}
+		return carried
+	})
+	return err
+}
+
 // predecessors returns the thread, at a commit, of the citations of which the
 // claims left with t are renumberings.
 func predecessors(repo *git.Repo, t *thread, c git.Commit) []origin {
-	if len(t.claims) == 0 {
+	if len(t.claims) == 0 || t.hasMentions() {
 		return nil
 	}
 	older, _ := threadAt(repo, c, t.path)
@@ -193,7 +241,7 @@ func predecessors(repo *git.Repo, t *thread, c git.Commit) []origin {
 	for _, left := range t.claims {
 		if j := from[left.index]; j != none && older.marks[j].First != t.marks[left.index].First {
 			left.baseline.Renumbered = &Renumbered{Was: older.marks[j].First}
-			older.claims = append(older.claims, claim{j, &left.baseline.Renumbered.Written})
+			older.claims = append(older.claims, claim{index: j, baseline: &left.baseline.Renumbered.Written})
 		}
 	}
 	return slices.DeleteFunc([]origin{{older, c}}, func(o origin) bool { return len(o.claims) == 0 })
@@ -236,11 +284,11 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(t.claims, func(c claim) bool { return strings.Contains(was, path.Base(t.marks[c.index].Path)) }) {
+		if !t.mayBeIn(was) {
 			continue
 		}
 		score := overlap(words, strings.Fields(was))
-		if score < 0.5 && sharesSentence(t, reading.Marks(was, reading.Extract(older.path, was))) {
+		if score < 0.5 && !t.hasMentions() && sharesSentence(t, reading.Marks(was, reading.Extract(older.path, was))) {
 			score = 0.5
 		}
 		if score >= bestScore && (best == nil || score > bestScore) {
@@ -248,6 +296,15 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 		}
 	}
 	return best, nil
+}
+
+// mayBeIn reports whether a text may have any of the claims of t.
+func (t *thread) mayBeIn(text string) bool {
+	if t.hasMentions() {
+		folded := reading.Folded(text)
+		return slices.ContainsFunc(t.claims, func(c claim) bool { return c.isIn(folded) })
+	}
+	return slices.ContainsFunc(t.claims, func(c claim) bool { return strings.Contains(text, path.Base(t.marks[c.index].Path)) })
 }
 
 // sharesSentence reports whether older has one of t's citations in the same
@@ -296,7 +353,7 @@ func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Docum
 		origins, _ := trace(p.Repo, t, parents)
 		for _, o := range origins {
 			o.settle(Baseline{Commit: base.ID})
-			if o.blob != t.blob {
+			if o.blob != t.blob && !o.hasMentions() {
 				forgetReworded(doc, t, o.thread)
 			}
 		}

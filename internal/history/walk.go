@@ -181,7 +181,7 @@ func (w *walker) recall(g *group) {
 		left := 0
 		for _, t := range threads {
 			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-				value, ok := w.cache.Get("written", string(g.at.ID), name, strconv.Itoa(c.index))
+				value, ok := w.cache.Get("written", string(g.at.ID), name, c.key())
 				if ok {
 					commit, document, _ := strings.Cut(value, ":")
 					written := parseCommit(commit)
@@ -201,7 +201,7 @@ func (w *walker) recall(g *group) {
 func (w *walker) remember(o origin) {
 	for _, c := range o.claims {
 		if written, err := w.repo.Commit(string(c.baseline.Commit)); err == nil {
-			w.cache.Put(formatCommit(written)+":"+c.baseline.Document, "written", string(o.at.ID), o.path, strconv.Itoa(c.index))
+			w.cache.Put(formatCommit(written)+":"+c.baseline.Document, "written", string(o.at.ID), o.path, c.key())
 			w.cache.Put("", "dated", string(o.at.ID))
 		}
 	}

@@ -5,6 +5,7 @@ package level
 import (
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
 // Rules are the keys of [levels].
@@ -15,6 +16,7 @@ var Rules = []string{
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
 	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
+	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script",
 }
 
 // pointerChanged is the rule for a change that leaves its citation right.
@@ -74,6 +76,12 @@ func (s Settings) InDocument(f *cite.Finding, facts Facts) cite.Level {
 		return s.or(level, rule)
 	}
 	return s.or(level, string(facts.Kind), rule)
+}
+
+// OfStale returns the level of a stale name. The rules for drift do not apply to it, so
+// that making those errors does not make an error of a guess.
+func (s Settings) OfStale(kind spelling.TermKind) cite.Level {
+	return s.or(cite.Warning, "stale_"+string(kind))
 }
 
 // InLedger returns the level of a finding that the ledger has graded. Evidence is

@@ -107,6 +107,8 @@ type extractor struct {
 	answer *answer
 	// claims makes the scan take claim ids, and no references.
 	claims bool
+	// naming, if set, makes the scan take names, and no references.
+	naming *naming
 }
 
 func (x *extractor) blocks(parent ast.Node) {
@@ -116,6 +118,9 @@ func (x *extractor) blocks(parent ast.Node) {
 }
 
 func (x *extractor) block(node ast.Node) {
+	if x.naming != nil {
+		x.noteSetting(node)
+	}
 	switch node := node.(type) {
 	case *ast.Blockquote:
 		x.quotedBlocks(node)
@@ -142,6 +147,10 @@ func (x *extractor) paragraph(block extent) {
 	}
 	if x.claims {
 		x.claimIDs(block)
+		return
+	}
+	if x.naming != nil {
+		x.names(block)
 		return
 	}
 	first := len(x.found)
@@ -172,7 +181,7 @@ func (x *extractor) quotedBlocks(node *ast.Blockquote) {
 	x.depth++
 	x.blocks(node)
 	x.depth--
-	if x.claims {
+	if x.claims || x.naming != nil {
 		return
 	}
 	left := x.displayOf(x.tieWithin(rows, x.found[first:]))
@@ -184,7 +193,7 @@ func (x *extractor) quotedBlocks(node *ast.Blockquote) {
 func (x *extractor) codeBlock(node *ast.CodeBlock) {
 	start := x.base + node.Pos()
 	body := x.extentOf(node.Value.Segments())
-	if start < x.quoted || body.To == 0 || x.claims {
+	if start < x.quoted || body.To == 0 || x.claims || x.naming != nil {
 		return
 	}
 	var code strings.Builder
@@ -217,18 +226,28 @@ func (x *extractor) codeBlock(node *ast.CodeBlock) {
 
 // number gives each citation its line and column.
 func (x *extractor) number(document string) {
-	line, column, at := 1, 1, 0
+	at := position{text: document, line: 1, column: 1}
 	for i := range x.found {
 		c := &x.found[i]
-		passed := document[at:c.At.From]
-		if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-			line, column, passed = line+strings.Count(passed, "\n"), 1, passed[last+1:]
-		}
-		column, at = column+utf8.RuneCountInString(passed), c.At.From
-		c.Line, c.Column = line, column
+		c.Line, c.Column = at.advance(c.At.From)
 		spelled, _, _ := strings.Cut(c.At.In(x.text), "\n")
-		c.EndColumn = column + utf8.RuneCountInString(spelled)
+		c.EndColumn = c.Column + utf8.RuneCountInString(spelled)
 	}
+}
+
+// A position moves forward through a text.
+type position struct {
+	text                 string
+	offset, line, column int
+}
+
+func (p *position) advance(to int) (line, column int) {
+	passed := p.text[p.offset:to]
+	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
+		p.line, p.column, passed = p.line+strings.Count(passed, "\n"), 1, passed[last+1:]
+	}
+	p.column, p.offset = p.column+utf8.RuneCountInString(passed), to
+	return p.line, p.column
 }
 
 func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

@@ -65,6 +65,8 @@ type cause struct{ code, was, now string }
 func causeOf(f *cite.Finding) cause {
 	c := cause{code: f.Code(), was: f.Cited.Origin + " " + f.Cited.Path}
 	switch status := cite.Status(c.code); {
+	case f.Basis == cite.ByName:
+		c.was = f.Message
 	case status == cite.Moved:
 		c.now = f.Drift.Path
 	case status == cite.Missing && f.Cited.Start > 0, f.Reason == cite.NoSuchFile, f.Outcome == cite.Unverified && f.Reason != cite.UnknownSource:

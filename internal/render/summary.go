@@ -30,12 +30,14 @@ func (p printer) summary(report *check.Report) {
 		return
 	}
 	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {
+		p.names(report)
 		fmt.Fprintf(p, "No citations found in %s. %s", wording.Count(s.Documents, "document"), howToCite)
 		return
 	}
 	inLedger := func(f *cite.Finding) bool { return strings.HasSuffix(f.File, ".json") }
 	p.tally(report.Findings, "quote", "", func(f *cite.Finding) bool { return f.Basis == cite.ByQuote && !inLedger(f) })
 	p.tally(report.Findings, "reference", " (lines only)", func(f *cite.Finding) bool { return f.Basis == cite.ByRange && !inLedger(f) })
+	p.names(report)
 	p.tally(report.Findings, "citation", " in the ledger", func(f *cite.Finding) bool { return f.Basis != cite.ByRecord && inLedger(f) })
 
 	p.nextSteps(report.Findings)
@@ -122,6 +124,20 @@ func (p printer) tally(findings []cite.Finding, noun, caveat string, counted fun
 		p.WriteString("; since written, " + drifted)
 	}
 	p.WriteByte('\n')
+}
+
+// names says how many names were looked up, which is less than comparing words or following lines.
+func (p printer) names(report *check.Report) {
+	if report.Summary.Names == 0 {
+		return
+	}
+	stale := 0
+	for i := range report.Findings {
+		if report.Findings[i].Basis == cite.ByName {
+			stale++
+		}
+	}
+	fmt.Fprintf(p, "%s (presence only): %d stale\n", wording.Count(report.Summary.Names, "name"), stale)
 }
 
 // Problems writes what kept a check from being whole, and its notes.

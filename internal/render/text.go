@@ -216,6 +216,7 @@ func (p printer) finding(f *cite.Finding, level cite.Level, message string) {
 func (p printer) texts(f *cite.Finding) {
 	d := f.Drift
 	switch {
+	case f.Basis == cite.ByName: // its message has both
 	case f.Nearest != nil && f.Reason == cite.ElidedNegation:
 		p.compare("quoted", "source", CompareNearest(f))
 	case f.Nearest != nil && len(f.Candidates) == 0:

@@ -1,0 +1,67 @@
+package dated
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/reading"
+)
+
+// IsNotes reports whether a document looks like working notes, or says at its top that it
+// is about the past. These signs are too weak to stop following its references, but a name
+// is only a guess.
+func IsNotes(name, text string) bool {
+	notes := []string{
+		"thoughts", "plan", "plans", "planning", "proposal", "proposals", "rfc", "rfcs", "adr", "adrs", "decisions", "specs", "prd", "prds",
+		"research", "review", "reviews", "report", "reports", "audit", "audits", "archive", "archived", "archives", "history",
+		"blog", "posts", "news", "changeset", "changelog", "changes", "releases", "migration", "migrations", "migrating", "upgrade",
+		"upgrading", "versioned", "legacy", "deprecated", "todo", "todos", "backlog", "scratch", "postmortem", "postmortems", "completed",
+	}
+	// What an agent is told to do is kept true, even if that is to plan or to review.
+	if !isInstruction(name) && slices.ContainsFunc(wordsOfPath(name), func(word string) bool { return slices.Contains(notes, word) }) {
+		return true
+	}
+	return reading.SpeaksOfPast(banner(text))
+}
+
+// banner returns the title of a document, and the block quotes and admonitions at its top.
+func banner(text string) string {
+	const head = 12
+	_, body := reading.FrontMatter(text)
+	var shown string
+	seen := 0
+	for line := range strings.Lines(text[body:]) {
+		if seen == head || seen > 0 && strings.HasPrefix(line, "##") {
+			break
+		}
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		if seen == 0 && line[0] == '#' || strings.ContainsAny(line[:1], ">!:") || strings.HasPrefix(line, "**") {
+			shown += line
+		}
+		seen++
+	}
+	return shown
+}
+
+func wordsOfPath(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(name, path.Ext(name))), func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+func hasWord(name string, words ...string) bool {
+	return slices.ContainsFunc(wordsOfPath(name), func(word string) bool { return slices.Contains(words, word) })
+}
+
+func isInstruction(name string) bool {
+	return hasWord(path.Base(name), "agents", "claude", "gemini", "skill", "instructions") ||
+		hasWord(path.Dir(name)+"/x", "skills", "commands", "rules", "instructions", "prompts", "agents")
+}
+
+// IsForContributors reports whether a document is for those who work on the code, be they
+// people or agents. Elsewhere, an identifier is as likely to be the reader's own.
+func IsForContributors(name string) bool {
+	return isInstruction(name) || hasWord(name, "contributing", "contributor", "contributors", "hacking", "architecture", "internals",
+		"internal", "runbook", "runbooks", "development", "developing", "developer", "dev", "maintainers", "maintaining")
+}

@@ -1,0 +1,207 @@
+package reading
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"github.com/sayswho-dev/sayswho/internal/spelling"
+)
+
+// A Name is a code span that looks like a path, an identifier, a variable, a flag or a
+// script. Its sureness is always Guess: it is a citation only if the project had that
+// name when it was written. A project has many thousands, so it is kept smaller than a Citation.
+type Name struct {
+	spelling.Term
+	// Span is the text between the ticks, At is the span with them, and WordAt is the Word.
+	Span       string
+	At, WordAt spelling.Extent
+	// Line and Column are where At starts, and EndColumn is the first column after it.
+	Line, Column, EndColumn int
+	// Linked is set if the span is the label of a link.
+	Linked bool
+	// Ignored is set by a sayswho:ignore comment.
+	Ignored bool
+
+	block   string // the paragraph or table that it stands in
+	offset  int    // of At in block
+	setting *setting
+}
+
+// A setting is what stands over a block: a heading, or the line that leads into a list.
+type setting struct {
+	text  string
+	level int
+	outer *setting
+}
+
+// A naming is the names of a document while it is being read.
+type naming struct {
+	found []Name
+	over  *setting
+}
+
+// leadLevel is the level of a lead-in, which is below that of any heading.
+const leadLevel = 7
+
+// Names returns the names in the running text of a document, in order.
+func Names(name, text string) []Name {
+	if !IsDocument(name) || !strings.Contains(text, "`") {
+		return nil
+	}
+	x := newExtractor(name, text)
+	x.naming = &naming{}
+	x.blocks(x.parse())
+	names := x.naming.found
+	at := position{text: text, line: 1, column: 1}
+	for i := range names {
+		n := &names[i]
+		n.Line, n.Column = at.advance(n.At.From)
+		_, n.EndColumn = at.advance(n.At.To)
+	}
+	for _, comment := range x.comments {
+		x.ignoreNames(comment)
+	}
+	return names
+}
+
+// noteSetting follows the headings and lead-ins, as the reader comes to a block.
+func (x *extractor) noteSetting(node ast.Node) {
+	n := x.naming
+	leave := func(level int) {
+		for n.over != nil && n.over.level >= level {
+			n.over = n.over.outer
+		}
+	}
+	switch node := node.(type) {
+	case *ast.Heading:
+		leave(node.Level)
+		n.over = &setting{x.extentOf(node.Source()).In(x.text), node.Level, n.over}
+	case *ast.Paragraph:
+		if node.Parent() != nil && node.Parent().Kind() != ast.KindDocument {
+			return
+		}
+		text := strings.TrimRight(x.extentOf(node.Source()).In(x.text), " \n*_")
+		if !strings.HasPrefix(text, "|") {
+			leave(leadLevel)
+		}
+		if strings.HasSuffix(text, ":") {
+			n.over = &setting{sentenceBefore(text), leadLevel, n.over}
+		}
+	}
+}
+
+// names finds the names in a block.
+func (x *extractor) names(block extent) {
+	s := scanner{extractor: x, text: x.text[:block.To], start: block.From}
+	for i := block.From; i < block.To; {
+		end := 0
+		switch s.text[i] {
+		case '\\':
+			end = i + 2
+		case '`':
+			end = s.name(i)
+		case '<', '{':
+			end = s.comment(i)
+		case 's':
+			end = s.bareDirective(i)
+		}
+		i = max(i+1, end)
+	}
+}
+
+// name reads the code span at text[i], and returns its end.
+func (s *scanner) name(i int) int {
+	content, end, ok := codeSpan(s.text, i)
+	if !ok {
+		return end
+	}
+	term, offset, ok := spelling.TermIn(content.In(s.text))
+	target, linked := strings.CutPrefix(s.text[end:], "](")
+	// What a link leads to on another site is that site's. A role, as in :mod:`a.b`, is resolved by Sphinx.
+	if !ok || linked && isURL(target) || s.view != nil && at(s.text, i-1) == ':' {
+		return end
+	}
+	from := content.From + offset
+	s.naming.found = append(s.naming.found, Name{
+		Term: term, Span: content.In(s.text), Linked: linked,
+		At: extent{From: i, To: end}, WordAt: extent{From: from, To: from + len(term.Word)},
+		block: s.text[s.start:], offset: i - s.start, setting: s.naming.over,
+	})
+	return end
+}
+
+// ignoreNames applies a comment to the names before it on its line, or else to those of the
+// block below it. It takes them all, since an author cannot tell which spans count as names.
+func (x *extractor) ignoreNames(comment directive) {
+	names := x.naming.found
+	index := func(offset int) int {
+		return sort.Search(len(names), func(i int) bool { return names[i].At.From >= offset })
+	}
+	start := lineStart(x.whole, comment.From)
+	switch {
+	case comment.verb == "ok":
+		return
+	case comment.verb == "ignore-file":
+	case index(start) < index(comment.From):
+		names = names[index(start):index(comment.From)]
+	case strings.Trim(x.whole[start:comment.From], " \t>-*./") != "":
+		return // it speaks of a reference on its line
+	default:
+		rest := strings.TrimLeft(x.whole[comment.To:], " \t\n")
+		below, _, _ := strings.Cut(rest, "\n\n")
+		names = names[index(comment.To):index(len(x.whole)-len(rest)+len(below))]
+	}
+	for i := range names {
+		names[i].Ignored = true
+	}
+}
+
+// sides returns the text of the name's block before and after it.
+func (n *Name) sides() (before, after string) {
+	return n.block[:n.offset], n.block[n.offset+n.At.To-n.At.From:]
+}
+
+// Phrases returns the span with the words before it, and with those after it, with their
+// white space folded. An earlier version of the document that has either has this mention.
+func (n *Name) Phrases() [2]string {
+	const around = 16
+	before, after := n.sides()
+	span := n.block[n.offset : len(n.block)-len(after)]
+	before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
+	return [2]string{Folded(before + span), Folded(span + after)}
+}
+
+// Folded returns text with one space for each run of white space.
+func Folded(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// IsCurrent reports whether the text presents the name as something that the project has
+// now, and not as gone, as an example, or as something for the reader to make.
+func (n *Name) IsCurrent() bool {
+	before, after := n.sides()
+	lead, sentence := sentenceBefore(before), sentenceBefore(before)+" "+sentenceAfter(after)
+	row := before[strings.LastIndexByte(before, '\n')+1:]
+	if strings.HasPrefix(strings.TrimSpace(row), "|") {
+		header, _, _ := strings.Cut(n.block, "\n")
+		rest, _, _ := strings.Cut(after, "\n")
+		sentence = header + " " + row[max(0, len(row)-2*reach):] + " " + rest[:min(len(rest), 2*reach)]
+	}
+	for over := n.setting; over != nil; over = over.outer {
+		if SpeaksOfPast(over.text) {
+			return false
+		}
+	}
+	words := wordsOf(lead)
+	isDenied := slices.ContainsFunc(words[max(0, len(words)-3):], denyingWords.has)
+	isMade := n.Kind == spelling.PathTerm && makingWords.occursIn(lead)
+	return !isDenied && !isMade && !SpeaksOfPast(sentence) && !pastVerbs.occursIn(sentence)
+}
+
+// SpeaksOfPast reports whether some text says that something has gone or has been replaced.
+func SpeaksOfPast(text string) bool {
+	lower := Folded(strings.ToLower(text))
+	has := func(phrase string) bool { return strings.Contains(lower, phrase) }
+	return pastWords.occursIn(lower) || slices.ContainsFunc([]string{"no longer", "prior to", "moved to", "moved from", "used to be"}, has)
+}
