@@ -13,7 +13,7 @@ import (
 // is only a guess.
 func IsNotes(name, text string) bool {
 	notes := []string{
-		"thoughts", "plan", "plans", "planning", "proposal", "proposals", "rfc", "rfcs", "adr", "adrs", "decisions", "specs", "prd", "prds",
+		"thoughts", "work", "wip", "plan", "plans", "planning", "proposal", "proposals", "rfc", "rfcs", "adr", "adrs", "decisions", "specs", "prd", "prds",
 		"research", "review", "reviews", "report", "reports", "audit", "audits", "archive", "archived", "archives", "history",
 		"blog", "posts", "news", "changeset", "changelog", "changes", "releases", "migration", "migrations", "migrating", "upgrade",
 		"upgrading", "versioned", "legacy", "deprecated", "todo", "todos", "backlog", "scratch", "postmortem", "postmortems", "completed",

@@ -98,7 +98,7 @@ func MayUse(path string) bool { return !reading.IsDocument(path) }
 func (s *Search) Used(path, text string, wanted func(spelling.Term) bool) []spelling.Term {
 	var used []spelling.Term
 	found := map[spelling.Term]bool{}
-	isOwn, runner := filekind.RoleOf(path) == filekind.Own, runnerOf(path)
+	runner := runnerOf(path)
 	comments := sync.OnceValue(func() []drift.Comment { return commentsOf(path, text) })
 	for end := 0; end < len(text); end++ {
 		start := end
@@ -112,13 +112,20 @@ func (s *Search) Used(path, text string, wanted func(spelling.Term) bool) []spel
 			switch at := start - n.offset; {
 			case !standsAt(text, at, n.text, n.term.Kind):
 			case n.term.Kind == spelling.ScriptTerm && n.term.Runner != runner:
-			case n.term.Kind == spelling.PathTerm && !isOwn: // tests make up files
+			case n.term.Kind == spelling.PathTerm && !keepsPath(path, n.text):
 			case !found[n.term] && wanted(n.term) && !inComment(comments(), at):
 				used, found[n.term] = append(used, n.term), true
 			}
 		}
 	}
 	return used
+}
+
+// keepsPath reports whether a path in a file may be that of something made when the project runs.
+// Tests make up files. Data that names a page or a program is a log, or a list of redirects.
+func keepsPath(file, named string) bool {
+	class := filekind.Of(named).Class
+	return filekind.RoleOf(file) == filekind.Own && (filekind.Of(file).Class == filekind.Code || class != filekind.Code && class != filekind.Prose)
 }
 
 // commentsOf returns the comments of code. Those of settings often list what may be set.
