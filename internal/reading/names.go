@@ -171,7 +171,15 @@ func (n *Name) Phrases() [2]string {
 	before, after := n.sides()
 	span := n.block[n.offset : len(n.block)-len(after)]
 	before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
-	return [2]string{Folded(before + span), Folded(span + after)}
+	left, right := Folded(before+span), Folded(span+after)
+	// The span alone would fit any other mention too.
+	switch {
+	case len(left) <= len(span):
+		left = right
+	case len(right) <= len(span):
+		right = left
+	}
+	return [2]string{left, right}
 }
 
 // Folded returns text with one space for each run of white space.
