@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sort"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
@@ -95,6 +97,9 @@ func (r *run) readNames(ctx context.Context, doc *document, state string) {
 		raw, _ := textfile.Read(r.Root, doc.Path, textfile.Document) // the loader has said what cannot be read
 		text, _ := textfile.Decode(raw)
 		n.Text = withLineFeeds(text)
+		if r.opts.Fix {
+			doc.raw, doc.Text = raw, n.Text
+		}
 	}
 	if r.config.IsDated(doc.Path, func() bool { return dated.Is(doc.Path, n.Text) || dated.IsNotes(doc.Path, n.Text) }) {
 		n.Text = ""
@@ -102,8 +107,28 @@ func (r *run) readNames(ctx context.Context, doc *document, state string) {
 	}
 	forContributors := dated.IsForContributors(doc.Path)
 	n.Names = slices.DeleteFunc(reading.Names(doc.Path, n.Text), func(name reading.Name) bool {
-		return name.Ignored || name.Kind == spelling.IdentifierTerm && !forContributors
+		return name.Ignored || name.Kind == spelling.IdentifierTerm && !forContributors || doc.citesAt(name.WordAt)
 	})
+}
+
+// citesAt reports whether part of a document's text is in a citation, which then speaks for it.
+func (d *document) citesAt(part spelling.Extent) bool {
+	i := sort.Search(len(d.items), func(i int) bool { return d.items[i].At.To > part.From })
+	return i < len(d.items) && d.items[i].At.From < part.To
+}
+
+// renamings returns an item for each stale path of a document that can follow its file.
+func (d *document) renamings() []*item {
+	var items []*item
+	for i := range d.names.Stale {
+		name := &d.names.Stale[i]
+		if word := name.Respelled(d.Dir()); word != "" {
+			c := &reading.Citation{Ref: spelling.Ref{Name: spelling.Name{Path: name.Word}, At: name.At}, Line: name.Line}
+			edit := textfile.Edit{From: name.WordAt.From, To: name.WordAt.To, With: word}
+			items = append(items, &item{Item: &judge.Item{Citation: c}, plan: plan{edits: []textfile.Edit{edit}}})
+		}
+	}
+	return items
 }
 
 func (r *run) rememberNames(ctx context.Context, n *namesOf) {
@@ -119,7 +144,7 @@ func (r *run) rememberNames(ctx context.Context, n *namesOf) {
 func (r *run) addStale(report *check.Report, doc *document) {
 	for i := range doc.names.Stale {
 		name := &doc.names.Stale[i]
-		f := name.Finding()
+		f := name.Finding(doc.Dir())
 		f.File, f.Level = doc.Path, r.config.Levels.OfStale(name.Kind)
 		report.Findings = append(report.Findings, f)
 	}

@@ -114,6 +114,10 @@ func (r *run) rewriteDocument(ctx context.Context, doc *document, report *check.
 			wanted = append(wanted, it)
 		}
 	}
+	if r.opts.Fix {
+		wanted = append(wanted, doc.renamings()...)
+		slices.SortStableFunc(wanted, func(a, b *item) int { return a.At.From - b.At.From })
+	}
 	if len(wanted) == 0 || doc.draft || filepath.IsAbs(doc.Path) {
 		return nil
 	}
