@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/verdict"
 	"github.com/sayswho-dev/sayswho/internal/verifier"
@@ -41,7 +41,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 			if req.Answer, err = a.readText(args, "gated answer"); err != nil {
 				return err
 			}
-			return a.withGate(cmd.Context(), func(g *gatekeeper.Gate) error { return a.judgeAnswer(cmd.Context(), g, req) })
+			return a.judgeAnswer(cmd.Context(), req)
 		},
 	}
 	flags := cmd.Flags()
@@ -54,8 +54,18 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	return cmd
 }
 
-func (a *app) judgeAnswer(ctx context.Context, g *gatekeeper.Gate, req gate.Request) error {
-	e, err := g.Check(ctx, req)
+func (a *app) judgeAnswer(ctx context.Context, req gate.Request) error {
+	p, err := a.open()
+	if err != nil {
+		return err
+	}
+	var e *gate.Evaluation
+	g, err := p.Gate(ctx)
+	if err == nil {
+		defer g.Close()
+		e, err = g.Check(ctx, req)
+	}
+	agent.NoteOutcome(p, req.Session, err)
 	if err != nil {
 		return err
 	}

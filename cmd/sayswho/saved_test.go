@@ -133,6 +133,34 @@ func TestGeminiIsToldInWaysThatReachItsModel(t *testing.T) {
 	l.passes(quoting("restart refused for now", idIn(r.Reason), "$"))
 }
 
+func TestAnEarlierPassDoesNotCoverAnAnswerThatMetAFullStore(t *testing.T) {
+	l := newLoop(t)
+	good := quoting("pool full after 30000ms", l.shell("cat app.log", poolLog).id(), "$")
+	db, err := sql.Open("sqlite", filepath.Join(l.dir, ".sayswho", "store.db"))
+	l.must(err)
+	defer db.Close()
+	for way, submit := range map[string]func(){
+		"the hook": func() { l.stop(good, false) },
+		"gate":     func() { l.run(good, "gate", "--session", "s") },
+	} {
+		for _, turn := range []struct {
+			change string
+			status int
+		}{
+			{"SELECT 1", 0},
+			{"CREATE TRIGGER full BEFORE INSERT ON evaluations BEGIN SELECT RAISE(FAIL, 'disk is full'); END", 1},
+			{"DROP TRIGGER full", 0},
+		} {
+			_, err = db.Exec(turn.change)
+			l.must(err)
+			submit()
+			if _, said, status := l.run("", "audit", "--fail"); status != turn.status {
+				t.Errorf("through %s, after %s, audit --fail exited %d: %s", way, turn.change, status, said)
+			}
+		}
+	}
+}
+
 func TestAnEarlierPassDoesNotCoverAnAnswerThatMetALockedStore(t *testing.T) {
 	l := newLoop(t)
 	good := quoting("pool full after 30000ms", l.shell("cat app.log", poolLog).id(), "$")

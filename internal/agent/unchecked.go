@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
+	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // A store that is locked or full cannot say that an answer went unchecked. So the hook
@@ -25,6 +26,16 @@ func markOf(p *project.Project, session string) string {
 func markUnchecked(p *project.Project, session string) {
 	if p.MakeLocalFolder() == nil {
 		_ = os.WriteFile(markOf(p, session), nil, 0o600)
+	}
+}
+
+// NoteOutcome is for an answer that was put to the gate by other means than the hook. It
+// leaves the mark if the store failed, and takes it away if the answer got a verdict.
+func NoteOutcome(p *project.Project, session string, err error) {
+	if _, ofStore := errors.AsType[*store.Error](err); ofStore {
+		markUnchecked(p, session)
+	} else if err == nil {
+		unmark(p, session)
 	}
 }
 

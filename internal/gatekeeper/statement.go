@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -376,6 +377,16 @@ func ofCall(b gate.Binding, c *store.Invocation) gate.Binding {
 
 func saysBut(sentence, found string) string {
 	return fmt.Sprintf("the answer says %q, but %s", wording.Gist(sentence, 160), found)
+}
+
+// WithoutSentence returns a binding's message for a reader who is shown its statement apart.
+func WithoutSentence(message string) string {
+	rest, ofStatement := strings.CutPrefix(message, "the answer says ")
+	sentence, err := strconv.QuotedPrefix(rest)
+	if !ofStatement || err != nil {
+		return message
+	}
+	return strings.TrimPrefix(rest[len(sentence):], ", but ")
 }
 
 // addFault adds the binding of a statement, unless it is there.

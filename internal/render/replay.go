@@ -12,6 +12,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/replay"
+	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
@@ -138,10 +139,12 @@ func (p printer) savedAnswer(a *replay.Answer, places *strings.Replacer) {
 }
 
 func (p printer) fault(b gate.Binding, places *strings.Replacer) {
+	message := b.Message
 	if b.Statement != "" {
 		p.plain("said", b.Statement)
+		message = gatekeeper.WithoutSentence(message)
 	}
-	p.plain("record", places.Replace(b.Message)+" ["+string(b.Code)+"]")
+	p.plain("record", places.Replace(message)+" ["+string(b.Code)+"]")
 	if b.Nearest != "" && b.Excerpt != "" {
 		p.compare("quoted", "source", CompareBinding(&b))
 	}
