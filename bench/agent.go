@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // agentResult is 4 KB of log rows, as JSON.
@@ -33,11 +34,34 @@ func runAgent(b *bench, dir string) error {
 	if !installed("sh") {
 		return skip("it needs sh")
 	}
-	for _, part := range []func(*bench, string) error{timeHook, timeProxy, runPeers} {
+	for _, part := range []func(*bench, string) error{sizeToolList, timeHook, timeProxy, runPeers} {
 		if err := part(b, dir); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// sizeToolList measures what a host sends its model with every request.
+func sizeToolList(b *bench, dir string) error {
+	const requests = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+`
+	sizes := map[string]int{}
+	for _, choice := range []string{"needed", "all"} {
+		var replies bytes.Buffer
+		if _, err := b.sayswho(dir, "mcp", "--tools", choice).run(b.env, strings.NewReader(requests), &replies); err != nil {
+			return err
+		}
+		_, list, _ := strings.Cut(strings.TrimSpace(replies.String()), "\n")
+		if !strings.Contains(list, `"name":"gate"`) {
+			return fmt.Errorf("the list of tools lacks gate: %s", &replies)
+		}
+		sizes[choice] = utf8.RuneCountInString(list)
+	}
+	value := fmt.Sprintf("%d (all tools: %d)", sizes["needed"], sizes["all"])
+	b.figure("characters in the tool list, with no ledger", value, "under 4000", sizes["needed"] < 4000)
 	return nil
 }
 

@@ -38,6 +38,7 @@ var suites = []suite{
 	{"gate", "an answer in a small store and in a large one", runGate},
 	{"statements", "real final answers of agents, and false ones planted among them", runStatements},
 	{"stop", "the cost of judging an answer after a long session", runStatementCosts},
+	{"replay", "saved runs of agents, beside jq", runReplay},
 	{"observe", "large pages in each browser format", runObserve},
 	{"agent", "the hook, the proxy and the reference MCP servers", runAgent},
 	{"service", "two replicas on PostgreSQL, beside pgbench", runService},
