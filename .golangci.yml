@@ -91,7 +91,7 @@ linters:
           files:
             - "**/internal/agent/host/*.go"
             - "**/{check,cite,evidence,gate,ledger}/*.go"
-            - "**/internal/{anchor,answer,callid,diff,drift,filekind,gutter,jcs,lines,names,quote,reading,redact,result,runner,shell,spec,spelling,verdict,wording}/*.go"
+            - "**/internal/{anchor,answer,callid,diff,drift,filekind,gutter,jcs,lfs,lines,names,quote,reading,redact,result,runner,shell,spec,spelling,verdict,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}

@@ -100,6 +100,9 @@ const (
 // them is defined elsewhere in the file.
 const WrongSymbol Reason = "wrong_symbol"
 
+// LocalPin goes with Match: the citation holds at a commit that other clones may not have.
+const LocalPin Reason = "local_pin"
+
 // The reasons for a finding on a ledger's record. The last four go with Match: the
 // claim exists, but a document should not rest on it.
 const (
@@ -114,7 +117,7 @@ const (
 // Outcome returns the outcome that r is a reason for.
 func (r Reason) Outcome() Outcome {
 	switch r {
-	case WrongSymbol, RefutedClaim, DisputedClaim, RetiredClaim, RenumberedClaim:
+	case WrongSymbol, LocalPin, RefutedClaim, DisputedClaim, RetiredClaim, RenumberedClaim:
 		return Match
 	case SourceUnavailable, HistoryUnavailable, UnknownSource, AmbiguousPath, Unconfirmed, ReadOnly:
 		return Unverified

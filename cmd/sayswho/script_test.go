@@ -15,11 +15,18 @@ import (
 	"unicode/utf16"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/sayswho-dev/sayswho/internal/need"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sayswho": main}) }
 
 func TestCheck(t *testing.T) { runScripts(t, "testdata/check") }
+
+func TestGitLFS(t *testing.T) {
+	need.Program(t, "git-lfs")
+	runScripts(t, "testdata/lfs")
+}
 
 // runScripts runs user stories against the real program and real git, with a
 // home of their own. Besides testscript's commands there are:

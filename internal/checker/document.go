@@ -17,6 +17,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/judge"
+	"github.com/sayswho-dev/sayswho/internal/lfs"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -102,6 +103,10 @@ func (r *loader) load(doc *document) {
 	if nul := textfile.NoNUL(doc.Text); nul != nil {
 		message := fmt.Sprintf("part of %s may not be text: %v", doc.Path, nul)
 		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message})
+	}
+	if _, isPointer := lfs.Parse(doc.Text); isPointer && !isSource {
+		message := fmt.Sprintf("%s was not checked: %v", doc.Path, lfs.ErrAbsent)
+		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message, Hint: "run: git lfs pull"})
 	}
 	if len(citations) == 0 {
 		if err == nil && len(doc.notes) == 0 && (isSource || !reading.MayMention(doc.Text)) {

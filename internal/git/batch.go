@@ -147,8 +147,11 @@ func (p *process) answer(limit textfile.Limit) (ID, []byte, error) {
 	return ID(parts[0]), data[:size], err
 }
 
-// Blob returns the content of a file.
+// Blob returns the content of a file as it is committed, or that of a tree.
 func (r *Repo) Blob(id ID, limit textfile.Limit) ([]byte, error) {
+	if r.lacks(id) {
+		return nil, ErrMissing
+	}
 	_, data, err := r.object(string(id), limit)
 	return data, err
 }

@@ -2,7 +2,8 @@
 //
 // It never fetches or prompts, and only Configure writes. Text from documents reaches git only on
 // standard input, as a validated revision or a literal path, and the settings
-// by which a repository could make git run a program are switched off.
+// by which a repository could make git run a program are switched off. It needs
+// git 2.18 or later.
 package git
 
 import (
@@ -28,7 +29,9 @@ type Repo struct {
 
 	batch   batch
 	trees   treeCache
+	stock   stock
 	commits memo.Map[string, Commit]
+	facts   memo.Map[string, string] // what git was asked about the clone itself
 
 	mu   sync.Mutex
 	subs map[string]*Repo
@@ -93,6 +96,7 @@ func (r *Repo) Submodule(path string) *Repo {
 // Close ends the processes that r started.
 func (r *Repo) Close() {
 	r.batch.stop(nil)
+	r.stock.close()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, sub := range r.subs {
@@ -104,8 +108,11 @@ func (r *Repo) Close() {
 
 type setting struct{ key, value string }
 
+// oldestGit is the first version that has every option which this package uses.
+const oldestGit = "2.18"
+
 func (r *Repo) command(ctx context.Context, extra []setting, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := exec.CommandContext(ctx, "git")
 	cmd.Dir = r.Dir
 	// A hook's GIT_DIR and the like would send git to another repository.
 	// Configuration stays, since that is where safe.directory is set.
@@ -115,11 +122,17 @@ func (r *Repo) command(ctx context.Context, extra []setting, args ...string) *ex
 			cmd.Env = append(cmd.Env, v)
 		}
 	}
+	// Every git takes -c, but it cannot spell a key with "=". The environment can, from git 2.31 on.
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	for _, s := range append(extra, setting{"core.fsmonitor", ""}, setting{"core.hooksPath", os.DevNull}) {
+		if !strings.Contains(s.key, "=") {
+			cmd.Args = append(cmd.Args, "-c", s.key+"="+s.value)
+			continue
+		}
 		cmd.Env = append(cmd.Env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
 		count++
 	}
+	cmd.Args = append(cmd.Args, args...)
 	cmd.Env = append(cmd.Env,
 		"GIT_CONFIG_COUNT="+strconv.Itoa(count),
 		"GIT_CONFIG_PARAMETERS=",
@@ -137,13 +150,21 @@ func output(cmd *exec.Cmd) (string, error) {
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited && stderr.Len() > 0 {
+	if err == nil {
+		return stdout.String(), nil
+	}
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited && stderr.Len() > 0 {
+		const badUsage = 129
 		err = errors.New(firstLine(stderr.String()))
+		if exit.ExitCode() == badUsage {
+			err = fmt.Errorf("%w; sayswho needs git %s or later", err, oldestGit)
+		}
 	}
-	if err != nil {
-		err = fmt.Errorf("git %s: %w", cmd.Args[1], err)
+	args := cmd.Args[1:]
+	for args[0] == "-c" {
+		args = args[2:]
 	}
-	return stdout.String(), err
+	return stdout.String(), fmt.Errorf("git %s: %w", args[0], err)
 }
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {

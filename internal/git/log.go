@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +35,7 @@ func (r *Repo) Touching(ctx context.Context, from ID, path string) ([]ID, error)
 // has.
 func (r *Repo) EverAdded(ctx context.Context, from ID, paths []string) ([]string, error) {
 	out, err := r.revList(ctx, from, paths, "log", "-z", "--format=", "--name-only", "--diff-filter=A", "--root", "--full-history",
-		"--no-renames", "--no-follow", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes", "--no-relative")
+		"--no-renames", "--no-follow", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes")
 	return fields(out, 0), err
 }
 
@@ -58,7 +59,7 @@ type Edit struct {
 
 // plainDiff keeps the user's settings from changing what a diff prints, or running a program.
 func plainDiff(args ...string) []string {
-	return append(args, "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-color")
+	return append(args, "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-color")
 }
 
 // Edits lists what commits did to the files at or under some paths, from the given commit
@@ -107,4 +108,25 @@ func parseEdits(out string) []Edit {
 		edits = append(edits, e)
 	}
 	return edits
+}
+
+// Unshared returns those of some commits that a clone of this project would lack: they are
+// not in the history of HEAD, of a tag or of a remote's branch. Where there is no remote,
+// every branch counts. A shallow clone cannot tell, and returns none.
+func (r *Repo) Unshared(ctx context.Context, commits []ID) []ID {
+	if r.Shallow(ctx) != "" {
+		return nil
+	}
+	args := []string{"rev-list", "--stdin", "--not", "HEAD", "--tags", "--remotes"}
+	if r.Bare || len(r.Remotes(ctx)) == 0 {
+		args = append(args, "--branches")
+	}
+	var input strings.Builder
+	for _, id := range commits {
+		input.WriteString(string(id) + "\n")
+	}
+	cmd := r.command(ctx, nil, args...)
+	cmd.Stdin = strings.NewReader(input.String())
+	listed, _ := splitIDs(output(cmd))
+	return slices.DeleteFunc(listed, func(id ID) bool { return !slices.Contains(commits, id) })
 }

@@ -74,7 +74,7 @@ func (r *Repo) cursor(tree ID) (cursor, error) {
 	c.mu.Unlock()
 	if !ok {
 		var err error
-		if _, data, err = r.object(string(tree), textfile.Source); err != nil {
+		if data, err = r.Blob(tree, textfile.Source); err != nil {
 			return cursor{}, err
 		}
 		c.mu.Lock()

@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,19 +43,39 @@ func (r *Repo) Files(ctx context.Context) (tracked, others []Indexed, err error)
 
 // Dirty lists the paths that differ from HEAD or are new, but for ignored ones.
 func (r *Repo) Dirty(ctx context.Context) ([]string, error) {
-	// Comparing a file runs its clean filter, which is a program.
-	filters, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
-	var off []setting
-	for _, key := range fields(filters, 0) {
-		driver := key[:strings.LastIndexByte(key, '.')]
-		off = append(off, setting{driver + ".clean", ""}, setting{driver + ".process", ""}, setting{driver + ".required", "false"})
+	off, err := r.filtersOff(ctx)
+	if err != nil {
+		return nil, err
 	}
 	out, err := output(r.command(ctx, off, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"))
-	var paths []string
+	var paths, modified []string
 	for _, line := range fields(out, 0) {
 		paths = append(paths, line[min(3, len(line)):])
+		if name, ok := strings.CutPrefix(line, " M "); ok {
+			modified = append(modified, name)
+		}
 	}
-	return paths, err
+	same := r.smudged(ctx, modified)
+	return slices.DeleteFunc(paths, func(name string) bool { return same[name] }), err
+}
+
+// filtersOff returns the settings under which comparing a file runs no clean filter, which
+// is a program.
+func (r *Repo) filtersOff(ctx context.Context) ([]setting, error) {
+	keys, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // fails when there are none
+	var off []setting
+	for _, key := range fields(keys, 0) {
+		driver := key[:strings.LastIndexByte(key, '.')]
+		off = append(off, setting{driver + ".clean", ""}, setting{driver + ".process", ""}, setting{driver + ".required", "false"})
+		if !strings.Contains(driver, "=") {
+			continue
+		}
+		value, _ := output(r.command(ctx, []setting{{key, ""}}, "config", "--get", key))
+		if value != "\n" {
+			return nil, fmt.Errorf("%s cannot be switched off under git before 2.31", driver)
+		}
+	}
+	return off, nil
 }
 
 // Remotes returns the URL of each remote, by its name.
@@ -77,12 +99,7 @@ func (r *Repo) Branches(ctx context.Context) []string {
 // Shallow returns the commits at which history is cut off, as git lists them,
 // or "" for a full clone.
 func (r *Repo) Shallow(ctx context.Context) string {
-	path := filepath.Join(r.Dir, ".git", "shallow")
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		out, _ := r.run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "shallow")
-		path = strings.TrimSuffix(out, "\n")
-	}
-	list, _ := os.ReadFile(path)
+	list, _ := os.ReadFile(filepath.Join(r.commonDir(ctx), "shallow"))
 	return string(list)
 }
 
@@ -94,4 +111,20 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) []string {
 	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
 	out, _ := output(cmd) // fails when there are none
 	return fields(out, 0)
+}
+
+// commonDir returns git's folder, which all working trees of the repository share.
+func (r *Repo) commonDir(ctx context.Context) string {
+	dir := filepath.Join(r.Dir, ".git")
+	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		return dir
+	}
+	dir, _ = r.facts.Get("common", func() (string, error) {
+		out, _ := r.run(context.WithoutCancel(ctx), "rev-parse", "--git-common-dir")
+		return filepath.FromSlash(strings.TrimSuffix(out, "\n")), nil
+	})
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(r.Dir, dir)
 }

@@ -50,7 +50,7 @@ func countLines(p *source.Project, id git.ID, path string, seen map[git.ID]bool)
 		return 0, err
 	}
 	seen[place.ID] = true
-	raw, err := place.Repo.Blob(place.ID, textfile.Source)
+	raw, err := place.Content(textfile.Source)
 	text, _ := textfile.DecodeSource(raw)
 	return lines.NewTable(text).Count(), err
 }

@@ -182,7 +182,7 @@ func threadAt(repo *git.Repo, c git.Commit, name string) (*thread, error) {
 		return nil, err
 	}
 	return &thread{path: place.Path, blob: place.ID, text: func() (string, error) {
-		raw, err := repo.Blob(place.ID, textfile.Document)
+		raw, err := place.Content(textfile.Document)
 		if err != nil {
 			return "", err
 		}

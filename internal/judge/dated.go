@@ -77,6 +77,9 @@ func (j *Judge) holdsAtDeclaredCommit(ctx context.Context, it *Item) bool {
 	}
 	j.resolveInDocument(ctx, &there)
 	for f, words := range there.All() {
+		if f.Reason == cite.HistoryUnavailable {
+			continue // this clone has the commit but not the file, and it may hold there
+		}
 		if f.Outcome != cite.Match && words.Sureness != reading.Guess || slices.ContainsFunc(there.Findings, isNoMatch) {
 			return false
 		}

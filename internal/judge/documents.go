@@ -44,6 +44,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 		}
 		it.decided = j.holdsAtDeclaredCommit(ctx, it)
 	})
+	j.noteLocalPins(ctx, items)
 	items = slices.DeleteFunc(items, (*Item).settled)
 	if err := j.date(ctx, docs, items, opts); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func (j *Judge) resolveQuote(ctx context.Context, it *Item) {
 	} else {
 		f = j.amongRivals(ctx, it, c)
 	}
-	j.allowForHistory(ctx, it, &f)
+	j.allowForHistory(ctx, it, it.Words, &f)
 	if f.Reason == cite.NoSuchFile && it.Pin.Floats() {
 		paths := j.List(ctx).Paths
 		if i := slices.IndexFunc(paths, func(p string) bool { return p != it.Pin.Path && strings.EqualFold(p, it.Pin.Path) }); i >= 0 {
@@ -57,19 +57,6 @@ func (j *Judge) amongRivals(ctx context.Context, it *Item, c cite.Citation) cite
 	return ambiguousPath(it).Finding(c)
 }
 
-// allowForHistory qualifies a miss if the history that might excuse it is not here.
-func (j *Judge) allowForHistory(ctx context.Context, it *Item, f *cite.Finding) {
-	switch {
-	case !it.Written.Unknown || f.Outcome != cite.Mismatch:
-	case (f.Reason == cite.OutsideRange || f.Reason == cite.BadRange) && len(f.Candidates) == 1:
-		// The words are there. Only history can tell a move from a wrong number.
-		withdraw(f, cite.HistoryUnavailable, ", and there is no history here to say whether they moved")
-		f.Hint = j.HistoryHint(ctx)
-	default:
-		f.Hint += "; it may have held once, but " + j.HistoryHint(ctx)
-	}
-}
-
 // compareBeside judges the words beside an item, unless its own findings already say
 // that there is nothing to compare them with, or somebody has reread them.
 func (j *Judge) compareBeside(ctx context.Context, it *Item) {
@@ -83,7 +70,7 @@ func (j *Judge) compareBeside(ctx context.Context, it *Item) {
 	c.Written = string(it.Written.Commit)
 	for _, words := range it.Beside {
 		f, _ := Words(ctx, j.Resolver, c, words)
-		j.allowForHistory(ctx, it, &f)
+		j.allowForHistory(ctx, it, words, &f)
 		// The reference tells of a move, and of any change to its own lines.
 		if f.Drift != nil && (f.Drift.Status == cite.Moved || slices.ContainsFunc(it.Findings, hasDecayed)) {
 			f.Drift, f.Message, f.Hint = nil, "", ""

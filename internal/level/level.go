@@ -13,7 +13,7 @@ var Rules = []string{
 	"not_found", "ambiguous", "outside_range", "bad_range", "wrong_pin", "no_such_file", "escapes_root",
 	"elided_negation", "empty_quote", "malformed", "no_boundary",
 	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path", "unconfirmed",
-	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift",
+	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift", "local_pin",
 	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
 	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script",
@@ -58,6 +58,10 @@ func (s Settings) InDocument(f *cite.Finding, facts Facts) cite.Level {
 	case f.Outcome == cite.Unverified:
 		level = cite.Info
 	case f.Reason == cite.WrongSymbol:
+	case f.Reason == cite.LocalPin:
+		if f.Basis != cite.ByQuote {
+			level = cite.Info // elsewhere it is unverified, which fails no check
+		}
 	case f.Drift == nil || f.Drift.Status == cite.Current:
 		return cite.OK
 	case facts.Pinned:

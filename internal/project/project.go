@@ -146,6 +146,25 @@ func (p *Project) Resolve(ctx context.Context, citations ...cite.Citation) ([]ci
 // keep the others from being checked. The error is for a check that could not
 // be made at all, or is a [*check.Refusal].
 func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report, error) {
+	nested := p.splitNested(&opts)
+	if len(nested) == 0 {
+		return p.checkOwn(ctx, opts)
+	}
+	report := &check.Report{}
+	if len(opts.Paths)+len(opts.Drafts) > 0 {
+		var err error
+		if report, err = p.checkOwn(ctx, opts); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.checkNested(ctx, nested, report); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// checkOwn is Check for documents that are in no submodule.
+func (p *Project) checkOwn(ctx context.Context, opts check.Options) (*check.Report, error) {
 	var written []check.Rewrite
 	var failed []check.Problem
 	extra, err := p.catalogCheck(ctx, opts)
@@ -171,7 +190,7 @@ func (p *Project) Check(ctx context.Context, opts check.Options) (*check.Report,
 	}
 	notes := report.Notes
 	opts.Fix, opts.Accept, opts.Requote = false, nil, nil
-	if report, err = p.Check(ctx, opts); err != nil {
+	if report, err = p.checkOwn(ctx, opts); err != nil {
 		return nil, err
 	}
 	report.Notes = notes // they say what was left alone, too

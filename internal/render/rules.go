@@ -32,6 +32,7 @@ func reasonRules() map[cite.Reason]rule {
 		cite.Malformed:          {"The text cannot be read as a citation.", "Have sayswho quote write it."},
 		cite.NoBoundary:         {"The set of documents declares no source.", "Declare one."},
 		cite.WrongSymbol:        {"The identifier beside the reference is defined at other lines.", "Cite the lines of its definition."},
+		cite.LocalPin:           {"The pinned commit may be in this clone only.", "Pin a commit that was merged, or push a tag."},
 		cite.SourceUnavailable:  {"The pinned source is not here, so nothing was compared.", "Fetch the commit, or supply the source."},
 		cite.HistoryUnavailable: {"The history that would say what was cited is not here.", "Check out the full history."},
 		cite.UnknownSource:      {"There is no telling what the citation names.", "Give a path from the root, or a permalink."},

@@ -207,7 +207,7 @@ func (t commitTree) blobAt(ctx context.Context, place git.Place, name string) (*
 }
 
 func (s *shared) loadBlob(place git.Place, name string) (*file, error) {
-	raw, err := place.Repo.Blob(place.ID, textfile.Source)
+	raw, err := place.Content(textfile.Source)
 	if err != nil {
 		return nil, err
 	}

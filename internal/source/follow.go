@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -208,4 +211,24 @@ func (s *successor) Changes() (_ []drift.Change, err error) {
 		slices.SortFunc(changes, func(a, b drift.Change) int { return strings.Compare(a.Path, b.Path) })
 		return slices.Compact(changes), err
 	})
+}
+
+// MayHave yields the other files in the language of a given one that have all the longer
+// words of a quote. It is where moved text is looked for when history cannot say.
+func (p *Project) MayHave(ctx context.Context, like, quote string) iter.Seq[string] {
+	words := strings.FieldsFunc(quote, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 })
+	family := filekind.Of(like).Family
+	return func(yield func(string) bool) {
+		for _, name := range p.List(ctx).Paths {
+			if len(words) == 0 || name == like || filekind.Of(name).Family != family {
+				continue
+			}
+			f, err := p.now.peek(ctx, name)
+			has := err == nil && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(f.text, word) })
+			if has && !yield(name) {
+				return
+			}
+		}
+	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/git"
+	"github.com/sayswho-dev/sayswho/internal/lfs"
 	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -144,6 +145,9 @@ type file struct {
 }
 
 func (s *shared) decode(path string, raw []byte) (*file, error) {
+	if _, isPointer := lfs.Parse(raw); isPointer {
+		return nil, lfs.ErrAbsent
+	}
 	text, err := textfile.DecodeSource(raw)
 	if err != nil {
 		return nil, err
@@ -253,6 +257,13 @@ func explain(pin cite.Pin, err error) error {
 		return &cite.Fault{Reason: cite.NoSuchFile, Message: "there is no file " + name, Hint: "give the path from the project's root"}
 	case errors.Is(err, syscall.EISDIR):
 		return &cite.Fault{Reason: cite.NoSuchFile, Message: name + " is a directory", Hint: "name a file in it"}
+	case errors.Is(err, lfs.ErrAbsent):
+		fault := &cite.Fault{Reason: cite.SourceUnavailable, Message: name + " is a pointer of Git LFS, and its content is not here"}
+		fault.Hint = "run: git lfs pull"
+		if pin.Commit != "" && pin.Checkout == "" {
+			fault.Hint = "run: git lfs fetch origin " + pin.Commit
+		}
+		return fault
 	case errors.Is(err, git.ErrMissing):
 		return &cite.Fault{
 			Reason: cite.SourceUnavailable, Message: "this clone lacks " + name,

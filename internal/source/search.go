@@ -14,6 +14,8 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/lfs"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/reportmark"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -78,6 +80,12 @@ func (w whole) rawText(ctx context.Context, name string) (string, error) {
 		return "", err
 	}
 	raw, err := textfile.Read(w.Root, name, textfile.Source)
+	if _, isPointer := lfs.Parse(raw); isPointer {
+		if filekind.IsWellKnown(name) {
+			return "", lfs.ErrAbsent
+		}
+		return "", nil // most likely an image or an archive
+	}
 	if text, _ := textfile.DecodeSource(raw); !reportmark.In(text) {
 		return text, err
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/lfs"
 	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
@@ -63,6 +64,9 @@ func (s *shared) snapshot(key snapshotKey) (*snapshot, error) {
 			raw, err = textfile.ReadPath(key.path, textfile.Source)
 		} else if key.path, err = s.Real(key.path); err == nil {
 			raw, err = textfile.Read(s.Root, key.path, textfile.Source)
+		}
+		if _, isPointer := lfs.Parse(raw); isPointer {
+			err = lfs.ErrAbsent
 		}
 		return &snapshot{raw: raw, digest: Digest(raw)}, err
 	})

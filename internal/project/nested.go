@@ -1,0 +1,148 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/config"
+	"github.com/sayswho-dev/sayswho/internal/git"
+)
+
+// splitNested takes out of opts what it names in submodules, and returns the options for
+// each of those by its path from the root. A submodule's documents were written in it:
+// their paths, pins, settings and history are its own.
+func (p *Project) splitNested(opts *check.Options) map[string]*check.Options {
+	nested := map[string]*check.Options{}
+	var own []string
+	for _, given := range opts.Paths {
+		mount, file := p.mountOf(given)
+		if mount == "" {
+			own = append(own, given)
+			continue
+		}
+		if nested[mount] == nil {
+			nested[mount] = &check.Options{
+				Strict: opts.Strict, FailOn: cmp.Or(opts.FailOn, p.config.FailOn), Fix: opts.Fix, DryRun: opts.DryRun, Progress: opts.Progress,
+			}
+		}
+		nested[mount].Paths = append(nested[mount].Paths, file)
+	}
+	opts.Paths = own
+	opts.Accept = slices.DeleteFunc(slices.Clone(opts.Accept), func(l check.Line) bool {
+		mount, file := p.mountOf(l.File)
+		if nested[mount] != nil {
+			nested[mount].Accept = append(nested[mount].Accept, check.Line{File: file, Line: l.Line})
+		}
+		return nested[mount] != nil
+	})
+	return nested
+}
+
+// mountOf returns the path of the repository within the project's that holds a file, or
+// "", and the file's absolute path.
+func (p *Project) mountOf(given string) (mount, file string) {
+	if !filepath.IsAbs(given) {
+		given = filepath.Join(p.root, given)
+	}
+	file, err := filepath.EvalSymlinks(given)
+	if err != nil {
+		return "", ""
+	}
+	inner := git.Discover(file)
+	if inner == nil || inner.Bare {
+		return "", ""
+	}
+	rel, err := filepath.Rel(p.root, inner.Dir)
+	if err != nil || rel == "." || !filepath.IsLocal(rel) || git.Discover(p.root) == nil {
+		return "", ""
+	}
+	return filepath.ToSlash(rel), file
+}
+
+// checkNested checks each submodule as a project, and adds what it finds to a report.
+func (p *Project) checkNested(ctx context.Context, nested map[string]*check.Options, report *check.Report) error {
+	for _, mount := range slices.Sorted(maps.Keys(nested)) {
+		inner := &Project{root: filepath.Join(p.root, mount), store: p.store}
+		var err error
+		if inner.config, err = config.Load(inner.root); err != nil {
+			return err
+		}
+		maps.Copy(inner.config.Sources, p.config.Sources)
+		part, err := inner.Check(ctx, *nested[mount])
+		if err != nil {
+			return err
+		}
+		addUnder(report, part, mount)
+	}
+	slices.SortStableFunc(report.Findings, func(a, b cite.Finding) int { return strings.Compare(a.File, b.File) })
+	return nil
+}
+
+// addUnder adds to a report that of the project at mount.
+func addUnder(report, part *check.Report, mount string) {
+	for _, f := range part.Findings {
+		report.Findings = append(report.Findings, findingUnder(f, mount))
+	}
+	for _, problem := range part.Problems {
+		problem.File = path.Join(mount, problem.File)
+		report.Problems = append(report.Problems, problem)
+	}
+	for _, note := range part.Notes {
+		note.File = path.Join(mount, note.File)
+		report.Notes = append(report.Notes, note)
+	}
+	for _, rewrite := range part.Rewrites {
+		rewrite.File = path.Join(mount, rewrite.File)
+		report.Rewrites = append(report.Rewrites, rewrite)
+	}
+	sum, more := &report.Summary, part.Summary
+	sum.Match += more.Match
+	sum.Mismatch += more.Mismatch
+	sum.Unverified += more.Unverified
+	sum.Errors += more.Errors
+	sum.Warnings += more.Warnings
+	sum.Documents += more.Documents
+	sum.Dated += more.Dated
+	sum.Ignored += more.Ignored
+	sum.Failed = sum.Failed || more.Failed
+}
+
+// findingUnder gives a finding of the project at mount its paths from the root.
+func findingUnder(f cite.Finding, mount string) cite.Finding {
+	f.File = path.Join(mount, f.File)
+	if f.Cited.Origin != "" || f.Reason == cite.UnknownSource {
+		return f
+	}
+	under := func(name string) string {
+		if name == "" || path.IsAbs(name) {
+			return name
+		}
+		return path.Join(mount, name)
+	}
+	moved := func(e *cite.Excerpt) *cite.Excerpt {
+		if e == nil {
+			return nil
+		}
+		copied := *e // findings may share one
+		copied.Path = under(e.Path)
+		return &copied
+	}
+	f.Cited.Path, f.Found, f.Nearest = under(f.Cited.Path), moved(f.Found), moved(f.Nearest)
+	if f.Drift != nil {
+		drift := *f.Drift
+		drift.Path = under(drift.Path)
+		f.Drift = &drift
+	}
+	f.Candidates = slices.Clone(f.Candidates)
+	for i := range f.Candidates {
+		f.Candidates[i].Path = under(f.Candidates[i].Path)
+	}
+	return f
+}
