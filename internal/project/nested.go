@@ -28,40 +28,49 @@ func (p *Project) splitNested(opts *check.Options) map[string]*check.Options {
 			continue
 		}
 		if nested[mount] == nil {
-			nested[mount] = &check.Options{
-				Strict: opts.Strict, FailOn: cmp.Or(opts.FailOn, p.config.FailOn), Fix: opts.Fix, DryRun: opts.DryRun, Progress: opts.Progress,
-			}
+			inner := *opts
+			inner.Paths, inner.Drafts, inner.Since = nil, nil, ""
+			inner.FailOn = cmp.Or(opts.FailOn, p.config.FailOn)
+			inner.Accept, inner.Requote = p.linesIn(mount, opts.Accept), p.linesIn(mount, opts.Requote)
+			nested[mount] = &inner
 		}
 		nested[mount].Paths = append(nested[mount].Paths, file)
 	}
-	opts.Paths = own
-	opts.Accept = slices.DeleteFunc(slices.Clone(opts.Accept), func(l check.Line) bool {
-		mount, file := p.mountOf(l.File)
-		if nested[mount] != nil {
-			nested[mount].Accept = append(nested[mount].Accept, check.Line{File: file, Line: l.Line})
-		}
-		return nested[mount] != nil
-	})
+	if len(nested) > 0 {
+		opts.Paths, opts.Accept, opts.Requote = own, p.linesIn("", opts.Accept), p.linesIn("", opts.Requote)
+	}
 	return nested
 }
 
-// mountOf returns the path of the repository within the project's that holds a file, or
-// "", and the file's absolute path.
-func (p *Project) mountOf(given string) (mount, file string) {
-	if !filepath.IsAbs(given) {
-		given = filepath.Join(p.root, given)
+// linesIn returns the lines whose documents are in the repository at mount.
+func (p *Project) linesIn(mount string, all []check.Line) []check.Line {
+	var within []check.Line
+	for _, l := range all {
+		if at, file := p.mountOf(l.File); at == mount {
+			within = append(within, check.Line{File: file, Line: l.Line})
+		}
 	}
-	file, err := filepath.EvalSymlinks(given)
+	return within
+}
+
+// mountOf returns the path of the repository within the project's that holds a file, or
+// "", and a path by which that repository's project finds the file.
+func (p *Project) mountOf(given string) (mount, file string) {
+	file = given
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(p.root, file)
+	}
+	file, err := filepath.EvalSymlinks(file)
 	if err != nil {
-		return "", ""
+		return "", given
 	}
 	inner := git.Discover(file)
 	if inner == nil || inner.Bare {
-		return "", ""
+		return "", given
 	}
 	rel, err := filepath.Rel(p.root, inner.Dir)
 	if err != nil || rel == "." || !filepath.IsLocal(rel) || git.Discover(p.root) == nil {
-		return "", ""
+		return "", given
 	}
 	return filepath.ToSlash(rel), file
 }
@@ -110,6 +119,7 @@ func addUnder(report, part *check.Report, mount string) {
 	sum.Warnings += more.Warnings
 	sum.Documents += more.Documents
 	sum.Dated += more.Dated
+	sum.Names += more.Names
 	sum.Ignored += more.Ignored
 	sum.Failed = sum.Failed || more.Failed
 }
