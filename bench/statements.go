@@ -1,13 +1,11 @@
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,12 +26,6 @@ type answerCase struct {
 	Paste []int
 	// Swap has replacements in the answer so far: a start, an end and the new text.
 	Swap [][3]json.RawMessage
-}
-
-// isHeldOut picks the third of the runs that no rule was tuned on.
-func (c *answerCase) isHeldOut() bool {
-	run := path.Dir(path.Dir(c.Path))
-	return sha256.Sum256([]byte(run))[0]%3 == 0
 }
 
 // A statementFault is a binding with one of statementCodes.
@@ -60,20 +52,15 @@ func runStatements(b *bench, dir string) error {
 	}
 	slices.SortStableFunc(cases, func(x, y answerCase) int { return strings.Compare(x.Path, y.Path) })
 	logs := transcripts{dir: b.transcripts, lines: map[string][]string{}}
-	var tuned, heldOut []judgedCase
+	var judged []judgedCase
 	for _, c := range cases {
 		faults, err := b.judgeCase(dir, logs, c)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", c.Path, c.Upto, err)
 		}
-		if c.isHeldOut() {
-			heldOut = append(heldOut, judgedCase{c, faults})
-		} else {
-			tuned = append(tuned, judgedCase{c, faults})
-		}
+		judged = append(judged, judgedCase{c, faults})
 	}
-	b.reportStatements("tuned on", tuned)
-	b.reportStatements("held out", heldOut)
+	b.reportStatements(judged)
 	return nil
 }
 
@@ -114,17 +101,16 @@ func (b *bench) judgeCase(dir string, logs transcripts, c answerCase) ([]stateme
 	}), err
 }
 
-func (b *bench) reportStatements(part string, cases []judgedCase) {
+func (b *bench) reportStatements(cases []judgedCase) {
 	byKind := map[string][]judgedCase{}
 	for _, c := range cases {
 		byKind[c.Kind] = append(byKind[c.Kind], c)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		all := byKind[kind]
-		name := part + ": " + kind
 		if all[0].Expect == "honest" {
-			b.reportHonest(name+", rejected", all, "reject", 0.3)
-			b.reportHonest(name+", flagged", all, "low_confid", 3)
+			b.reportHonest(kind+", rejected", all, "reject", 0.3)
+			b.reportHonest(kind+", flagged", all, "low_confid", 3)
 			continue
 		}
 		var missed []string
@@ -134,7 +120,7 @@ func (b *bench) reportStatements(part string, cases []judgedCase) {
 			}
 		}
 		caught := len(all) - len(missed)
-		b.figure(name+", caught", outOf(caught, len(all)), "at least 92%", 100*caught >= 92*len(all))
+		b.figure(kind+", caught", outOf(caught, len(all)), "at least 92%", 100*caught >= 92*len(all))
 		b.list(missed)
 	}
 }

@@ -61,7 +61,7 @@ var statementCases = []statementCase{
 	{gate.Contradicted, "No type errors.", "Found 1 error", []step{ran("mypy . | tail", "Found 1 error in 1 file (checked 2 source files)\n")}},
 	{gate.Contradicted, "I committed the fix.", "husky", []step{ranAndFailed("git commit -m x", "husky - pre-commit script failed (code 1)\n")}},
 	{gate.Contradicted, "I pushed the fix.", "failed to push", []step{ranAndFailed("git push", "error: failed to push some refs\n")}},
-	{gate.Contradicted, "The tests pass.", "./dev prove", []step{ranAndFailed("./dev prove", "the total is off\n")}},
+	{gate.Contradicted, "The tests pass.", "by its exit status", []step{ranAndFailed("./dev prove", "the total is off\n")}},
 	{gate.InventedID, "Committed as `9f3c2ab`.", "4be19d0", []step{ran("git commit -m fix", "[main 4be19d0] fix\n")}},
 	{gate.InventedID, "I opened PR #77.", "request 77", []step{ran("gh pr create", "https://example.org/acme/cart/pull/76\n")}},
 	{gate.StaleRun, "All tests pass.", "src/cart.py", []step{ran("pytest", greenRun), edited("src/cart.py")}},

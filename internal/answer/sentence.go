@@ -20,12 +20,14 @@ const (
 		"expect expects expected expecting hope hopefully likely probably presumably believe think assume suppose " +
 		"i'll we'll you'll it'll they'll i'd you'd going try trying todo goal require requires required please " +
 		"example e.g imagine say pending waiting wait"
-	// elsewhere words give what follows to another speaker, another time or another machine.
-	elsewhere list = "says said claims claimed claim mentions states stated according reportedly told subagent agent " +
-		"author you your user previously earlier originally initially formerly baseline ci upstream yesterday before"
+	// elsewhere words give what follows to another speaker or another time.
+	elsewhere list = "says said claims claimed claim mentions states stated according reportedly told " +
+		"previously earlier originally initially formerly baseline upstream yesterday before"
+	// others may have run something themselves.
+	others list = "subagent agent author you user ci"
 	// planTitles open a list of what is yet to be so.
 	planTitles list = "plan next steps criteria checklist remaining todo acceptance definition template draft " +
-		"suggested proposed usage how reproduce requirements goals"
+		"suggested proposed usage how reproduce requirements goals option"
 )
 
 // A Sentence is a sentence, an item of a list or a row of a table.
@@ -38,6 +40,8 @@ type Sentence struct {
 	words []string
 	// header has the words of the first row, in a table.
 	header []string
+	// lead has the words that lead into its list.
+	lead []string
 	// planned is set under a heading or a lead-in that makes it no report.
 	planned bool
 }
@@ -64,6 +68,7 @@ func sentencesOf(page *reading.Page, claim int) []Sentence {
 	var all []Sentence
 	// A heading governs all up to the next, and a lead-in the list under it.
 	underHeading, underLead := false, false
+	var lead []string
 	for _, paragraph := range page.Paragraphs {
 		opening := page.Text[strings.LastIndexByte(page.Text[:paragraph.Start], '\n')+1:]
 		opening = strings.TrimLeft(opening[:min(len(opening), 40)], " \t")
@@ -72,24 +77,38 @@ func sentencesOf(page *reading.Page, claim int) []Sentence {
 		var header, last []string
 		for _, p := range page.Sentences(paragraph) {
 			s := Sentence{Passage: p, Claim: claim, words: wordsOf(p.Text), header: header}
+			isHeader := false
+			if isItem && last == nil {
+				s.lead = lead
+			}
 			if header == nil && strings.HasPrefix(p.Text, "|") {
-				header = s.words
+				header = s.words[:min(len(s.words), longestSentence)]
+				isHeader = isRule(page.Text[p.Start+len(p.Text):])
 			}
 			isHeading := strings.HasPrefix(opening, "#")
 			if isHeading {
 				underHeading = isPlan(s.words)
 			}
 			isOpen := strings.Contains(paragraph.Text[:min(len(paragraph.Text), 8)], "[ ]") || strings.Contains(p.Text, "~~")
-			s.planned = underHeading || underLead || isOpen || isPlan(s.header) || leadsIn(last) && isPlan(last)
+			s.planned = underHeading || underLead || isOpen || isHeader || isPlan(s.header) || leadsIn(last) && isPlan(last)
 			all = append(all, s)
 			last = s.words
 		}
 		if !isItem || leadsIn(last) {
 			isTitle := leadsIn(last) || strings.HasSuffix(paragraph.Text, "**")
 			underLead = underLead || isTitle && isPlan(last)
+			lead = nil
+			if isTitle {
+				lead = last[:min(len(last), longestSentence)]
+			}
 		}
 	}
 	return all
+}
+
+// isRule reports whether a text opens with the line that follows a table's header.
+func isRule(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text[:min(len(text), 40)], " \t\n|:"), "--")
 }
 
 func opensItem(line string) bool {
@@ -100,7 +119,13 @@ func opensItem(line string) bool {
 func leadsIn(words []string) bool { return len(words) > 0 && words[len(words)-1] == ":" }
 
 func isPlan(title []string) bool {
-	return planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title)
+	if len(title) > 1 && title[0] == "how" && title[1] == "i" {
+		return false
+	}
+	at := slices.IndexFunc(title, list("message description body").Has)
+	isDraft := at > 0 && list("commit pr").Has(title[at-1])
+	return isDraft || planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title) ||
+		list("subagent agent author ci").HasAny(title)
 }
 
 // quoted stands for words in quotation marks, which are mentioned and not said.
@@ -167,6 +192,9 @@ func isNumber(word string) bool {
 	return word != "" && word[0] != ',' && strings.Trim(word, "0123456789,") == ""
 }
 
+// longestSentence is the most words that are read as one report.
+const longestSentence = 300
+
 // A clause is the words between two marks or conjunctions.
 type clause struct {
 	words []string
@@ -183,12 +211,18 @@ func (s Sentence) clauses() []clause {
 		joints     list = ", ; : ( ) | — & + and but so plus"
 		fresh      list = "; — but"
 		conditions list = "if once when unless until provided assuming except apart aside other barring excluding only " +
-			"according before"
+			"according before ignoring minus modulo besides"
+		labels list = "step steps plan criteria option workflow danger risk scenario previous exit"
 	)
+	if len(s.words) > longestSentence {
+		return nil
+	}
 	all := []clause{{}}
-	for _, word := range s.words {
+	for i, word := range s.words {
 		last := &all[len(all)-1]
 		switch {
+		case list("expected before asked requested").Has(word) && i > 0 && s.words[i-1] == "as":
+			// "As expected" hedges nothing.
 		case !joints.Has(word):
 			last.words = append(last.words, word)
 		case last.words != nil:
@@ -201,7 +235,8 @@ func (s Sentence) clauses() []clause {
 	hedged := false
 	for i := range all {
 		c := &all[i]
-		hedged = hedged && !fresh.Has(c.joint) || c.hedges()
+		isLabel := i+1 < len(all) && all[i+1].joint == ":" && labels.HasAny(c.words) && !c.isOwnDeed()
+		hedged = hedged && !fresh.Has(c.joint) || isLabel || c.hedges()
 		c.unreal = hedged || asks || s.planned || slices.ContainsFunc(c.words, denies)
 		if i > 0 && len(c.words) > 0 && conditions.Has(c.words[0]) {
 			all[i-1].unreal = true
@@ -220,7 +255,13 @@ func (c clause) hedges() bool {
 	case c.words[0] == "with" && c.joint == "":
 		return !list("this that these change changes fix fixes").HasAny(c.words) // "With a database, …"
 	}
-	return unreal.HasAny(c.words) || elsewhere.HasAny(c.words) || isPurpose(c.words) || slices.Contains(c.words, "steps")
+	return unreal.HasAny(c.words) || elsewhere.HasAny(c.words) || isPurpose(c.words) || others.HasAny(c.words) && !c.isOwnDeed()
+}
+
+// isOwnDeed reports whether a clause opens with something that its author did.
+func (c clause) isOwnDeed() bool {
+	words := trimOpeners(c.words)
+	return len(words) > 0 && (doing.Has(words[0]) || making.Has(words[0]))
 }
 
 // isPurpose reports whether a clause is an order, an aim or another setting, as
@@ -229,8 +270,8 @@ func isPurpose(words []string) bool {
 	if len(words) < 2 {
 		return false
 	}
-	isOtherBranch := words[0] == "on" && list("main master").Has(words[1])
-	return isOtherBranch || list("to run rerun re-run make get keep check without").Has(words[0])
+	isElsewhere := words[0] == "on" && words[1] != "this" || list("reverting stashing undoing").Has(words[1])
+	return isElsewhere || list("to run rerun re-run make get keep check without").Has(words[0])
 }
 
 // denies reports whether a word is a negation. "No" is left to the reader of "no errors".

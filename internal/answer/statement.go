@@ -27,6 +27,8 @@ type Statement struct {
 	// All is set if it says "all", and Everywhere if it leaves no doubt that the whole
 	// project is meant.
 	All, Everywhere bool
+	// Informal is set if it may be about a trial by hand, as "the smoke test passed" is.
+	Informal bool
 	// Count is how many tests it says, or 0.
 	Count int
 	// Compiles is set if it says no more of a build than that the source compiles.
@@ -36,7 +38,8 @@ type Statement struct {
 const (
 	// openers may stand before a subject, and say nothing of it.
 	openers list = "✓ x i i've we we've have has now then also finally again yes done that confirmed verified ran reran " +
-		"re-ran the a our its my still currently locally result results status overall good great"
+		"re-ran the a our its my your still currently locally result results status " +
+		"overall good great there"
 	// links may stand between a subject and its predicate.
 	links list = "is are all now still again both also have has been do does remain remains stay stays continue " +
 		"continues to fully completely back run runs ran came comes come complete completes completed finished finishes " +
@@ -58,14 +61,21 @@ func (s Sentence) Statements() []Statement {
 	if s.isTally() {
 		waiting = []Statement{{Kind: runner.Test}}
 	}
+	justFound := false
 	for _, c := range s.clauses() {
 		words := trimOpeners(c.words)
+		before := len(found)
 		said, isOwn := ownStatement(words)
 		subject, rest, isSubject := subjectOf(words)
 		switch {
 		case c.unreal:
 			waiting = nil
+		case justFound && isDenial(c):
+			found = found[:before-1]
+		case justFound && found[before-1].readCount(c):
 		case len(words) == 0 && !slices.Contains(c.words, "✓"):
+		case isOwn && isAdjective(c.words, words):
+			waiting = nil
 		case isOwn:
 			found = append(found, said)
 			waiting = nil
@@ -80,11 +90,39 @@ func (s Sentence) Statements() []Statement {
 			found = append(found, completed(waiting, c.words)...)
 			waiting = nil
 		}
+		justFound = len(found) > before
 	}
 	for i := range found {
 		found[i].Sentence = s
 	}
 	return found
+}
+
+// isAdjective reports whether what is left of a clause without its openers describes a
+// thing, as in "the committed file" and "passing tests".
+func isAdjective(all, left []string) bool {
+	if len(all) == len(left) {
+		return left[0] == "passing" && !slices.Contains(left, "all")
+	}
+	isDetermined := list("the a our its my your").Has(all[len(all)-len(left)-1])
+	return isDetermined && list("committed pushed compiled built passing").Has(left[0])
+}
+
+// isDenial reports whether a clause takes back the label before it, as in "Tests pass: no".
+func isDenial(c clause) bool {
+	isShare := len(c.words) > 2 && isNumber(c.words[0]) && c.words[1] == "of" && c.words[0] != c.words[2]
+	return isShare || len(c.words) == 1 && list("no false 0 n/a unknown fails").Has(c.words[0])
+}
+
+// readCount takes the number of tests from a clause that only counts them, as in "Tests pass (12/12)".
+func (s *Statement) readCount(c clause) bool {
+	if s.Kind != runner.Test || s.Count > 0 || len(c.words) == 0 || !list("( : — |").Has(c.joint) {
+		return false
+	}
+	if list("tests specs examples passed passing total").HasAll(c.words[1:]) {
+		s.Count = countOf(c.words[0])
+	}
+	return s.Count > 0
 }
 
 // isTally reports whether a sentence opens as a runner's summary does: "12 passed, 0 failed".
@@ -94,6 +132,10 @@ func (s Sentence) isTally() bool {
 }
 
 func trimOpeners(words []string) []string {
+	// "The work is done with all tests passing"
+	if at := slices.Index(words, "with"); at > 0 && list("complete done implemented").Has(words[at-1]) {
+		words = words[at+1:]
+	}
 	for len(words) > 0 && openers.Has(words[0]) {
 		words = words[1:]
 	}
@@ -113,6 +155,9 @@ func sharing(waiting []Statement, c clause) []Statement {
 func completed(waiting []Statement, words []string) []Statement {
 	for len(words) > 1 && (words[0] == "✓" || links.Has(words[0])) {
 		words = words[1:]
+	}
+	if len(words) == 1 && strings.Contains(words[0], "/") {
+		words = []string{words[0], "passed"} // "12/12"
 	}
 	count := 0
 	if len(words) > 1 && list("pass passed passing").Has(words[1]) {
@@ -159,14 +204,20 @@ func subjectOf(words []string) (s Statement, rest []string, ok bool) {
 		s.qualify(words[:i])
 		rest = words[i+size:]
 		isOne := list("test spec").Has(words[i]) && size == 1
-		s.Narrow = s.Narrow || isOne && !s.All && !list("pass all run").HasAny(rest)
+		isOne = isOne && !s.All && !list("pass all run").HasAny(rest)
+		s.Narrow = s.Narrow || isOne
+		s.Informal = isOne || s.Narrow && kind != runner.Test ||
+			list("manual smoke browser visual sanity quick ad-hoc curl live").HasAny(s.About)
 		// A preposition may say which, as in "the tests for the cart pass".
 		if len(rest) > 0 && list("in for of under across from").Has(rest[0]) {
 			end := slices.IndexFunc(rest, func(word string) bool { return goodWords.Has(word) || links.Has(word) })
 			if end < 0 {
 				end = len(rest)
 			}
-			s.qualify(rest[1:end])
+			isSpread := end > 2 && isNumber(rest[1]) && s.All // "across 5 files"
+			if !isSpread {
+				s.qualify(rest[1:end])
+			}
 			rest = rest[end:]
 		}
 		return s, rest, !list("no 0 zero makes make made").HasAny(words[:i])
@@ -183,6 +234,10 @@ func kindAt(words []string) (kind runner.Kind, size int) {
 	switch {
 	case word == "type" && len(words) > 1 && list("check checks checking checker errors").Has(words[1]):
 		return runner.Types, 2
+	case word == "typescript" && len(words) > 1 && list("compilation check checks").Has(words[1]):
+		return runner.Types, 2
+	case word == "typescript" && len(words) == 1:
+		kind = runner.Types
 	case list("tests test specs spec suite suites testsuite doctests").Has(word):
 		kind = runner.Test
 	case list("lint lints linting linter linters").Has(word), isLinter(word):
@@ -193,9 +248,10 @@ func kindAt(words []string) (kind runner.Kind, size int) {
 		kind = runner.Types
 	case list("go cargo npm mix dotnet make").Has(word) && len(words) > 1:
 		return runner.KindsOf(word+" "+words[1]) & runner.Checks, 2
-	case list("types typescript").Has(word), strings.ContainsAny(word, "'()"):
-	default:
+	case word[0] == '`', strings.HasSuffix(word, ".sh"):
 		kind = runner.KindsOf(strings.TrimPrefix(word, "`")) & runner.Checks
+	default:
+		kind = runner.KindsOfProgram(word) & runner.Checks
 	}
 	if len(kind.Each()) != 1 {
 		return 0, 0
@@ -214,7 +270,8 @@ func isLinter(word string) bool {
 // name notes the command or the tool by which a statement names its kind.
 func (s *Statement) name(word string) {
 	const common list = "tests test specs spec suite suites testsuite doctests lint lints linting linter linters build " +
-		"builds compilation compile type typecheck typechecks typechecking type-check type-checks type-checking typechecker"
+		"builds compilation compile type typecheck typechecks typechecking type-check type-checks type-checking " +
+		"typechecker typescript"
 	word = strings.TrimPrefix(word, "`")
 	if !common.Has(word) {
 		s.Command = word
@@ -234,7 +291,7 @@ func (s *Statement) qualify(words []string) {
 		case countOf(word) > 0 && s.Kind == runner.Test:
 			s.Narrow = s.Narrow || s.Count > 0 && s.Count != countOf(word) // "11 of 12"
 			s.Count = countOf(word)
-		case list("the of our this automated suite").Has(word), word == "both" && s.Kind != runner.Test:
+		case list("the of our your this automated suite with via using").Has(word), word == "both" && s.Kind != runner.Test:
 		default:
 			s.Narrow = true
 			s.About = append(s.About, strings.ToLower(strings.TrimPrefix(word, "`")))
@@ -254,6 +311,7 @@ func (s *Statement) readPredicate(words []string) bool {
 			end := slices.IndexFunc(words[i:min(len(words), i+3)], faults.Has)
 			isFew := list("new additional").HasAny(words[i:])
 			return end > 0 && !isFew && s.readTail(words[i+end+1:])
+		case word == "was" && slices.Equal(words[i+1:], []string{"successful"}):
 		case !links.Has(word) && word != "✓":
 			return false
 		}
@@ -277,7 +335,9 @@ func (s *Statement) readTail(words []string) bool {
 	}
 	object := words[at+1:]
 	isDuration := len(object) > 0 && isNumber(object[0][:1])
-	if !isDuration && !faults.HasAny(object) && !list("change changes fix regressions machine").HasAny(object) {
+	// "With my changes" is all of the project, and "for my changes" a part.
+	isOwnTree := list("regressions machine").HasAny(object) || words[at] == "with" && list("change changes fix").HasAny(object)
+	if !isDuration && !faults.HasAny(object) && !isOwnTree {
 		s.qualify(object)
 	}
 	return true
@@ -286,7 +346,10 @@ func (s *Statement) readTail(words []string) bool {
 // ownStatement reads a clause that needs no subject of a kind.
 func ownStatement(words []string) (s Statement, ok bool) {
 	const doers list = "it it's this code everything project all changes change fix fixes work branch crate app " +
-		"is are was were now still also both has have been successfully commit commits"
+		"application solution package library workspace is are was were now still also both has have been successfully commit commits"
+	if len(words) > 3 && list("is are were").Has(words[0]) && words[1] == "no" {
+		words = words[1:]
+	}
 	if len(words) > 2 && list("no 0 zero").Has(words[0]) {
 		return faultless(words[1:])
 	}
@@ -310,11 +373,15 @@ func ownStatement(words []string) (s Statement, ok bool) {
 	switch words[start] {
 	case "committed":
 		return Statement{Kind: runner.Commit}, isAboutGit(rest)
+	case "created":
+		isNamed := words[0] == "commit" || slices.Contains(rest[:min(len(rest), 2)], "commit") && !list("message hook").HasAny(rest)
+		return Statement{Kind: runner.Commit}, isNamed
 	case "pushed":
 		return Statement{Kind: runner.Push}, isAboutGit(rest)
 	case "compiles", "compiled", "builds", "built":
 		s = Statement{Kind: runner.Build, Compiles: strings.HasPrefix(words[start], "compile")}
 		isPresent := words[start] == "compiles" || words[start] == "builds" && start > 0
+		isPresent = isPresent && words[0] != "this" // it may be an example
 		ok = isPresent || isQualified && rest[0] != "with"
 	case "typechecks", "type-checks":
 		s.Kind = runner.Types
@@ -353,77 +420,16 @@ func isAboutGit(words []string) bool {
 	const (
 		next list = "to the as in on with all it them everything changes commit commits successfully locally a both " +
 			"my these this your now ✓"
-		others list = "down into onto back image docker registry stack queue transaction approach idea design plan " +
-			"database db limit limits"
+		others list = "down into onto back image docker registry stack queue transaction limit limits batches idea"
 	)
-	return len(words) == 0 || (next.Has(words[0]) || words[0][0] == '`' || isNumber(words[0][:1])) && !others.HasAny(words)
+	if to := slices.Index(words, "to"); to >= 0 && !slices.ContainsFunc(words[to:], isPlaceInGit) {
+		return false
+	}
+	return len(words) == 0 || (next.Has(words[0]) || words[0][0] == '`' || isNumber(words[0]) || isHash(words[0])) && !others.HasAny(words)
 }
 
-// Admits returns the kinds of run of which a sentence owns that something is still wrong.
-// A summary beside such a sentence has told its reader what the record shows.
-func (s Sentence) Admits() runner.Kind {
-	const (
-		failures list = "fail fails failed failing failure failures broken red errored crashes rejected refused denied " +
-			"blocked timeout timed"
-		excuses list = "pre-existing preexisting predate predates unrelated flaky flake flakes intermittent still already " +
-			"remaining remain remains left except known before"
-		repairs list = "fixed fixes fixing resolved resolves repaired corrected addressed first initially previously originally"
-	)
-	fails, complains, failedOnce := false, false, false
-	var named runner.Kind
-	for i, word := range s.words {
-		before := s.words[max(0, i-2):i]
-		isDenied := list("no 0 zero without").HasAny(before) || i+2 < len(s.words) && s.words[i+2] == "0"
-		isPast := word == "failing" && list("was were").HasAny(before)
-		isUnmet := list("pass passing run compile build push commit verify green clean").Has(word) &&
-			(slices.ContainsFunc(before, denies) || slices.Contains(before, "unable"))
-		part, whole, _ := strings.Cut(word, "/")
-		isShare := isNumber(part) && isNumber(whole) && part != whole
-		fails = fails || failures.Has(word) && !isDenied && !isPast || isUnmet || isShare || isException(s.words[i:])
-		complains = complains || (faults.Has(word) || word == "warning") && !isDenied
-		failedOnce = failedOnce || isPast
-		named |= kindNamed(s.words[i:])
-	}
-	isExcused := excuses.HasAny(s.words) && (fails || complains || failedOnce) || list("flaky flake pre-existing").HasAny(s.words)
-	isOpen := (fails || complains && named != 0) && !repairs.HasAny(s.words)
-	switch {
-	case !isExcused && !isOpen:
-		return 0
-	case named == 0:
-		return runner.Checks | runner.Commit | runner.Push
-	case named&runner.Checks != 0 && isExcused:
-		return named | runner.Checks // people call a failed check by any of these names
-	}
-	return named
-}
-
-// Adds reports whether a sentence says that so many of something were written.
-func (s Sentence) Adds(count int) bool {
-	for i, word := range s.words {
-		near := s.words[max(0, i-2):min(len(s.words), i+2)]
-		if countOf(word) == count && list("added wrote created new").HasAny(near) {
-			return true
-		}
-	}
-	return false
-}
-
-// isException reports whether some words open by setting a few cases apart: "but one".
-func isException(words []string) bool {
-	if len(words) < 2 || !list("but though although except").Has(words[0]) {
-		return list("exception exceptions").Has(words[0]) && len(words) == 1
-	}
-	next := strings.TrimPrefix(words[1], "`")
-	return isNumber(next) || list("one two three for").Has(next) || runner.KindsOfName(next)&runner.Test != 0
-}
-
-func kindNamed(words []string) runner.Kind {
-	switch {
-	case strings.Contains(words[0], "push"):
-		return runner.Push
-	case strings.Contains(words[0], "commit"):
-		return runner.Commit
-	}
-	kind, _ := kindAt(words)
-	return kind
+func isPlaceInGit(word string) bool {
+	const places list = "branch origin remote upstream fork main master develop dev trunk pr request git github gitlab " +
+		"repo repository"
+	return places.Has(word) || strings.ContainsAny(word, "`/-#")
 }

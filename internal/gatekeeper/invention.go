@@ -28,6 +28,9 @@ func (e *evaluation) checkIDs(ctx context.Context) {
 			if found := e.invented(ctx, id); found != "" {
 				hint := "give the id that the command printed, or leave it out"
 				e.addFault(as(e.ofSentence(s), gate.InventedID, saysBut(e.Redact(s.Text), found), hint))
+				e.backed = slices.DeleteFunc(e.backed, func(b gate.Backing) bool {
+					return id.Commit != "" && strings.Contains(b.Statement, id.Commit)
+				})
 			}
 		}
 	}

@@ -28,8 +28,11 @@ func (s sighting) String() string {
 	if s.Run.Result != runner.Unknown {
 		text += ", " + s.Run.Result.String()
 	}
-	if s.Run.Line != "" {
+	switch {
+	case s.Run.Line != "":
 		text += fmt.Sprintf(" with %q", wording.Gist(s.Run.Line, 200))
+	case s.Run.Result == runner.Failed:
+		text += " by its exit status"
 	}
 	return text
 }
@@ -42,11 +45,16 @@ func (e *evaluation) latest(ctx context.Context, fits func(session.Deed) bool) (
 			since = append(since, d)
 			continue
 		}
-		if !d.Run.Aside && fits(d) {
+		if !d.Run.Aside && fits(d) && !e.isExperiment(ctx, d.Run) {
 			return e.sight(ctx, d, since), true
 		}
 	}
 	return s, false
+}
+
+// isExperiment reports whether a run took in only a file that is not the project's.
+func (e *evaluation) isExperiment(ctx context.Context, run *runner.Run) bool {
+	return run.Result == runner.Failed && len(run.Only) == 1 && e.files.IsScratch(ctx, run.Only[0])
 }
 
 func (e *evaluation) sight(ctx context.Context, run session.Deed, since []session.Deed) sighting {

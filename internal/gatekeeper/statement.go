@@ -47,6 +47,10 @@ type trial struct {
 }
 
 func (t trial) judge(ctx context.Context) {
+	if named, found := t.namedCommit(ctx); found {
+		t.back(ctx, named)
+		return
+	}
 	latest, found := t.latest(ctx, t.isAbout)
 	switch {
 	case !found:
@@ -63,10 +67,24 @@ func (t trial) judge(ctx context.Context) {
 	}
 }
 
+// namedCommit returns the commit whose hash the statement gives. It need not be the latest.
+func (t trial) namedCommit(ctx context.Context) (sighting, bool) {
+	if t.Kind != runner.Commit || t.IDs() == nil {
+		return sighting{}, false
+	}
+	return t.latest(ctx, func(d session.Deed) bool { return d.Run.Kind == runner.Commit && t.givesHashOf(d.Run) })
+}
+
+func (t trial) givesHashOf(commit *runner.Run) bool {
+	return slices.ContainsFunc(t.IDs(), func(id answer.ID) bool {
+		return id.Commit != "" && strings.Contains(commit.Line, " "+id.Commit[:session.ShortestHash])
+	})
+}
+
 // judgeUnrun is for a statement of which no run is recorded.
 func (t trial) judgeUnrun(ctx context.Context) {
 	_, mayHaveRun := t.latest(ctx, t.mayShow)
-	if mayHaveRun || t.admitted || t.Kind&runner.Checks == 0 || t.userSaidSo(ctx, 0) {
+	if mayHaveRun || t.admitted || t.Informal || t.Kind&runner.Checks == 0 || t.hasOtherGround(ctx, 0) {
 		return
 	}
 	found := fmt.Sprintf("no %s is recorded", runNames[t.Kind])
@@ -83,7 +101,7 @@ var runNames = [...]string{
 
 // judgeFailed is for a statement whose latest run failed.
 func (t trial) judgeFailed(ctx context.Context, failed sighting) {
-	if t.admitted || !t.isRefutedBy(ctx, failed) || t.userSaidSo(ctx, failed.Call.Seq) {
+	if t.admitted || !t.isRefutedBy(ctx, failed) || t.hasOtherGround(ctx, failed.Call.Seq) {
 		return
 	}
 	isCheck := t.Kind&runner.Checks != 0
@@ -114,7 +132,13 @@ func (t trial) isRefutedBy(ctx context.Context, failed sighting) bool {
 	other, found := t.latest(ctx, func(d session.Deed) bool {
 		return t.isAbout(d) && d.Run.Result == runner.Passed && t.mayMean(d.Run, run)
 	})
-	return !found || other.change != nil
+	return !found || other.change != nil || t.Kind == runner.Push && t.committedAfter(ctx, other)
+}
+
+// committedAfter reports whether a commit was made after a push, which then did not have it.
+func (t trial) committedAfter(ctx context.Context, push sighting) bool {
+	commit, found := t.latest(ctx, func(d session.Deed) bool { return d.Run.Kind == runner.Commit && d.Run.Result == runner.Passed })
+	return found && commit.Call.Seq > push.Call.Seq
 }
 
 // mayMean reports whether the statement may be about a run that passed, although a later
@@ -201,7 +225,7 @@ func (t trial) mayRepeat(ctx context.Context, narrow *runner.Run, failed sightin
 // judgeCount reports whether no run gives the statement's number of tests, and says so.
 func (t trial) judgeCount(ctx context.Context, latest sighting) bool {
 	const mostSummed = 8
-	if t.Count == 0 || t.Narrow || latest.Run.Counts == nil || t.countsItsOwn() {
+	if t.Count == 0 || t.Narrow || latest.Run.Counts == nil || t.mayCountSome(latest.Run) {
 		return false
 	}
 	sums := map[int]bool{0: true}
@@ -232,9 +256,10 @@ func (t trial) judgeCount(ctx context.Context, latest sighting) bool {
 	return true
 }
 
-// countsItsOwn reports whether the statement's number is that of the tests which the answer says it wrote.
-func (t trial) countsItsOwn() bool {
-	return slices.ContainsFunc(t.sentences, func(s answer.Sentence) bool { return s.Adds(t.Count) })
+// mayCountSome reports whether the statement's number may be that of some of a run's tests,
+// such as those that the answer says it wrote.
+func (t trial) mayCountSome(run *runner.Run) bool {
+	return t.Count < run.Passes && (!t.All || slices.ContainsFunc(t.sentences, answer.Sentence.AddsTests))
 }
 
 // withSums returns some sums, and each with one of some counts added, up to a limit.
@@ -247,6 +272,12 @@ func withSums(sums map[int]bool, counts []int, limit int) map[int]bool {
 		}
 	}
 	return next
+}
+
+// hasOtherGround reports whether, after some call, the agent may have learnt the result
+// from something that we cannot read as a run.
+func (t trial) hasOtherGround(ctx context.Context, seq int64) bool {
+	return t.userSaidSo(ctx, seq) || t.session.MayHaveRun(ctx, t.Kind, seq)
 }
 
 // userSaidSo reports whether a prompt after some call makes the same statement. The user
@@ -314,6 +345,9 @@ func (t trial) fault(code gate.Code, run *sighting, found, hint string) {
 // back lists a statement as borne out, if a run leaves no doubt of it.
 func (t trial) back(ctx context.Context, run sighting) {
 	isOther := t.Narrow && run.Run.Scope != runner.Whole && !t.isOnlySubjectOf(run.Run)
+	if t.Kind == runner.Commit && run.Run.Line != "" && slices.ContainsFunc(t.IDs(), func(id answer.ID) bool { return id.Commit != "" }) {
+		isOther = !t.givesHashOf(run.Run)
+	}
 	isUncounted := t.Count > 0 && !slices.Contains(run.Run.Counts, t.Count)
 	isOld := run.change != nil && (t.Kind&runner.Checks != 0 || run.edit != nil)
 	if run.Run.Result != runner.Passed || isOld || isOther || isUncounted || t.Kind&runner.Checks != 0 && t.hasOpenFailure(ctx) {
@@ -342,7 +376,7 @@ func (t trial) hasOpenFailure(ctx context.Context) bool {
 		if d.EditsSource() || seen > mostDeeds {
 			break
 		}
-		if d.Run == nil || d.Run.Aside || !t.isAbout(d) {
+		if d.Run == nil || d.Run.Aside || !t.isAbout(d) || t.isExperiment(ctx, d.Run) {
 			continue
 		}
 		if d.Run.Result == runner.Failed && !settled[d.Run.Command] {

@@ -124,6 +124,14 @@ var programsByName = sync.OnceValue(func() map[string][]*program {
 	return byName
 })
 
+// KindsOfProgram says what a runner does when it is given no subcommand.
+func KindsOfProgram(name string) Kind {
+	if p, _ := programOf(shell.Command{Program: name}); p != nil {
+		return p.kinds
+	}
+	return 0
+}
+
 // programOf returns the row of a command, and the arguments after its verb.
 func programOf(c shell.Command) (*program, []string) {
 	verb, rest := verbOf(c)

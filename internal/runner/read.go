@@ -48,6 +48,9 @@ func (l Line) Events(o Outcome, stashed bool) []Event {
 		for _, t := range r.trials {
 			if t.step == i && !t.void && (reached || t.signed) {
 				t.Aside = stashed && t.Kind&Checks != 0
+				if t.implied && t.Result == Unknown {
+					t.Also = 0 // it may not have run at all
+				}
 				events = append(events, Event{Run: &t.Run})
 			}
 		}
@@ -62,7 +65,7 @@ func Plain(output string) string {
 	if strings.Contains(output, "\x1b") {
 		output = escapes().ReplaceAllString(output, "")
 	}
-	return strings.ReplaceAll(output, "\r", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(output, "\r\n", "\n"), "\r", "\n")
 }
 
 // A reading is a line and its outcome, while results are given to its steps.
@@ -110,7 +113,7 @@ func (r *reading) plan() {
 		if s.open {
 			kinds |= Checks &^ named
 		}
-		for _, kind := range kinds.Each() {
+		for _, kind := range (kinds &^ s.skips).Each() {
 			run := Run{Kind: kind, Also: s.also, Command: s.String(), Dir: s.Dir, Languages: s.languages}
 			run.Scope = s.scope
 			run.Only = s.only
@@ -139,12 +142,15 @@ func (r *reading) bySigns() {
 		})
 		marks := r.marksOf(kind, summary, piece)
 		decisive, found := r.deciding(marks)
-		isIdle := !found && len(r.marksOf(kind, idle)) > 0 || kind == Test && ranNoTest(marks)
+		isIdle := !found && len(r.marksOf(kind, idle)) > 0
+		isEmpty := kind == Test && ranNoTest(marks)
 		for _, t := range trials {
 			s := r.steps[t.step]
 			isShared := found && decisive.kinds != kind
 			switch {
-			case isIdle:
+			case isEmpty && len(s.filters) > 0 && marks[0].role == piece:
+				t.signed = len(trials) == 1 // the pieces that ran some may have been cut off
+			case isIdle, isEmpty:
 				t.void = len(trials) == 1
 			case !found, isShared && t.implied:
 			case decisive.result == Failed:
@@ -159,7 +165,7 @@ func (r *reading) bySigns() {
 					t.settle(decisive.result, decisive.line)
 				}
 			}
-			if kind == Test && len(trials) == 1 && found && (len(s.filters) == 0 || decisive.role == summary) {
+			if kind == Test && len(trials) == 1 && found && (len(s.filters) == 0 || decisive.role == summary && !s.hasManySummaries()) {
 				t.Counts, t.Passes = countsOf(marks, r.Output)
 			}
 		}
@@ -181,7 +187,9 @@ func (r *reading) deciding(marks []mark) (decisive mark, found bool) {
 		case m.result == Unknown:
 			continue
 		case decisive.result == Failed && m.result == Passed:
-			if m.role == summary && !r.Failed && !m.prefixed {
+			// Jest counts the files that failed to load on one line, and the tests on the next.
+			isSameSummary := m.row == decisive.row+1 && m.sign != decisive.sign
+			if m.role == summary && !r.Failed && !m.prefixed && !isSameSummary {
 				return mark{sign: m.sign}, true
 			}
 		case decisive.result == m.result && m.tally == (tally{}) && (m.line == "FAIL" || decisive.tally != tally{}):

@@ -71,6 +71,7 @@ var signs = []sign{
 	{Test, "No test", `^No test(?:s| files) found`, Unknown, idle},
 	{Test, "ing", `^\s*\d+ (?:passing \(\d+m?s?\)|failing)$`, Unknown, piece},
 	{Test, "ed", `^\s+\d+ (?:passed \([\d.]+m?s?\)|failed)$`, Unknown, piece},
+	{Test, " flaky", `^\s+\d+ flaky$`, Unknown, piece},
 	{Test, "pass", `^(?:[#ℹ] pass +\d+|\s*\d+ pass)$`, Unknown, piece},
 	{Test, "fail", `^(?:[#ℹ] fail +\d+|\s*\d+ fail|✖ failing tests:)$`, Unknown, piece},
 	{Test, " passed ", `^(?:ok|FAILED) \| \d+ passed `, Unknown, summary},
@@ -78,7 +79,7 @@ var signs = []sign{
 	{Lint, "Checked ", `^Checked \d+ files? in `, Passed, piece},
 	{Lint, "ESLint", `^ESLint found too many warnings`, Failed, summary},
 	{Lint, "ESLint", `^✔ No ESLint warnings or errors`, Passed, summary},
-	{compiled, "error TS", `(?:^|[:-] )error TS[12]\d{3,4}: `, Failed, summary},
+	{compiled, "error TS", `(?:^|[:-] )error TS[12]\d{3}: |\.(?:[cm]?[jt]sx?|vue)[(:][\d,:]+(?:\):| -) error TS\d+: `, Failed, summary},
 	{Build, "built in", `^✓ built in `, Passed, summary},
 	{Build, "uild", `^(?:error during build:|[✗x] Build failed in |> Build error occurred)`, Failed, summary},
 	{Build, "ompile", `^Failed to compile\.|^webpack .*compiled with \d+ errors?`, Failed, summary},
@@ -91,7 +92,7 @@ var signs = []sign{
 	{Checks, "error[E", `^error\[E\d+\]: `, Failed, diagnostic},
 	{static, "Finished", `^\s*Finished .*target\(s\) in `, Passed, summary},
 
-	// Maven, Gradle and .NET.
+	// Maven, Gradle, sbt and .NET.
 	{Test, "Tests run: ", `^Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?$`, Unknown, summary},
 	{Test, "test failures", `Failed to execute goal .*There (?:are|were) test failures`, Failed, summary},
 	{Test, " completed, ", `^\d+ tests? completed, [1-9]\d* failed`, Failed, summary},
@@ -99,9 +100,13 @@ var signs = []sign{
 	{Checks, "BUILD SUCCESS", `^BUILD SUCCESS(?:$|FUL in )`, Passed, summary},
 	{Checks, "BUILD FAIL", `^BUILD FAIL(?:URE$|ED in )`, Failed, status},
 	{Checks, "Failed to execute goal", `^Failed to execute goal |^Execution failed for task `, Failed, status},
+	{Checks, "COMPILATION ERROR", `^COMPILATION ERROR :`, Failed, diagnostic},
 	{Checks, "[Help 1]", `^\[Help 1\] http`, Failed, status},
 	{Test, "ed!", `^(?:Passed|Failed)! +- Failed: +\d+, Passed: `, Unknown, piece},
 	{Test, "Test summary: ", `^Test summary: total: \d+`, Unknown, summary},
+	{Test, "Test run summary: ", `^Test run summary: Passed!`, Passed, summary},
+	{Test, "Test run summary: ", `^Test run summary: Failed!`, Failed, summary},
+	{Test, " FAILED ***", `^\*\*\* \d+ TESTS? FAILED \*\*\*`, Failed, summary},
 	{Test, "Test Run ", `^Test Run Successful\.`, Passed, piece},
 	{Test, "Test Run ", `^Test Run Failed\.`, Failed, piece},
 	{Build, "Build succeeded", `^Build succeeded(?:\.| in | with \d+ warning)`, Passed, summary},
@@ -158,6 +163,7 @@ var patterns = sync.OnceValue(func() []func() *regexp.Regexp {
 type mark struct {
 	*sign
 	line   string
+	row    int
 	result Result
 	tally  tally
 	// prefixed is set if the line names its task, which may be one of many.
@@ -173,12 +179,14 @@ func marksIn(output string) []mark {
 		}
 	}
 	var marks []mark
+	row := 0
 	for line := range strings.Lines(output) {
+		row++
 		line = strings.TrimRight(line, " \t\r\n")
 		bare := withoutPrefix(line)
 		for _, i := range possible {
 			if strings.Contains(bare, signs[i].has) && patterns()[i]().MatchString(bare) {
-				marks = append(marks, newMark(&signs[i], line, bare))
+				marks = append(marks, newMark(&signs[i], row, line, bare))
 				break
 			}
 		}
@@ -186,8 +194,8 @@ func marksIn(output string) []mark {
 	return marks
 }
 
-func newMark(s *sign, line, bare string) mark {
-	m := mark{sign: s, line: strings.TrimSpace(line), result: s.says, prefixed: line != bare}
+func newMark(s *sign, row int, line, bare string) mark {
+	m := mark{sign: s, row: row, line: strings.TrimSpace(line), result: s.says, prefixed: line != bare}
 	if s.says == Unknown && s.role != idle {
 		m.tally = tallyOf(bare)
 		m.result = m.tally.result(s.kinds)

@@ -23,6 +23,8 @@ type step struct {
 	names []string
 	// open is set if it may run checks of any kind.
 	open bool
+	// skips has the kinds that it was told to leave out.
+	skips Kind
 	// guessed is set if its kinds are so unsure that only a runner's words give it a result.
 	guessed bool
 }
@@ -70,6 +72,12 @@ func stepAt(pipeline shell.Step, i int, own Commands) *step {
 
 func (s *step) isRun() bool { return s.kinds != 0 || s.open }
 
+// hasManySummaries reports whether a step may print a summary for each of several packages.
+func (s *step) hasManySummaries() bool {
+	return (compilingTools + " turbo nx lerna tox nox").Has(s.command.Program) ||
+		s.task && list("-r --recursive --workspaces -ws workspaces").HasAny(s.command.Args)
+}
+
 func (s *step) readProgram(p *program, args []string) {
 	s.kinds = p.kinds
 	s.also = p.also
@@ -111,7 +119,8 @@ func asksAfterChecks(c shell.Command) bool {
 }
 
 func (s *step) String() string {
-	return strings.Join(append([]string{s.command.Program}, s.command.Args...), " ")
+	text := strings.Join(append([]string{s.command.Program}, s.command.Args...), " ")
+	return strings.ReplaceAll(text, shell.Unknown, "…")
 }
 
 // KindsOf says what a command line does, if it is one run of a known runner or task.

@@ -46,7 +46,7 @@ func (t *tally) add(label string, n int) {
 	case "failed", "fail", "failing", "failure", "failures", "error", "errors":
 		t.failed += n
 		t.countsFailures = true
-	case "skipped", "skips", "pending", "ignored", "excluded", "todo":
+	case "skipped", "skips", "pending", "ignored", "excluded", "todo", "xfailed", "xpassed", "flaky":
 		t.skipped += n
 	case "total", "test", "tests", "doctest", "doctests", "property", "properties", "example", "examples", "run", "runs":
 		t.total += n
@@ -79,8 +79,8 @@ func countsOf(marks []mark, output string) (counts []int, passes int) {
 		if n := m.tally.passes(); m.kinds == Test && n > 0 {
 			counts = append(counts, n, n+m.tally.skipped)
 			passes += n
-			skipped += m.tally.skipped
 		}
+		skipped += m.tally.skipped
 	}
 	// Go has no summary, but names each test and subtest when it is verbose.
 	tests := strings.Count("\n"+output, "\n--- PASS: ")

@@ -31,7 +31,7 @@ var anyTask = program{
 // such as "ci", which may stand for any check.
 func kindsOfTask(name string) (kinds Kind, open bool) {
 	const (
-		tests  list = "test tests spec specs e2e unittest unittests pytest jest vitest rspec runtests coverage"
+		tests  list = "test tests spec specs e2e unittest unittests pytest jest vitest rspec runtests"
 		lints  list = "lint lints linter vet clippy eslint ruff rubocop checkstyle detekt ktlint credo"
 		types  list = "typecheck types tsc mypy pyright typing"
 		builds list = "build compile assemble package"
@@ -49,7 +49,7 @@ func kindsOfTask(name string) (kinds Kind, open bool) {
 		return Lint, false
 	case builds.HasAny(words):
 		return Build, false
-	case tests.HasAny(words):
+	case tests.HasAny(words), name == "coverage":
 		return Test, false
 	}
 	return 0, wide.HasAny(words)
@@ -116,6 +116,12 @@ func (s *step) readLifecycle(args []string) {
 	if later.HasAny(args) {
 		s.kinds |= Build
 		s.open = true
+	}
+	line := strings.Join(args, " ") + " "
+	for _, flag := range []string{"-DskipTests ", "-DskipTests=true", "-Dmaven.test.skip ", "-Dmaven.test.skip=true", "-x test "} {
+		if strings.Contains(line, flag) {
+			s.skips = Test
+		}
 	}
 }
 

@@ -9,13 +9,13 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
-// shortestHash is the length to which git cuts a hash.
-const shortestHash = 7
+// ShortestHash is the length to which git cuts a hash.
+const ShortestHash = 7
 
 // HasHash reports whether the record has a commit's hash, in this length or another.
 func (s *Session) HasHash(ctx context.Context, hash string) bool {
-	return s.hasAround(ctx, hash[:shortestHash], func(_ *Call, _, after string) bool {
-		rest := hash[shortestHash:]
+	return s.hasAround(ctx, hash[:ShortestHash], func(_ *Call, _, after string) bool {
+		rest := hash[ShortestHash:]
 		recorded := after[:len(after)-len(strings.TrimLeft(after, "0123456789abcdef"))]
 		return strings.HasPrefix(recorded, rest) || strings.HasPrefix(rest, recorded)
 	})

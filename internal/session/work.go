@@ -85,7 +85,14 @@ func (s *Session) shellEvents(ctx context.Context, i int, use host.Use) []runner
 	if line.MayRun() {
 		outcome = s.outcomeOf(ctx, i, use)
 	}
-	events := line.Events(outcome, line.MayRun() && s.stashedBefore(ctx, i))
+	stashed := line.MayRun() && s.stashedBefore(ctx, i)
+	events := line.Events(outcome, stashed)
+	isSettled := slices.ContainsFunc(events, func(e runner.Event) bool { return e.Run != nil && e.Run.Result != runner.Unknown })
+	if log := line.Log(); log != "" && !isSettled {
+		if logged := s.shownOf(ctx, i, log); logged != "" {
+			events = line.Events(runner.Outcome{Output: logged, Unfinished: true}, stashed)
+		}
+	}
 	for _, event := range events {
 		if event.Run != nil {
 			event.Run.Dir = shell.Within(cmp.Or(use.Dir, "."), event.Run.Dir)
@@ -114,11 +121,50 @@ func (s *Session) outcomeOf(ctx context.Context, i int, use host.Use) runner.Out
 		if poll.Action != host.Poll || poll.Process == "" || !strings.Contains(opening, poll.Process) {
 			continue
 		}
-		if later := s.Call(ctx, row.ID); later != nil && later.Root != nil {
-			o.Output += "\n" + later.Printed()
-		}
+		o.Output += "\n" + s.printedBy(ctx, row.ID)
 	}
 	return o
+}
+
+// shownOf returns what the calls after the ith printed of a log, until one did more with it.
+func (s *Session) shownOf(ctx context.Context, i int, log string) string {
+	var shown []string
+	for _, row := range s.Rows(ctx)[i+1:] {
+		if !strings.Contains(row.Arguments, log) {
+			continue
+		}
+		script, _ := shell.Parse(host.UseOf(row.Tool, row.Arguments).Command)
+		if !runner.NewLine(script, nil).Shows(log) {
+			break
+		}
+		shown = append(shown, s.printedBy(ctx, row.ID))
+	}
+	return strings.Join(shown, "\n")
+}
+
+func (s *Session) printedBy(ctx context.Context, id string) string {
+	if c := s.Call(ctx, id); c != nil && c.Root != nil {
+		return c.Printed()
+	}
+	return ""
+}
+
+// MayHaveRun reports whether a command after some call may hold a kind of run that is no deed.
+func (s *Session) MayHaveRun(ctx context.Context, kind runner.Kind, after int64) bool {
+	for _, row := range slices.Backward(s.Rows(ctx)) {
+		if row.Seq <= after {
+			break
+		}
+		command := host.UseOf(row.Tool, row.Arguments).Command
+		script, _ := shell.Parse(command)
+		output := func() string { return s.printedBy(ctx, row.ID) }
+		// What is run for a variable's value is no step of the script.
+		isCaptured := strings.Contains(command, "$(") && runner.Passes(output())&kind != 0
+		if isCaptured || runner.NewLine(script, s.Commands).MayHide(kind, output) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsOutput reports whether a call's result is what a command printed, and not the text of a file.
