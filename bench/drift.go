@@ -43,7 +43,11 @@ func runDrift(b *bench, _ string) error {
 	if err != nil {
 		return err
 	}
-	clones, err := findClones(b.clones, cases)
+	var repos []string
+	for _, c := range cases {
+		repos = append(repos, c.Repo)
+	}
+	clones, err := findClones(b.clones, repos)
 	if err != nil {
 		return err
 	}
@@ -130,20 +134,20 @@ func (b *bench) showLines(clone, commit string, s span) ([]string, error) {
 	return lines[s.Start-1 : s.End], nil
 }
 
-// findClones maps each repository of the cases to its clone under dir. It
+// findClones maps each of some repositories to its clone under dir. It
 // returns a skip if any is absent, since a score on part of the set misleads.
-func findClones(dir string, cases []driftCase) (map[string]string, error) {
+func findClones(dir string, repos []string) (map[string]string, error) {
 	if dir == "" {
-		return nil, skip("pass -clones, a folder with a clone of each repository in drift/cases.jsonl")
+		return nil, skip("pass -clones, a folder with a clone of each repository that the cases name")
 	}
 	clones := map[string]string{}
 	var absent []string
-	for _, c := range cases {
-		if _, seen := clones[c.Repo]; seen {
+	for _, repo := range repos {
+		if _, seen := clones[repo]; seen {
 			continue
 		}
-		if clones[c.Repo] = findClone(dir, c.Repo); clones[c.Repo] == "" {
-			absent = append(absent, c.Repo)
+		if clones[repo] = findClone(dir, repo); clones[repo] == "" {
+			absent = append(absent, repo)
 		}
 	}
 	if len(absent) > 0 {

@@ -31,6 +31,7 @@ var suites = []suite{
 	{"quotes", "real quotes of RFCs", runQuotes},
 	{"outputs", "real output of tools, quoted line by line", runOutputs},
 	{"drift", "real spans followed between commits", runDrift},
+	{"names", "stale names in real documents", runNames},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
 	{"ledger", "a write to a large claims ledger", runLedger},
@@ -69,8 +70,8 @@ func main() {
 
 func run() error {
 	var opts options
-	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/, drift/ and answers/")
-	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories in drift/cases.jsonl")
+	flag.StringVar(&opts.data, "data", "", "the `DIR` that holds rfc-quotes/, names/, drift/ and answers/")
+	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories that the drift and names cases name")
 	flag.StringVar(&opts.outputs, "outputs", "", "the `DIR` in which each .txt file is the output of a tool")
 	flag.StringVar(&opts.transcripts, "transcripts", "", "the `DIR` that holds the transcripts in answers/cases.jsonl")
 	flag.StringVar(&opts.keep, "keep", "", "leave the binary and the generated inputs in `DIR`, which must be new or empty")
