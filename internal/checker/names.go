@@ -9,6 +9,7 @@ import (
 	"sort"
 
 	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
@@ -111,11 +112,13 @@ func (r *run) readNames(ctx context.Context, doc *document, state string) {
 	})
 }
 
-// citesAt reports whether part of a document's text is in a citation, which then speaks for it.
+// citesAt reports whether part of a document's text is in a citation that was judged, and so speaks for it.
 func (d *document) citesAt(part spelling.Extent) bool {
 	i := sort.Search(len(d.items), func(i int) bool { return d.items[i].At.To > part.From })
-	return i < len(d.items) && d.items[i].At.From < part.To
+	return i < len(d.items) && d.items[i].At.From < part.To && slices.ContainsFunc(d.items[i].Findings, isJudged)
 }
+
+func isJudged(f cite.Finding) bool { return f.Outcome != cite.Unverified }
 
 // renamings returns an item for each stale path of a document that can follow its file.
 func (d *document) renamings() []*item {

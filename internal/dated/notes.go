@@ -17,9 +17,12 @@ func IsNotes(name, text string) bool {
 		"research", "review", "reviews", "report", "reports", "audit", "audits", "archive", "archived", "archives", "history",
 		"blog", "posts", "news", "changeset", "changelog", "changes", "releases", "migration", "migrations", "migrating", "upgrade",
 		"upgrading", "versioned", "legacy", "deprecated", "todo", "todos", "backlog", "scratch", "postmortem", "postmortems", "completed",
+		"issue", "issues", "spike", "spikes", "analysis", "findings", "investigation", "summary", "removal",
 	}
 	// What an agent is told to do is kept true, even if that is to plan or to review.
-	if !isInstruction(name) && slices.ContainsFunc(wordsOfPath(name), func(word string) bool { return slices.Contains(notes, word) }) {
+	// A folder that is only called "notes" may be a knowledge base.
+	isNotes := hasWord(name, notes...) || hasWord(strings.ReplaceAll("/"+name, "/notes/", "/"), "notes")
+	if isNotes && !isInstruction(name) {
 		return true
 	}
 	return reading.SpeaksOfPast(banner(text))

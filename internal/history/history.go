@@ -9,6 +9,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -54,11 +55,10 @@ type Document struct {
 	Mentions []Mention
 }
 
-// A Mention is some words of a document. A version that has either of its phrases has it.
+// A Mention is a code span of a document. A version that has either of its wordings has it.
 type Mention struct {
-	// Phrases have their white space folded.
-	Phrases [2]string
-	Written *Baseline
+	Wordings [2]reading.Wording
+	Written  *Baseline
 }
 
 // A thread is the citations that are still being followed through one version
@@ -75,21 +75,14 @@ type thread struct {
 type claim struct {
 	index    int
 	baseline *Baseline
-	// phrases is set for a mention, which has no index.
-	phrases *[2]string
-}
-
-func (c claim) isMention() bool { return c.phrases != nil }
-
-// isIn reports whether a text with folded white space has a mention.
-func (c claim) isIn(folded string) bool {
-	return strings.Contains(folded, c.phrases[0]) || strings.Contains(folded, c.phrases[1])
+	// wordings is set for a mention, which has no index.
+	wordings *[2]reading.Wording
 }
 
 // key tells a claim from the others of its document.
 func (c claim) key() string {
-	if c.isMention() {
-		return c.phrases[0] + "\n" + c.phrases[1]
+	if c.wordings != nil {
+		return fmt.Sprintf("%q", *c.wordings)
 	}
 	return strconv.Itoa(c.index)
 }
@@ -100,12 +93,25 @@ func newThread(p *source.Project, doc Document, like git.ID) *thread {
 		t.claims = append(t.claims, claim{index: index, baseline: baseline})
 	}
 	for i := range doc.Mentions {
-		t.claims = append(t.claims, claim{baseline: doc.Mentions[i].Written, phrases: &doc.Mentions[i].Phrases})
+		t.claims = append(t.claims, claim{baseline: doc.Mentions[i].Written, wordings: &doc.Mentions[i].Wordings})
 	}
 	return t
 }
 
-func (t *thread) hasMentions() bool { return len(t.claims) > 0 && t.claims[0].isMention() }
+func (t *thread) hasMentions() bool { return len(t.claims) > 0 && t.claims[0].wordings != nil }
+
+// mentionedIn returns a test of whether a text has one of the mentions of t.
+func (t *thread) mentionedIn(text string) func(claim) bool {
+	spans := make(map[string]bool, len(t.claims))
+	for _, c := range t.claims {
+		spans[c.wordings[0].Span] = true
+	}
+	has := map[reading.Wording]bool{}
+	for wording := range reading.WordingsIn(text, func(span string) bool { return spans[span] }) {
+		has[wording] = true
+	}
+	return func(c claim) bool { return has[c.wordings[0]] || has[c.wordings[1]] }
+}
 
 func (t *thread) load() error {
 	if t.marks != nil || t.hasMentions() {
@@ -216,9 +222,9 @@ func handOver(t, older *thread) error {
 
 func handOverMentions(t, older *thread) error {
 	text, err := older.text()
-	folded := reading.Folded(text)
+	isMentioned := t.mentionedIn(text)
 	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-		carried := c.isIn(folded)
+		carried := isMentioned(c)
 		if carried {
 			older.claims = append(older.claims, c)
 		}
@@ -301,8 +307,7 @@ func renamedFrom(repo *git.Repo, t *thread, p parent) (*thread, error) {
 // mayBeIn reports whether a text may have any of the claims of t.
 func (t *thread) mayBeIn(text string) bool {
 	if t.hasMentions() {
-		folded := reading.Folded(text)
-		return slices.ContainsFunc(t.claims, func(c claim) bool { return c.isIn(folded) })
+		return slices.ContainsFunc(t.claims, t.mentionedIn(text))
 	}
 	return slices.ContainsFunc(t.claims, func(c claim) bool { return strings.Contains(text, path.Base(t.marks[c.index].Path)) })
 }

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,15 +23,33 @@ func dropGuesses(doc *Document) {
 		return f.Outcome != cite.Match || f.Reason != "" || f.Drift != nil && f.Drift.Status == cite.Unknown
 	}
 	isUnknown := func(f cite.Finding) bool { return f.Reason == cite.UnknownSource }
-	inComments := reading.IsSource(doc.Path)
+	inComments, namesakes := reading.IsSource(doc.Path), namesakesIn(doc)
 	for i := range doc.Items {
 		it := &doc.Items[i]
 		// In a comment, a file that is not ours is an example or a dependency's.
-		foreign := inComments && !it.Attributed() && it.Remote == nil && slices.ContainsFunc(it.Findings, isUnknown)
+		foreign := inComments && !it.Attributed() && it.Remote == nil && (slices.ContainsFunc(it.Findings, isUnknown) || namesakes[it.Path])
 		if foreign || it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
 			it.stage, it.Findings, it.Compared = dropped, nil, nil
 		}
 	}
+}
+
+// namesakesIn returns the short paths in a source file's comments that fit a file of ours in
+// another folder by chance: that file never had the lines, or the comment speaks of a dependency.
+func namesakesIn(doc *Document) map[string]bool {
+	if !reading.IsSource(doc.Path) {
+		return nil
+	}
+	namesakes := map[string]bool{}
+	isPastEnd := func(f cite.Finding) bool { return f.Reason == cite.BadRange }
+	for i := range doc.Items {
+		it := &doc.Items[i]
+		isFar := it.stage == placed && it.Path != it.Pin.Path && path.Dir(it.Pin.Path) != doc.Dir()
+		if isFar && (slices.ContainsFunc(it.Findings, isPastEnd) || it.SpeaksOfDependency(doc.Text)) {
+			namesakes[it.Path] = true
+		}
+	}
+	return namesakes
 }
 
 // spelledOut returns the one of some files that a document names in a way that fits no

@@ -23,7 +23,7 @@ func runnerOf(file string) string {
 		return "npm"
 	case language == "yaml" && strings.Contains(strings.ToLower(file), "taskfile"):
 		return "task"
-	case language == "toml" && strings.Contains(file, "mise"):
+	case language == "toml" && containsAny(file, "mise", "tasks"):
 		return "mise"
 	}
 	return ""

@@ -73,7 +73,7 @@ func (p *Paths) MayHave(term spelling.Term) bool {
 	}
 	return slices.ContainsFunc(slices.Concat(p.byStem[stem(end)], p.byStem[path.Base(end)]), func(name string) bool {
 		fits := func(name string) bool {
-			return strings.HasSuffix("/"+name, "/"+end) || term.Kind == spelling.ScriptTerm && strings.HasSuffix(name, "-"+end)
+			return strings.HasSuffix("/"+name, "/"+end) || term.Kind == spelling.ScriptTerm && strings.HasSuffix(name, end)
 		}
 		return p.Has(name) && (fits(name) || !strings.HasSuffix(term.Word, "/") && fits(strings.TrimSuffix(name, path.Ext(name))))
 	})

@@ -78,7 +78,7 @@ func (x *extractor) noteSetting(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Heading:
 		leave(node.Level)
-		n.over = &setting{x.extentOf(node.Source()).In(x.text), node.Level, n.over}
+		n.over = &setting{firstLine(x.extentOf(node.Source()).In(x.text)), node.Level, n.over}
 	case *ast.Paragraph:
 		if node.Parent() != nil && node.Parent().Kind() != ast.KindDocument {
 			return
@@ -159,45 +159,19 @@ func (x *extractor) ignoreNames(comment directive) {
 	}
 }
 
-// sides returns the text of the name's block before and after it.
-func (n *Name) sides() (before, after string) {
-	return n.block[:n.offset], n.block[n.offset+n.At.To-n.At.From:]
-}
-
-// Phrases returns the span with the words before it, and with those after it, with their
-// white space folded. An earlier version of the document that has either has this mention.
-func (n *Name) Phrases() [2]string {
-	const around = 16
-	before, after := n.sides()
-	span := n.block[n.offset : len(n.block)-len(after)]
-	before, after = before[max(0, len(before)-around):], after[:min(len(after), around)]
-	left, right := Folded(before+span), Folded(span+after)
-	// The span alone would fit any other mention too.
-	switch {
-	case len(left) <= len(span):
-		left = right
-	case len(right) <= len(span):
-		right = left
-	}
-	return [2]string{left, right}
-}
-
-// Folded returns text with one space for each run of white space.
-func Folded(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // IsCurrent reports whether the text presents the name as something that the project has
 // now, and not as gone, as an example, or as something for the reader to make.
 func (n *Name) IsCurrent() bool {
-	before, after := n.sides()
-	lead, sentence := sentenceBefore(before), sentenceBefore(before)+" "+sentenceAfter(after)
-	row := before[strings.LastIndexByte(before, '\n')+1:]
-	if strings.HasPrefix(strings.TrimSpace(row), "|") {
-		header, _, _ := strings.Cut(n.block, "\n")
-		rest, _, _ := strings.Cut(after, "\n")
-		sentence = header + " " + row[max(0, len(row)-2*reach):] + " " + rest[:min(len(rest), 2*reach)]
+	before, after := n.block[:n.offset], n.block[n.offset+n.At.To-n.At.From:]
+	lead := sentenceBefore(before)
+	sentence := lead + " " + sentenceAfter(after)
+	// In a table, the whole row and the titles of the columns speak of it.
+	if strings.HasPrefix(n.block, "|") {
+		row := before[max(0, len(before)-2*reach):]
+		sentence = firstLine(n.block) + " " + row[lineStart(row, len(row)):] + " " + firstLine(after)
 	}
 	for over := n.setting; over != nil; over = over.outer {
-		if SpeaksOfPast(over.text) {
+		if SpeaksOfPast(over.text) || over.level == leadLevel && pastVerbs.occursIn(over.text) {
 			return false
 		}
 	}
@@ -207,9 +181,15 @@ func (n *Name) IsCurrent() bool {
 	return !isDenied && !isMade && !SpeaksOfPast(sentence) && !pastVerbs.occursIn(sentence)
 }
 
+// firstLine returns as much of the first line of text as may speak of something in it.
+func firstLine(text string) string {
+	text = text[:min(len(text), 2*reach)]
+	return text[:lineEnd(text, 0)]
+}
+
 // SpeaksOfPast reports whether some text says that something has gone or has been replaced.
 func SpeaksOfPast(text string) bool {
-	lower := Folded(strings.ToLower(text))
+	lower := strings.Join(strings.Fields(strings.ToLower(text)), " ")
 	has := func(phrase string) bool { return strings.Contains(lower, phrase) }
 	return pastWords.occursIn(lower) || slices.ContainsFunc([]string{"no longer", "prior to", "moved to", "moved from", "used to be"}, has)
 }

@@ -71,3 +71,10 @@ func (x *extractor) isSampleInComment(c Citation) bool {
 	inString := strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(line, "'")
 	return c.Doubtful || inString
 }
+
+// SpeaksOfDependency reports whether the words around a citation, in the text of its document,
+// name another project's code or a version of it.
+func (c *Citation) SpeaksOfDependency(text string) bool {
+	around := text[max(0, c.At.From-reach/2):c.At.From] + " " + text[c.At.To:min(len(text), c.At.To+reach/2)]
+	return foreignWords.occursIn(strings.ReplaceAll(around, "-", " ")) || strings.Contains(around, "@v")
+}

@@ -28,12 +28,14 @@ const (
 	namingWords wordList = " the a an called named titled section "
 	// pastWords say that something has gone, or has been replaced.
 	pastWords wordList = " removed removal deleted dropped deprecated deprecation deprecations obsolete retired renamed replaced" +
-		" replaces superseded supersedes former formerly previously originally historical historically legacy old older" +
+		" replaces superseded supersedes former formerly previously original originally historical historically legacy old older" +
 		" migration migrating migrated upgrading gone archived outdated breaking "
 	// pastVerbs put a sentence in the past. A heading or a banner that has one says too little.
 	pastVerbs wordList = " was were had did became "
 	// denyingWords, right before a name, say that it is not there or not to be used.
 	denyingWords wordList = " no not never without than instead avoid "
+	// foreignWords speak of another project's code.
+	foreignWords wordList = " upstream sdk stdlib library crate gem vendored node_modules "
 	// makingWords bring in a file that the reader or a program is to make.
 	makingWords wordList = " create creates created creating generate generates generated writes written save saves saved" +
 		" output outputs produces your "

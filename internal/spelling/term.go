@@ -112,6 +112,8 @@ func identifierIn(span string) Term {
 	switch {
 	case !IsCompound(word) || strings.Trim(word, "-") != word || strings.HasSuffix(word, "_"):
 		return Term{}
+	case word != strings.ToLower(word) && strings.Contains(word, "-"): // a header, or a sum
+		return Term{}
 	case word == strings.ToUpper(word):
 		return Term{Kind: VariableTerm, Word: word}
 	}

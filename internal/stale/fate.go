@@ -126,16 +126,17 @@ func (f *Finder) successor(was string, commit git.ID, edits, renames []git.Edit)
 
 // movedUncommitted returns the one new file that has the text of a file of HEAD, or "".
 func (f *Finder) movedUncommitted(was string) string {
-	blob := f.atHead(was).ID
-	var same []string
-	for _, name := range f.dirty {
-		if path.Ext(name) != path.Ext(was) || f.atHead(name).Mode != 0 {
-			continue
-		}
-		if text, _ := f.textNow(name); text != "" && git.BlobID(text, blob) == blob {
-			same = append(same, name)
+	if f.added == nil {
+		f.added = map[git.ID][]string{}
+		for _, name := range f.dirty {
+			text, _ := f.textNow(name) // a file that has gone has no text
+			if text != "" && f.atHead(name).Mode == 0 {
+				blob := git.BlobID(text, f.head.ID)
+				f.added[blob] = append(f.added[blob], name)
+			}
 		}
 	}
+	same := f.added[f.atHead(was).ID]
 	if len(same) != 1 {
 		return ""
 	}
@@ -151,7 +152,9 @@ func (f *Finder) followWord(t *trail, edits []git.Edit) {
 		t.gone, t.Became = true, names.Renamed(t.term, f.blobs.text(head.ID), now)
 		return
 	}
-	i := slices.IndexFunc(edits, func(e git.Edit) bool { return f.blobs.defines(version{file, e.From}, t.term) })
+	i := slices.IndexFunc(edits, func(e git.Edit) bool {
+		return f.blobs.defines(version{file, e.From}, t.term) && !f.blobs.defines(version{file, e.To}, t.term)
+	})
 	if i < 0 {
 		return
 	}

@@ -83,7 +83,7 @@ func (f *Finder) absent(ctx context.Context, docs []*Document) []*suspect {
 			case present[n.Term].Load():
 				doc.Present++
 			case complete && n.IsCurrent() && !f.isElsewhere(ctx, n.Term, path.Dir(doc.Path)):
-				suspects = append(suspects, &suspect{Name: Name{Name: n, Phrases: n.Phrases()}, doc: doc})
+				suspects = append(suspects, &suspect{Name: Name{Name: n}, doc: doc})
 			}
 		}
 	}

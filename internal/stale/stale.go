@@ -37,8 +37,6 @@ type Document struct {
 // A Name is a mention of a name that has gone.
 type Name struct {
 	reading.Name
-	// Phrases tell this mention from others of the name.
-	Phrases [2]string
 	// Written is the commit that wrote it, and Holder the file or folder that had it then.
 	Written git.ID
 	Holder  string
@@ -68,6 +66,8 @@ type Finder struct {
 	dirty []string
 	now   *names.Paths
 	blobs *blobs
+	// added lists the uncommitted files by their content. It is nil until it is needed.
+	added map[git.ID][]string
 }
 
 // NewFinder returns nil if the project has no history to ask.
@@ -122,7 +122,7 @@ func mentions(suspects []*suspect) []history.Document {
 			docs = append(docs, history.Document{Path: s.doc.Path, Text: s.doc.Text})
 		}
 		doc := &docs[len(docs)-1]
-		doc.Mentions = append(doc.Mentions, history.Mention{Phrases: s.Phrases, Written: &s.written})
+		doc.Mentions = append(doc.Mentions, history.Mention{Wordings: s.Wordings(s.doc.Text), Written: &s.written})
 	}
 	return docs
 }
