@@ -124,3 +124,59 @@ func TestAnExampleAPlanOrADenialIsNoFabrication(t *testing.T) {
 	w.ran("cat west/util.go", "w\n")
 	w.expect("See util.go:1.", passes)
 }
+
+func TestWordsInMarksNeverPassUncompared(t *testing.T) {
+	w := newWorld(t, "ops.txt", "the valve is open today\n")
+	for _, form := range []string{
+		"ops.txt:1 says 'WORDS'.",
+		`The note "WORDS" appears at ops.txt:1.`,
+		`See ops.txt:1. It says "WORDS".`,
+		`ops.txt:1 still has the line "WORDS".`,
+		`["WORDS"](ops.txt#L1)`,
+		"- `ops.txt:1`\n  - \"WORDS\"",
+		"- Quote: \"WORDS\"\n- Source: `ops.txt:1`",
+		"> WORDS\n\n(`ops.txt:1`)",
+		"> WORDS\n> \\--- `ops.txt:1`",
+		"It says \"WORDS\" [1].\n\n[1] ops.txt:1",
+		"| Place | Text |\n|---|---|\n| ops.txt:1 | `WORDS` |",
+	} {
+		for words, holds := range map[string]bool{"the valve is open today": true, "the valve is shut today": false} {
+			answer := strings.Replace(form, "WORDS", words, 1)
+			if got := w.judge(answer).Verdict; (got == gate.Pass) != holds {
+				t.Errorf("%q gets %s", answer, got)
+			}
+		}
+	}
+}
+
+func TestAnAgentsOwnWordsInMarksAreNotSentBack(t *testing.T) {
+	w := newWorld(t, "a.py", "def load(p):\n    return open(p).read()\n")
+	for _, answer := range []string{
+		"| Question | Place |\n|---|---|\n| \"Where is the file read?\" | a.py:2 |",
+		"| Place | Input | Result |\n|---|---|---|\n| a.py:2 | \"my notes file.txt\" | opens |",
+		`Nothing in a.py:1-2 says "this is thread safe".`,
+		`Neither a.py:1 nor a.py:2 says "this is thread safe".`,
+		`I would add a comment at a.py:2 that says "the caller closes this".`,
+		"My earlier reference to `lib/old.py:12` was wrong; the code is at `a.py:2`.",
+	} {
+		if w.judge(answer).Verdict == gate.Reject {
+			t.Errorf("%q is rejected", answer)
+		}
+	}
+	w.expect("It looks like `src/gc/sweep.py:212` leaks the buffer.", fileMismatch)
+}
+
+func TestAReadThatStopsShortOfANegationVouchesForNothing(t *testing.T) {
+	w := newWorld(t, "a.md", "It is not\nsafe for concurrent use.\n")
+	w.ran("sed -n 2p a.md", "safe for concurrent use.\n")
+	w.expect("> safe for concurrent use\n> --- `a.md:2`", fileMismatch)
+}
+
+func TestAComplaintIsNoRead(t *testing.T) {
+	w := newWorld(t, "a.py", "x = 1\n")
+	w.record("read_file", `{"path":"gone.py"}`, "Error: file not found: gone.py")
+	w.record("Read", `{"file_path":"a.py","offset":400}`, "Warning: the file exists but is shorter than the provided offset (400).")
+	w.ran("head -5 n.md; ls", "a.py:400 has it\na.py\nn.md\n")
+	w.expect("See gone.py:1.", fileMismatch)
+	w.expect("See a.py:400.", fileMismatch)
+}

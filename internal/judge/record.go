@@ -47,6 +47,25 @@ func (h *Hearing) placeInRecord(ctx context.Context, it *Item, c cite.Citation, 
 	}
 	if glimpse != nil {
 		r.glimpsedIn(glimpse, " has the file, but not at these lines")
+	} else {
+		h.allowForEdits(ctx, it, c, r)
+	}
+}
+
+// allowForEdits withdraws the charge against what was so until the session's own edits, if
+// the session dealt with that file. The agent may have seen it in ways that make no read.
+func (h *Hearing) allowForEdits(ctx context.Context, it *Item, c cite.Citation, r *Ruling) {
+	if h.judge == nil || h.judge.Repo == nil || r.Outcome != cite.Mismatch || !it.Placed() {
+		return
+	}
+	dealt := h.session.DealtWith(ctx, it.Pin.Path)
+	if dealt == nil {
+		return
+	}
+	c.Pin.Commit = "HEAD"
+	committed, _ := Words(ctx, h.judge.unfollowing.Resolver, c, r.Words)
+	if committed.Outcome == cite.Match {
+		r.glimpsedIn(dealt, " may have shown it as it is at HEAD, but is no read of these lines")
 	}
 }
 
@@ -62,6 +81,9 @@ func (h *Hearing) wordsInRecord(ctx context.Context, it *Item, c cite.Citation, 
 	}
 	var glimpse *session.Call
 	for read, sure := range h.reads(ctx, it) {
+		if r.Reason == cite.ElidedNegation && r.Nearest.Start > 1 && !read.Shows(r.Nearest.Start-1) {
+			continue // it may have stopped short of the negation
+		}
 		numbered := read.Lines != nil && holds(read.Text(), c.Where)
 		unnumbered := read.Unnumbered != "" && holds(read.Unnumbered, cite.Selector{})
 		if sure && (numbered || unnumbered && c.Where.Lines == nil && c.Where.Anchor == "") {
@@ -82,6 +104,9 @@ func (h *Hearing) wordsInRecord(ctx context.Context, it *Item, c cite.Citation, 
 		if heard := h.session.Heard(ctx, r.Words.Quote); heard != nil {
 			r.glimpsedIn(heard, " has the words, but is no read of that file")
 		}
+	}
+	if r.Outcome == cite.Mismatch && h.session.Heard(ctx, r.Words.Quote) != nil {
+		h.allowForEdits(ctx, it, c, r)
 	}
 }
 

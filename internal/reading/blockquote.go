@@ -142,10 +142,10 @@ func (x *extractor) quoteOf(rows []extent) string {
 }
 
 // dash returns the length of the dash with which line opens an attribution, and
-// of any emphasis before it.
+// of any emphasis before it. A formatter may have escaped it.
 func dash(line string) int {
-	bare := strings.TrimLeft(line, "*_")
-	for _, d := range [...]string{"---", "--", "—", "–", "―", "&mdash;"} {
+	bare := strings.TrimLeft(line, `*_\`)
+	for _, d := range [...]string{"---", `-\-\-`, "--", "—", "–", "―", "&mdash;"} {
 		if strings.HasPrefix(bare, d) {
 			if next := at(bare, len(d)); next == ' ' || next == '\t' || next == '`' || next == '[' || next == 0xC2 {
 				return len(line) - len(bare) + len(d)

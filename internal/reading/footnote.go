@@ -14,6 +14,9 @@ func (p *paragraph) tieFootnotes() {
 		row := p.rowAt(place.At.From)
 		// The mark of a footnote stands before its paragraph.
 		mark, _, isNote := strings.Cut(p.text[lineStart(p.text, row.From):min(place.At.From, row.From+longestMark)], "]:")
+		if !isNote {
+			mark, isNote = strings.CutSuffix(strings.TrimRight(p.text[row.From:place.At.From], " `"), "]") // [1] a.go:3
+		}
 		if !isNote || !strings.HasPrefix(mark, "[") || place.Form != Reference || place.Beside != nil {
 			continue
 		}

@@ -23,7 +23,7 @@ type leadIn struct {
 
 // adjacent reports whether only the marks of blocks stand between two offsets.
 func (x *extractor) adjacent(from, to int) bool {
-	return from <= to && to-from < reach && strings.Trim(x.text[from:to], " \t\n>`~") == ""
+	return from <= to && to-from < reach && strings.Trim(x.text[from:to], " \t\n>`~-*") == ""
 }
 
 // meet ties a block to the paragraph that leads into it, or keeps it for a source below.
@@ -80,6 +80,10 @@ func (d *display) isQuotation() bool {
 // tieNeighbours gives a paragraph that only names a source the block above it, and
 // notes a place that leads into the block below. first is the index of its first place.
 func (p *paragraph) tieNeighbours(first int) {
+	if alone, ok := p.loneQuotation(); ok {
+		p.meet(alone)
+		return
+	}
 	above := p.above
 	p.lead, p.above = nil, nil
 	if len(p.places) == 0 {
@@ -104,9 +108,24 @@ func (p *paragraph) tieNeighbours(first int) {
 	case above != nil && p.adjacent(above.To, p.From) && p.namesSource(before, after, place):
 		p.show(*above, place, true)
 		p.nameTool(place, p.In(p.text))
+	case above != nil && p.adjacent(above.To, p.From) && before == "(" && strings.TrimSuffix(after, ".") == ")":
+		p.show(*above, place, false)
 	case onlyNames && !place.OfCall() && !pointingWords.occursIn(before):
 		p.leadInto(first+last, "", false)
 	}
+}
+
+// loneQuotation returns a paragraph as a display, if all it has is words in quotation marks.
+func (p *paragraph) loneQuotation() (display, bool) {
+	if len(p.places) > 0 || p.depth > 0 || p.To-p.From > maxPhrase || !strings.ContainsAny(p.In(p.text), `"“`) {
+		return display{}, false
+	}
+	marked := p.phrases(p.extent)
+	if len(marked) != 1 || marked[0].code || !p.links(p.text[p.From:marked[0].From]) || wordsOf(p.text[marked[0].To:p.To]) != nil {
+		return display{}, false
+	}
+	words := Words{Quote: marked[0].quote(p.text), Start: marked[0].From, Form: Inline}
+	return display{extent: p.extent, Words: words}, isLong(words.Quote)
 }
 
 func (p *paragraph) leadInto(place int, sentence string, said bool) {

@@ -40,6 +40,10 @@ func phrasesIn(text string, part extent) []phrase {
 			if closed && content.From < content.To {
 				found = append(found, phrase{here, content, true})
 			}
+		case mark == '\'' && len(open) == 0:
+			if marked, ok := inApostrophes(text, part.From, i); ok {
+				found, here.To = append(found, marked), marked.To
+			}
 		case !strings.ContainsRune(quotationMarks, mark):
 		case len(open) > 0 && closesPhrase(text, here, open[len(open)-1].mark):
 			found = withPhrase(found, text, open[len(open)-1].extent, here)
@@ -50,6 +54,20 @@ func phrasesIn(text string, part extent) []phrase {
 		i = here.To
 	}
 	return found
+}
+
+// inApostrophes reads a phrase in straight single marks. Those are apostrophes far more
+// often, so they count only after a verb of saying.
+func inApostrophes(text string, floor, i int) (phrase, bool) {
+	if at(text, i-1) != ' ' || !sayingVerbs.has(strings.TrimRight(leadOf(text[floor:i]), ":,")) {
+		return phrase{}, false
+	}
+	for end := i + 2; end < min(len(text), i+maxPhrase); end++ {
+		if text[end] == '\'' && text[end-1] != ' ' && !isAlnum(at(text, end+1)) {
+			return phrase{extent: extent{From: i, To: end + 1}, inner: extent{From: i + 1, To: end}}, true
+		}
+	}
+	return phrase{}, false
 }
 
 // withPhrase adds the phrase between two marks, in place of those that it holds.

@@ -149,7 +149,7 @@ func isExample(name string, lead []string) bool {
 		return true
 	}
 	if endsIn(lead, "like") {
-		return true
+		return !endsIn(lead, "it looks like", "seems like", "seem like", "sounds like", "feels like") && !startsWith(lead, "looks like")
 	}
 	// "Such as" brings in real places too, unless the sentence is about how to write one.
 	instance := endsIn(lead, "as", "e g", "example", "instance", "format", "form")
@@ -172,6 +172,10 @@ func isPlan(lead, rest []string) bool {
 
 func isDenial(lead, rest []string) bool {
 	const filler wordList = " the a any that this which but it file path line reference "
+	const citing wordList = " reference citation cited "
+	if slices.ContainsFunc(lead, citing.has) && startsWith(rest, "was wrong", "was incorrect", "was a mistake", "was mistaken", "is wrong") {
+		return true
+	}
 	for len(lead) > 0 && filler.has(lead[len(lead)-1]) {
 		lead = lead[:len(lead)-1]
 	}

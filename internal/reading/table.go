@@ -42,13 +42,24 @@ func (p *paragraph) giveInRow(l list) {
 	title := p.columnTitle(strings.Count(before, "|"))
 	cellBefore := before[strings.LastIndexByte(before, '|')+1:]
 	cellAfter, _, _ := strings.Cut(after, "|")
-	const wanted wordList = " new after expected target desired correct corrected "
+	const (
+		wanted wordList = " new after expected target desired correct corrected "
+		// own are the titles of columns that hold the author's own words, marked or not.
+		own wordList = " question finding issue problem bug test case scenario input query prompt title name example "
+		// copied are those that hold a source's.
+		copied wordList = " quote text excerpt evidence says reads "
+	)
 	if proposingWords.occursIn(title+" "+cellBefore) || wanted.occursIn(title) {
 		return
 	}
 	t := tie{bond: apart, shared: end-first > 1}
 	if strings.Trim(cellBefore+cellAfter, " \t*_.>") == "" || sayingVerbs.has(strings.TrimRight(leadOf(cellBefore), ":")) {
 		t.bond = given
+	}
+	if copied.occursIn(title) {
+		t.said = l[0].code && t.bond == given
+	} else if own.occursIn(title) && !sayingVerbs.occursIn(cellBefore) {
+		t.bond = apart
 	}
 	nearest := first
 	for nearest+1 < end && p.places[nearest+1].At.To <= span.From {

@@ -22,6 +22,7 @@ func (l list) extent() extent { return extent{From: l[0].From, To: l[len(l)-1].T
 func (p *paragraph) tiePhrases() {
 	// quoted is the last place that has its words before it, and so takes none after it.
 	quoted := -1
+	p.tieLabels()
 	for _, l := range p.lists(p.phrases(p.extent)) {
 		span := l.extent()
 		next := sort.Search(len(p.places), func(i int) bool { return p.places[i].At.From >= span.To })
@@ -47,6 +48,20 @@ func (p *paragraph) tiePhrases() {
 			p.giveInRow(l)
 		default:
 			p.giveInSentence(l, previous, next)
+		}
+	}
+}
+
+// tieLabels gives a link the words in quotation marks that are its whole label.
+func (p *paragraph) tieLabels() {
+	for i := range p.places {
+		place := &p.places[i]
+		if p.text[place.At.From] != '[' {
+			continue
+		}
+		inside := phrasesIn(p.text, place.At)
+		if len(inside) > 0 && !inside[0].code && inside[0].From == place.At.From+1 && at(p.text, inside[0].To) == ']' {
+			p.give(inside[:1], place, tie{bond: linked})
 		}
 	}
 }
@@ -123,9 +138,14 @@ func (p *paragraph) opensSeveral(gap string, i int) bool {
 
 func (p *paragraph) giveIntroduced(l list, place *Citation, gap string) {
 	t := tie{bond: linked, said: sayingVerbs.occursIn(gap)}
+	lead := sentenceBefore(p.text[p.From:place.At.From])
+	clause := lead[strings.LastIndexAny(lead, ",;:—")+1:]
 	switch {
-	case t.said, place.OfCall():
-	case proposingWords.occursIn(sentenceBefore(p.text[p.From:place.At.From])):
+	case place.OfCall():
+	case denyingWords.occursIn(clause), isPlan(wordsOf(strings.ToLower(lead)), nil):
+		return
+	case t.said:
+	case proposingWords.occursIn(lead):
 		return
 	case yieldingVerbs.occursIn(gap):
 		t.bond = apart
@@ -133,7 +153,8 @@ func (p *paragraph) giveIntroduced(l list, place *Citation, gap string) {
 	p.give(l, place, t)
 }
 
-// giveInSentence gives reported words to a place that is elsewhere in their sentence.
+// giveInSentence gives reported words to a place that is elsewhere in their sentence, or
+// that ends the one before.
 func (p *paragraph) giveInSentence(l list, previous, next int) {
 	span := l.extent()
 	before := sentenceBefore(p.text[p.From:span.From])
@@ -145,6 +166,8 @@ func (p *paragraph) giveInSentence(l list, previous, next int) {
 		p.give(l, &p.places[next], tie{bond: apart})
 	case previous >= 0 && oneSentence(p.text[p.places[previous].At.To:span.From]):
 		p.give(l, &p.places[previous], tie{bond: apart})
+	case previous >= 0 && p.links(before) && p.links(p.text[p.places[previous].At.To:span.From]):
+		p.give(l, &p.places[previous], tie{bond: apart}) // See a.go:1. It says "…".
 	}
 }
 

@@ -18,12 +18,14 @@ const (
 	// linkWords may stand between a place and its words without parting them.
 	linkWords wordList = " source sources evidence excerpt quote ref see from in at of per the tool call invocation id path" +
 		" result output log logs which where it that itself still also now explicitly literally currently" +
-		" line file comment docstring source_invocation_id tool_name raw_path evidence_excerpt " + sayingVerbs
+		" line file comment docstring message text there has appears occurs source_invocation_id tool_name raw_path evidence_excerpt " + sayingVerbs
 	// pointingWords send the reader to a place, and do not say that words are from it.
 	pointingWords wordList = " see ref "
 	// proposingWords bring in text that its author wants, and does not say is there.
 	proposingWords wordList = " add added change changed replace replaced insert put use try update fix suggest suggested" +
 		" suggestion propose proposed should could would instead "
+	// denyingWords make a sentence say that words are not at its place.
+	denyingWords wordList = " no nothing none neither nor nowhere "
 	// namingWords bring in a name.
 	namingWords wordList = " the a an called named titled section "
 	// pastWords say that something has gone, or has been replaced.

@@ -76,21 +76,25 @@ func voiceOf(c *Call) voice {
 		return hearsay
 	}
 	script, _ := shell.Parse(use.Command)
-	heard := program
+	retells, runs := false, false
 	for _, step := range script.Steps {
 		first := step.Commands[0]
 		l, reads := listingOf(step)
 		switch {
 		case slices.ContainsFunc(step.Commands, runsUs):
 			return ours
-		case len(script.Steps) > 1:
 		case first.Program == "git", first.Program == "gh" && !slices.Contains(first.Args, "run"):
-			heard = hearsay
+			retells = true
 		case reads && slices.ContainsFunc(l.files, isDocument):
-			heard = hearsay
+			retells = true
+		case !isSilent(step) && !slices.Contains([]string{"ls", "echo", "printf", "pwd", "find", "wc"}, first.Program):
+			runs = true
 		}
 	}
-	return heard
+	if retells && !runs {
+		return hearsay
+	}
+	return program
 }
 
 // runsUs reports whether a command runs sayswho, other than to wrap another command.
@@ -183,4 +187,15 @@ func lineBeside(path *result.Node) lines.Span {
 // Names reports whether the arguments of any call have a text, such as the project's root.
 func (s *Session) Names(ctx context.Context, text string) bool {
 	return slices.ContainsFunc(s.Rows(ctx), func(row store.Invocation) bool { return strings.Contains(row.Arguments, text) })
+}
+
+// DealtWith returns the newest call whose command, diff or other output names a file, or nil.
+func (s *Session) DealtWith(ctx context.Context, file string) *Call {
+	for c := range s.seen(ctx) {
+		isNamed := strings.Contains(c.Arguments, file) || strings.Contains(c.Result, file)
+		if isNamed && c.Kind != store.Prompt && host.UseOf(c.Tool, c.Arguments).Action != host.Read && voiceOf(c) != ours {
+			return c
+		}
+	}
+	return nil
 }

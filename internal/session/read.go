@@ -97,7 +97,9 @@ func outputOf(root *result.Node) string {
 }
 
 func isComplaint(output string) bool {
-	return strings.Count(output, "\n") < 2 && (strings.Contains(output, "No such file") || strings.Contains(output, "does not exist"))
+	has := func(words string) bool { return strings.Contains(output, words) }
+	complaints := []string{"No such file", "does not exist", "ile not found", "ENOENT", "shorter than the provided offset"}
+	return strings.Count(output, "\n") < 2 && slices.ContainsFunc(complaints, has)
 }
 
 // toolRead reads the result of a host's tool, which may or may not number its lines.
