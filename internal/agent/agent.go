@@ -12,10 +12,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
@@ -43,6 +45,17 @@ func gateCall(c call.Call, origin gate.Origin, key string) gate.Call {
 		Session: c.Session, Tool: c.Tool, Arguments: []byte(c.Args), Result: []byte(c.Result),
 		NoResult: c.Uncaptured, Failed: c.Failed, Origin: origin, Key: key,
 	}
+}
+
+// ranIn notes the folder of a call that did not run at the root of a gate's project.
+func ranIn(c call.Call, dir string, g *gatekeeper.Gate) call.Call {
+	if real, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
+		dir = real
+	}
+	if filepath.IsAbs(dir) && g.Root != "" && dir != g.Root {
+		c.Args = host.WithCwd(c.Tool, c.Args, filepath.ToSlash(dir))
+	}
+	return c
 }
 
 // record stores one call, and returns its receipt.

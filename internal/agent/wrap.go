@@ -44,6 +44,9 @@ func (r *wrapper) record(c call.Call) (receipt string) {
 		if r.gate == nil {
 			r.gate, err = r.Open(ctx)
 		}
+		if err == nil && r.origin == gate.FromRun {
+			c = ranIn(c, r.Dir, r.gate)
+		}
 		if err == nil {
 			receipt, err = record(ctx, r.gate, gateCall(c, r.origin, ""))
 		}

@@ -18,6 +18,8 @@ import (
 // A Gate is an open store and a project's settings. It is safe for concurrent use.
 type Gate struct {
 	*recorder.Recorder
+	// Root is the folder of its project, or "" if it has none.
+	Root   string
 	store  store.Store
 	config config.Config
 	// files is nil if the gate may read none.

@@ -62,7 +62,9 @@ func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
 		}
 		return nil, &store.Error{Doing: doing, Err: err}
 	}
-	return gatekeeper.New(db, p.config, p.Observer().Elements, p.withJudge), nil
+	g := gatekeeper.New(db, p.config, p.Observer().Elements, p.withJudge)
+	g.Root = p.Root()
+	return g, nil
 }
 
 // GateForSaved returns a gate for one saved run, which opens no store.

@@ -233,6 +233,9 @@ func (l listing) numberedReads(output string) []Read {
 // shellReads returns what a command line showed of files.
 func (s *Session) shellReads(ctx context.Context, c *Call, use host.Use, output string) []Read {
 	script, _ := shell.Parse(use.Command)
+	if use.Dir == "" && script.Dir == "." {
+		use.Dir = use.Cwd // it stood there before the command and after it
+	}
 	steps := slices.DeleteFunc(script.Steps, isSilent)
 	onlyReads := !slices.ContainsFunc(steps, func(step shell.Step) bool {
 		_, reads := listingOf(step)

@@ -20,6 +20,9 @@ type Use struct {
 
 	// Command is the script that a Shell ran, and Dir the folder that it was given, if any.
 	Command, Dir string
+	// Cwd is where a Shell stood, if that was noted with [WithCwd]. A host may give the folder
+	// before the command or after it.
+	Cwd string
 	// Background says that a Shell returned without waiting for its command.
 	Background bool
 	// Process is the host's id for the command that a Poll asks about.
@@ -60,6 +63,19 @@ func UseOf(name, arguments string) Use {
 	}
 	use.Server = server
 	return use
+}
+
+const cwdKey = "cwd"
+
+// WithCwd adds to the arguments of a shell's call the folder that it ran in. Without that,
+// its paths would be taken to be from the project's root.
+func WithCwd(tool, arguments, dir string) string {
+	use := UseOf(tool, arguments)
+	members, isObject := strings.CutSuffix(strings.TrimSpace(arguments), "}")
+	if use.Action != Shell || use.Dir != "" || use.Cwd != "" || !isObject {
+		return arguments
+	}
+	return members + `,"` + cwdKey + `":` + rawjson.Quote(dir) + "}"
 }
 
 // AnswerIn returns the final answer that a call gives, if it gives one. JSON with claims
@@ -114,6 +130,7 @@ func (t tool) use(args *rawjson.Value) (Use, bool) {
 	case Shell:
 		u.Command = script(member(args, t.command))
 		u.Dir = member(args, t.dir).Str()
+		u.Cwd = args.Str(cwdKey)
 		u.Background = member(args, t.background).True()
 		return u, u.Command != ""
 	case Read:
