@@ -100,7 +100,7 @@ linters:
             - {pkg: github.com/sayswho-dev/sayswho/internal/store, desc: the core does no I/O}
         offline:
           files:
-            - "!**/internal/{browser,capture,remote,server,web}/**"
+            - "!**/internal/{browser,capture,fetch,remote,server,web}/**"
             - "!**/bench/*.go"
             - "!$test"
           deny:

@@ -11,6 +11,8 @@ type Finding struct {
 	Column int    `json:"column,omitzero"`
 	// EndColumn is the first column of that line after the citation, or 0 if it is not known.
 	EndColumn int `json:"-"`
+	// Claim is the id of the claim or the name of the term that cites, if in a ledger.
+	Claim string `json:"claim,omitzero"`
 
 	Basis   Basis    `json:"basis"`
 	Cited   Location `json:"cited"`

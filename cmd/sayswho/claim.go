@@ -7,7 +7,8 @@ import (
 )
 
 func (a *app) claimCommand() *cobra.Command {
-	return group("claim", "Add, update or retire a claim", a.claimAddCommand(), a.claimUpdateCommand(), a.claimRetireCommand())
+	return group("claim", "Add, update, waive or retire claims",
+		a.claimAddCommand(), a.claimImportCommand(), a.claimUpdateCommand(), a.claimWaiveCommand(), a.claimRetireCommand())
 }
 
 func (a *app) claimAddCommand() *cobra.Command {

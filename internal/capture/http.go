@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"path"
@@ -20,9 +21,25 @@ const (
 	totalTimeout  = 5 * time.Minute
 )
 
+// A Route is the way to an address.
+type Route struct {
+	// Dial, if set, makes every connection, and must see to any proxy itself.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Follow, if set, may refuse a redirect.
+	Follow func(*url.URL) error
+	Limit  textfile.Limit
+}
+
 // URL captures the document at an http or https address. User info in the
 // address is sent as basic authentication and appears in no result or error.
 func URL(ctx context.Context, address string, rules *redact.Redactor) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, totalTimeout, fmt.Errorf("not finished within the time limit of %v", totalTimeout))
+	defer cancel()
+	return Route{Limit: textfile.Source}.URL(ctx, address, rules)
+}
+
+// URL is the package's URL by way of a route, and with no time limit but that of ctx.
+func (route Route) URL(ctx context.Context, address string, rules *redact.Redactor) (Result, error) {
 	u, err := url.Parse(address)
 	// These errors do not repeat the address: where a password lies in a
 	// malformed one is not known.
@@ -34,7 +51,7 @@ func URL(ctx context.Context, address string, rules *redact.Redactor) (Result, e
 	case u.Hostname() == "":
 		return Result{}, errors.New("the URL has no host")
 	}
-	in, final, err := download(ctx, u, textfile.Source)
+	in, final, err := route.download(ctx, u)
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", publicURL(u, rules), err)
 	}
@@ -47,15 +64,14 @@ func URL(ctx context.Context, address string, rules *redact.Redactor) (Result, e
 }
 
 // download returns the body at u and the address that served it.
-func download(ctx context.Context, u *url.URL, limit textfile.Limit) (input, *url.URL, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, totalTimeout, fmt.Errorf("not finished within the time limit of %v", totalTimeout))
-	defer cancel()
+func (route Route) download(ctx context.Context, u *url.URL) (input, *url.URL, error) {
+	limit := route.Limit
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
 		return input{}, nil, withoutAddress(err)
 	}
 	req.Header.Set("User-Agent", "sayswho (+https://github.com/sayswho-dev/sayswho)")
-	client := newClient()
+	client := route.client()
 	defer client.CloseIdleConnections()
 	resp, err := client.Do(req)
 	if err != nil {
@@ -83,19 +99,22 @@ func download(ctx context.Context, u *url.URL, limit textfile.Limit) (input, *ur
 	return in, resp.Request.URL, err
 }
 
-func newClient() *http.Client {
+func (route Route) client() *http.Client {
+	transport := &http.Transport{DialContext: route.Dial, TLSHandshakeTimeout: headerTimeout, ResponseHeaderTimeout: headerTimeout}
+	if route.Dial == nil {
+		transport.Proxy = http.ProxyFromEnvironment
+	}
 	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:                 http.ProxyFromEnvironment,
-			TLSHandshakeTimeout:   headerTimeout,
-			ResponseHeaderTimeout: headerTimeout,
-		},
+		Transport: transport,
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects {
 				return fmt.Errorf("more than %d redirects", maxRedirects)
 			}
 			// The previous address may hold a token that is not for this host.
 			req.Header.Del("Referer")
+			if route.Follow != nil {
+				return route.Follow(req.URL)
+			}
 			return nil
 		},
 	}

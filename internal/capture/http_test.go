@@ -130,10 +130,10 @@ func TestLimitAppliesAfterDecompression(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := download(t.Context(), u, textfile.Limit{Bytes: 1<<20 - 1}); !errors.Is(err, textfile.ErrTooLarge) {
+	if _, _, err := (Route{Limit: textfile.Limit{Bytes: 1<<20 - 1}}).download(t.Context(), u); !errors.Is(err, textfile.ErrTooLarge) {
 		t.Errorf("over the limit: got %v", err)
 	}
-	if _, _, err := download(t.Context(), u, textfile.Limit{Bytes: 1 << 20}); err != nil {
+	if _, _, err := (Route{Limit: textfile.Limit{Bytes: 1 << 20}}).download(t.Context(), u); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
 }

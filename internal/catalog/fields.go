@@ -19,6 +19,9 @@ type part struct {
 	blend func(to, from, base *Entry)
 }
 
+// createdField is revised only by a merge of two claims that were entered from one requirement.
+const createdField = "created_at"
+
 func scalarPart[T comparable](name string, at func(*Entry) *T) part {
 	return part{
 		name:  name,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // finding is about a record, not about a citation's words.
@@ -31,6 +32,21 @@ func (c *Catalog) Findings() []cite.Finding {
 		if e.standing().Disputed {
 			add(e.line, e.disputeFinding())
 		}
+	}
+	return findings
+}
+
+// Refutations returns a finding, not yet graded, for each active claim that is refuted.
+func (c *Catalog) Refutations() []cite.Finding {
+	var findings []cite.Finding
+	for _, e := range c.active() {
+		if e.standing().Verdict != Refuted {
+			continue
+		}
+		message := fmt.Sprintf("%s is refuted: %s", e.Ref(), wording.Gist(e.Text(), 160))
+		f := finding(e.Ref(), "", cite.RefutedClaim, message, nextStep(e, nil))
+		f.File, f.Line, f.Column, f.Cited.Path, f.Claim = c.name, e.line, 1, c.name, e.Ref()
+		findings = append(findings, f)
 	}
 	return findings
 }

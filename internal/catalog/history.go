@@ -199,7 +199,7 @@ func (e *Entry) unrecorded(was *Entry) (problems []string) {
 			problems = append(problems, "its "+p.name+" was rewritten")
 		}
 	}
-	if e.UID == was.UID && e.CreatedAt != was.CreatedAt {
+	if e.UID == was.UID && e.CreatedAt != was.CreatedAt && !revises(since, createdField) {
 		problems = append(problems, "its created_at was rewritten")
 	}
 	if was.retired() && (!e.retired() || !sameJSON(e.Status, was.Status) && (!revises(since, "status") || !e.remembers(was.Status.Reason))) {

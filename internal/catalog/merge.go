@@ -210,6 +210,12 @@ func (g *merger) join(ours, theirs, base *Entry) {
 	if ours.retired() && len(evidence)+len(verdicts)+len(theirEdits) > 0 {
 		g.conflict("%s was retired on one side, and added to on the other", ours.Ref())
 	}
+	// Each side may have entered the same requirement by itself. Then ours stands for both.
+	var superseded []string
+	areTwins := base == nil && ours.tagged(levelTag) != ""
+	if areTwins && ours.CreatedAt != theirs.CreatedAt {
+		superseded = append(superseded, createdField)
+	}
 	for _, p := range editable(ours) {
 		weEdited, theyEdited := revises(ourEdits, p.name), revises(theirEdits, p.name)
 		switch {
@@ -217,6 +223,11 @@ func (g *merger) join(ours, theirs, base *Entry) {
 		case theyEdited && !weEdited, base != nil && p.equal(base, ours):
 			p.take(ours, theirs)
 		case base != nil && p.equal(base, theirs):
+		case areTwins && !weEdited && !theyEdited:
+			superseded = append(superseded, p.name)
+			if p.blend != nil {
+				p.blend(ours, theirs, known)
+			}
 		case p.blend != nil:
 			p.blend(ours, theirs, known)
 		case g.conflict("both changed the %s of %s", p.name, ours.Ref()):
@@ -234,6 +245,9 @@ func (g *merger) join(ours, theirs, base *Entry) {
 		if !ours.remembers(text) {
 			ours.Revisions = append(ours.Revisions, Revision{UID: newUID(), Fields: []string{ours.textField()}, Was: text, RecordedAt: g.now})
 		}
+	}
+	if superseded != nil {
+		ours.Revisions = append(ours.Revisions, Revision{UID: newUID(), Fields: superseded, RecordedAt: g.now})
 	}
 	g.joinStatus(ours, theirs, known)
 	ours.Misdirected = blend(ours.Misdirected, theirs.Misdirected, known.Misdirected)

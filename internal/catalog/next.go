@@ -46,10 +46,12 @@ type Step struct {
 	Stale          bool      `json:"stale"`
 	Drifted        bool      `json:"drifted"`
 	// Area is from the first tag like "area:auth", and Issues are the tags like "issue:12".
-	Area      string   `json:"area"`
-	Statement string   `json:"statement"`
-	NextStep  string   `json:"next_step"`
-	Issues    []string `json:"issues"`
+	Area      string `json:"area"`
+	Statement string `json:"statement"`
+	// Source is where the claim is made.
+	Source   string   `json:"source,omitzero"`
+	NextStep string   `json:"next_step"`
+	Issues   []string `json:"issues"`
 }
 
 // An Area is how many claims are open under one tag.
@@ -80,7 +82,7 @@ func (c *Catalog) Next(ctx context.Context, limit int) (*Plan, error) {
 	for _, e := range entries {
 		s, drift := e.standing(), drifts[e]
 		leaf := len(activeIDs(children[e.ID])) == 0
-		done := s.Verdict == Supported && !s.Stale && drift == nil && len(e.Evidence) > 0
+		done := drift == nil && (s.Waived || s.Verdict == Supported && !s.Stale && len(e.Evidence) > 0)
 		p.count(e, leaf, done)
 		tier := &p.Rest
 		switch {
@@ -124,6 +126,7 @@ func (p *Plan) count(e *Entry, leaf, done bool) {
 
 func newStep(e *Entry, s Standing, drift *Item) Step {
 	step := Step{ID: e.Ref(), Verdict: s.Verdict, Stale: s.Stale, Drifted: drift != nil, Area: e.area(), Statement: e.Text(), NextStep: nextStep(e, drift)}
+	step.Source = e.place()
 	if e.IntegrityLevel != 0 {
 		step.IntegrityLevel = &e.IntegrityLevel
 	}
@@ -135,14 +138,7 @@ func newStep(e *Entry, s Standing, drift *Item) Step {
 	return step
 }
 
-func (e *Entry) area() string {
-	for _, tag := range e.Tags {
-		if area, ok := strings.CutPrefix(tag, "area:"); ok {
-			return area
-		}
-	}
-	return "(none)"
-}
+func (e *Entry) area() string { return cmp.Or(e.tagged("area:"), "(none)") }
 
 // nextStep says what e needs, or is "" if it needs nothing.
 func nextStep(e *Entry, drift *Item) string {
@@ -154,6 +150,8 @@ func nextStep(e *Entry, drift *Item) string {
 		return "Verdicts from two branches disagree: weigh both, and record a new verdict."
 	case drift != nil:
 		return drift.Finding.Message + "; " + drift.Finding.Hint + "."
+	case s.Waived:
+		return ""
 	case len(e.Evidence) == 0 && s.Verdict == Unverified:
 		return "Add evidence, then record a verdict."
 	case s.Verdict == Unverified:

@@ -32,6 +32,10 @@ type Row struct {
 	Retired       bool `json:"retired"`
 }
 
+func newRow(e *Entry, s Standing) Row {
+	return Row{e.Ref(), e.Text(), e.Kind, e.Level, e.IntegrityLevel, s, len(e.Evidence), e.retired()}
+}
+
 // List returns the entries that pass a filter. It looks at no files.
 func (c *Catalog) List(f Filter) ([]Row, error) {
 	if err := cmp.Or(oneOf("verdict", cmp.Or(f.Verdict, Supported), standings), oneOf("kind", cmp.Or(f.Kind, kinds[0]), kinds), oneOf("level", cmp.Or(f.Level, levels[0]), levels)); err != nil {
@@ -44,7 +48,7 @@ func (c *Catalog) List(f Filter) ([]Row, error) {
 	f.Text = strings.ToLower(f.Text)
 	for _, e := range entries {
 		if s := e.standing(); f.passes(e, s) {
-			rows = append(rows, Row{e.Ref(), e.Text(), e.Kind, e.Level, e.IntegrityLevel, s, len(e.Evidence), e.retired()})
+			rows = append(rows, newRow(e, s))
 		}
 	}
 	return rows, nil

@@ -126,7 +126,7 @@ func (it *Item) recheck(ctx context.Context, w Witness, file string) {
 	}
 	it.Status = status(f.Outcome, f.Drift)
 	it.Anchor, it.Detail, f.Level = it.cites.looseAnchor(), f.Message, it.grade()
-	f.File, f.Column = file, 1
+	f.File, f.Column, f.Claim = file, 1, it.Claim
 	if it.Role == roleSource {
 		f.Line = max(it.entry.lineOf("source_anchor"), it.entry.lineOf("source_citation"))
 	} else {

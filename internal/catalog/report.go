@@ -25,6 +25,8 @@ type Report struct {
 	Gaps      map[string][]string `json:"gaps"`
 	Integrity Integrity           `json:"integrity"`
 	Matrix    []MatrixRow         `json:"matrix,omitzero"`
+	// Statements has the text of each entry that has a gap.
+	Statements map[string]string `json:"-"`
 }
 
 // A MatrixRow traces one claim to its neighbours and its evidence.
@@ -32,10 +34,12 @@ type MatrixRow struct {
 	ID        ID     `json:"id"`
 	Statement string `json:"statement"`
 	// Source is the place that makes the claim, or else what is said of it.
-	Source      string `json:"source"`
-	DerivedFrom []ID   `json:"derived_from"`
-	Children    []ID   `json:"children"`
-	Method      Method `json:"verification_method"`
+	Source      string   `json:"source"`
+	Section     string   `json:"section,omitzero"`
+	Tags        []string `json:"tags"`
+	DerivedFrom []ID     `json:"derived_from"`
+	Children    []ID     `json:"children"`
+	Method      Method   `json:"verification_method"`
 	// EvidenceLocators has all of the evidence, and RefutingLocators what refutes.
 	EvidenceLocators []string `json:"evidence_locators"`
 	RefutingLocators []string `json:"refuting_locators"`
@@ -55,7 +59,7 @@ func (c *Catalog) Report(ctx context.Context, matrix bool) (*Report, error) {
 	for _, it := range rechecked.Items {
 		checked[it.entry] = checked[it.entry] || it.Finding.Outcome != cite.Unverified && it.entry.relies(it.Evidence)
 	}
-	r := &Report{Integrity: c.Verify(nil), Gaps: map[string][]string{}}
+	r := &Report{Integrity: c.Verify(nil), Gaps: map[string][]string{}, Statements: map[string]string{}}
 	if matrix {
 		r.Matrix = []MatrixRow{}
 	}
@@ -69,6 +73,7 @@ func (c *Catalog) Report(ctx context.Context, matrix bool) (*Report, error) {
 		for gap, has := range c.gaps(e, children[e.ID], drifts[e] != nil, checked[e]) {
 			if has && (!e.isTerm() || gap == "drifted" || gap == "disputed" || gap == "unchecked") {
 				r.Gaps[gap] = append(r.Gaps[gap], e.Ref())
+				r.Statements[e.Ref()] = e.Text()
 			}
 		}
 		if e.isTerm() {
@@ -96,26 +101,30 @@ func (c *Catalog) Report(ctx context.Context, matrix bool) (*Report, error) {
 func (c *Catalog) gaps(e *Entry, children []*Entry, drifted, checked bool) map[string]bool {
 	s := e.standing()
 	retiredTerm := func(name string) bool { return c.byRef[name] != nil && c.byRef[name].retired() }
+	isUnmet := func(child *Entry) bool {
+		return !child.retired() && child.standing().Verdict != Supported && !child.standing().Waived
+	}
 	return map[string]bool{
-		"no_evidence":                   len(e.Evidence) == 0,
+		"no_evidence":                   len(e.Evidence) == 0 && !s.Waived,
 		"unverified":                    s.Verdict == Unverified,
 		"refuted":                       s.Verdict == Refuted,
-		"not_enough_info":               s.Verdict == NotEnoughInfo,
+		"not_enough_info":               s.Verdict == NotEnoughInfo && !s.Waived,
+		"waived":                        s.Waived,
 		"disputed":                      s.Disputed,
 		"stale":                         s.Stale,
 		"drifted":                       drifted,
 		"unchecked":                     s.Verdict == Supported && !checked,
 		"rigor":                         e.IntegrityLevel >= critical && e.Method == inspection,
-		"decomposition":                 slices.ContainsFunc(children, func(child *Entry) bool { return !child.retired() && child.standing().Verdict != Supported }),
+		"decomposition":                 slices.ContainsFunc(children, isUnmet),
 		"dangling_links":                slices.ContainsFunc(c.parents(e), (*Entry).retired) || slices.ContainsFunc(e.Terms, retiredTerm),
 		"refuted_without_source_anchor": s.Verdict == Refuted && e.source() == nil,
 	}
 }
 
 func newMatrixRow(e *Entry, children []*Entry, drifted bool) MatrixRow {
-	row := MatrixRow{ID: e.ID, Statement: e.Statement, Source: e.Source, DerivedFrom: e.DerivedFrom, Children: activeIDs(children), Method: e.Method, Standing: e.standing(), Drifted: drifted}
-	if c := e.source(); c != nil {
-		row.Source = c.String()
+	row := MatrixRow{
+		ID: e.ID, Statement: e.Statement, Source: e.place(), Section: e.section(), Tags: e.Tags,
+		DerivedFrom: e.DerivedFrom, Children: activeIDs(children), Method: e.Method, Standing: e.standing(), Drifted: drifted,
 	}
 	for i := range e.Evidence {
 		item := &e.Evidence[i]

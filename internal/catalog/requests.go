@@ -53,6 +53,33 @@ func (l *Ledger) Judge(ctx context.Context, ref string, draft Verdict) (*Detail,
 	})
 }
 
+// Conclude is Judge in fewer steps. If cited is not nil, it becomes evidence of the given kind
+// under the verdict, with the stance that the verdict needs. A verdict that is given no
+// evidence at all takes the one item that fits it, if there is just one.
+func (l *Ledger) Conclude(ctx context.Context, ref string, draft Verdict, cited *Citation, kind EvidenceKind) (*Detail, error) {
+	return l.changeEntry(ctx, func(ed *edit) (*Entry, error) {
+		e, err := ed.open(ref)
+		if err = cmp.Or(err, oneOf("verdict", draft.Verdict, judgements)); err != nil {
+			return nil, err
+		}
+		stance := draft.Verdict.needs()
+		if cited != nil {
+			item, err := ed.addEvidence(e, Evidence{Kind: kind, Stance: cmp.Or(stance, Neutral), Citation: cited})
+			if err != nil {
+				return nil, err
+			}
+			draft.EvidenceIDs = append(draft.EvidenceIDs, item.ID)
+			if draft.Verdict == Supported {
+				draft.Rationale = cmp.Or(draft.Rationale, groundedIn(item.Locator))
+			}
+		}
+		if fitting := e.fitting(stance); len(draft.EvidenceIDs) == 0 && len(fitting) == 1 {
+			draft.EvidenceIDs = fitting
+		}
+		return e, ed.judge(e, draft)
+	})
+}
+
 // Grounds are a citation that its Auditor finds to support something. The other
 // fields may be left out.
 type Grounds struct {

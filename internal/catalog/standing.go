@@ -12,6 +12,8 @@ type Standing struct {
 	// current verdict took it into account.
 	Stale    bool `json:"stale"`
 	Disputed bool `json:"disputed,omitzero"`
+	// Waived means that it was set aside, and has not been reworded since.
+	Waived bool `json:"waived,omitzero"`
 }
 
 func (e *Entry) standing() Standing {
@@ -23,6 +25,7 @@ func (e *Entry) standing() Standing {
 	if slices.ContainsFunc(current, func(v *Verdict) bool { return v.Verdict != s.Verdict }) {
 		s.Verdict, s.Disputed = Disputed, true
 	}
+	s.Waived = !s.Stale && !slices.ContainsFunc(current, func(v *Verdict) bool { return !v.waives() })
 	return s
 }
 

@@ -156,16 +156,22 @@ func (v *Verdict) check(e *Entry) error {
 		return nil
 	}
 	err := refuse("a %s verdict must cite evidence whose stance is %s", v.Verdict, needed)
-	var fitting []ID
-	for _, item := range e.Evidence {
-		if item.Stance == needed && !e.replaced(item.ID) {
-			fitting = append(fitting, item.ID)
-		}
-	}
+	fitting := e.fitting(needed)
 	if fitting == nil {
 		return err.hint("%s has none: add some first, or find not_enough_info", e.Ref())
 	}
 	return err.hint("%s has %s", e.Ref(), join(fitting))
+}
+
+// fitting returns the evidence that has a stance, and has not been replaced.
+func (e *Entry) fitting(stance Stance) []ID {
+	var ids []ID
+	for _, item := range e.Evidence {
+		if item.Stance == stance && !e.replaced(item.ID) {
+			ids = append(ids, item.ID)
+		}
+	}
+	return ids
 }
 
 // needs returns the stance that some evidence under j must have, if any.

@@ -49,9 +49,16 @@ type Config struct {
 	Levels  level.Settings `toml:"levels"`
 	Gate    Gate           `toml:"gate"`
 	Browser Browser        `toml:"browser"`
+	Fetch   Fetch          `toml:"fetch"`
 
 	// Redactor has the built-in rules and Redact.
 	Redactor *redact.Redactor `toml:"-"`
+}
+
+// Fetch is the settings for bringing what is cited.
+type Fetch struct {
+	// Allow has the hosts that may be contacted though their addresses are loopback or private.
+	Allow []string `toml:"allow"`
 }
 
 // An Error is a fault in the file.
@@ -135,7 +142,7 @@ func (c *Config) strayEscape() string {
 func placed(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, fail_on, captures, redact, [sources], [levels], [gate] and [browser]", strings.Join(unknown.Errors[0].Key(), "."))}
+		return &Error{line, fmt.Sprintf("unknown key %q; the keys are exclude, include, dated, living, fail_on, captures, redact, [sources], [levels], [gate], [browser] and [fetch]", strings.Join(unknown.Errors[0].Key(), "."))}
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()

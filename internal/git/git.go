@@ -1,6 +1,7 @@
 // Package git reads repositories through the git program.
 //
-// It never fetches or prompts, and only Configure writes. Text from documents reaches git only on
+// Only a [Remote] fetches, nothing prompts, and only Configure writes to a
+// user's repository. Text from documents reaches git only on
 // standard input, as a validated revision or a literal path, and the settings
 // by which a repository could make git run a program are switched off. It needs
 // git 2.18 or later.

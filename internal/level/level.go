@@ -14,10 +14,13 @@ var Rules = []string{
 	"elided_negation", "empty_quote", "malformed", "no_boundary",
 	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path", "unconfirmed",
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift", "local_pin",
-	"refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
+	Refuted, "refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
 	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script",
 }
+
+// Refuted is the rule for a refuted claim itself, where refuted_claim is for a document that cites one.
+const Refuted = "refuted"
 
 // pointerChanged is the rule for a change that leaves its citation right.
 const pointerChanged = "pointer_changed"

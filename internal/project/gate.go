@@ -32,7 +32,7 @@ func (p *Project) LocalStore() string {
 	if p.store != "" && !isURL(p.store) {
 		return p.store
 	}
-	return filepath.Join(p.root, ".sayswho", "store.db")
+	return filepath.Join(p.root, source.LocalFolder, "store.db")
 }
 
 // MakeLocalFolder makes the folder of LocalStore, if it is the project's own.

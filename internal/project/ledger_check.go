@@ -79,6 +79,13 @@ func (p *Project) addRecheck(extra *checker.Extra, c *catalog.Catalog, r *catalo
 	for _, f := range c.Findings() {
 		extra.Findings = append(extra.Findings, p.regraded(f))
 	}
+	// A refuted claim is an honest record, and fails nothing unless the settings say so.
+	if set, isSet := p.config.Levels[level.Refuted]; isSet {
+		for _, f := range c.Refutations() {
+			f.Level = set
+			extra.Findings = append(extra.Findings, f)
+		}
+	}
 	for i := range r.Items {
 		it := &r.Items[i]
 		if it.Counts() {

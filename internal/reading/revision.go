@@ -31,7 +31,7 @@ func revisionWords(text string) []string {
 }
 
 func isVersionTag(word string) bool {
-	return len(word) > 3 && word[0] == 'v' && unicode.IsDigit(rune(word[1])) && strings.Contains(word, ".")
+	return strings.HasPrefix(word, "v") && spelling.IsVersion(word)
 }
 
 // asOf returns the revision that a reference gives as its own: right after it, as in

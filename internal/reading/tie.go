@@ -142,7 +142,7 @@ func (p *paragraph) giveIntroduced(l list, place *Citation, gap string) {
 	clause := lead[strings.LastIndexAny(lead, ",;:—")+1:]
 	switch {
 	case place.OfCall():
-	case denyingWords.occursIn(clause), isPlan(wordsOf(strings.ToLower(lead)), nil):
+	case absentWords.occursIn(clause), isPlan(wordsOf(strings.ToLower(lead)), nil):
 		return
 	case t.said:
 	case proposingWords.occursIn(lead):

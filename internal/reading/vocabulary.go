@@ -24,8 +24,8 @@ const (
 	// proposingWords bring in text that its author wants, and does not say is there.
 	proposingWords wordList = " add added change changed replace replaced insert put use try update fix suggest suggested" +
 		" suggestion propose proposed should could would instead "
-	// denyingWords make a sentence say that words are not at its place.
-	denyingWords wordList = " no nothing none neither nor nowhere "
+	// absentWords make a sentence say that words are not at its place.
+	absentWords wordList = " no nothing none neither nor nowhere "
 	// namingWords bring in a name.
 	namingWords wordList = " the a an called named titled section "
 	// pastWords say that something has gone, or has been replaced.

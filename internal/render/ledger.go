@@ -35,6 +35,9 @@ var judgementColors = map[catalog.Judgement]color.Attribute{catalog.Supported: c
 // state words a standing, with whatever else a reader must know first.
 func state(s catalog.Standing, retired, drifted bool) string {
 	words := Safe(string(s.Verdict))
+	if s.Waived {
+		words = "waived"
+	}
 	for i, flag := range []bool{s.Stale, drifted, retired} {
 		if flag {
 			words += ", " + []string{"stale", "drifted", "retired"}[i]

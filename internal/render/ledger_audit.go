@@ -26,6 +26,9 @@ func (l Ledger) Plan(p *catalog.Plan, file string) {
 		}
 		for _, step := range tier.Items {
 			fmt.Fprintf(l.p, "  %s  %s  %s\n    %s\n", Safe(step.ID), l.tint(state(catalog.Standing{Verdict: step.Verdict, Stale: step.Stale}, false, step.Drifted)), oneLine(step.Statement), oneLine(step.NextStep))
+			if step.Source != "" {
+				l.Line("    source: %s", oneLine(step.Source))
+			}
 		}
 		if tier.Omitted > 0 {
 			l.Line("  and %d more; --limit 0 shows all", tier.Omitted)
@@ -38,6 +41,14 @@ func (l Ledger) Plan(p *catalog.Plan, file string) {
 		}
 		l.Line("  by area: %s", commas(areas))
 	}
+}
+
+// Intake writes the claims that were made of some requirements.
+func (l Ledger) Intake(in *catalog.Intake) {
+	for _, row := range in.Added {
+		l.Line("%s  %s", row.ID, oneLine(row.Statement))
+	}
+	l.Line("added %s; %d entered already", wording.Count(len(in.Added), "claim"), in.Known)
 }
 
 func counts[K ~string](by map[K]int) string {

@@ -39,7 +39,7 @@ func (l Ledger) Report(r *catalog.Report, file string) {
 	l.Line("")
 	gaps := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Gaps)), func(gap string) bool { return len(r.Gaps[gap]) == 0 })
 	for _, gap := range gaps {
-		l.Line("- %s: %s", gap, literal(commas(r.Gaps[gap])))
+		l.gap(gap, r.Gaps[gap], r.Statements)
 	}
 	if len(gaps) == 0 {
 		l.Line("None.")
@@ -49,13 +49,22 @@ func (l Ledger) Report(r *catalog.Report, file string) {
 	}
 }
 
+// gap lists the entries that have one kind of gap, and says what the first of them claim.
+func (l Ledger) gap(name string, refs []string, statements map[string]string) {
+	const mostWorded = 20
+	l.Line("- %s: %s", name, literal(commas(refs)))
+	for _, ref := range refs[:min(len(refs), mostWorded)] {
+		l.Line("  - %s: %s", literal(ref), literal(wording.Gist(statements[ref], 120)))
+	}
+}
+
 func (l Ledger) matrix(rows []catalog.MatrixRow) {
 	l.heading("## Traceability matrix")
-	fmt.Fprint(l.p, "\n| Claim | Statement | Source | Parents | Children | Method | Evidence | Refuting | Verdict |\n|---|---|---|---|---|---|---|---|---|\n")
+	fmt.Fprint(l.p, "\n| Claim | Statement | Source | Parents | Children | Method | Evidence | Refuting | Verdict | Section | Tags |\n|---|---|---|---|---|---|---|---|---|---|---|\n")
 	for _, m := range rows {
 		for _, cell := range []string{
 			string(m.ID), m.Statement, m.Source, commas(m.DerivedFrom), commas(m.Children), string(m.Method),
-			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted),
+			commas(m.EvidenceLocators), commas(m.RefutingLocators), state(m.Standing, false, m.Drifted), m.Section, commas(m.Tags),
 		} {
 			fmt.Fprint(l.p, "| "+literal(cell)+" ")
 		}

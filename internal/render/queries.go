@@ -38,6 +38,9 @@ func Refs(w io.Writer, findings []cite.Finding, asked string) error {
 		if d := f.Drift; d != nil && d.Status != cite.Current && d.Path != "" {
 			state += ", now " + d.String()
 		}
+		if f.Claim != "" {
+			verb = Safe(f.Claim) + " " + verb
+		}
 		fmt.Fprintf(table, "%s:%d\t%s %s\t%s\n", Safe(f.File), f.Line, verb, Safe(f.Cited.String()), Safe(state))
 	}
 	return table.Flush()

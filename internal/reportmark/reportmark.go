@@ -16,8 +16,8 @@ const Name = "sayswho_report"
 // Markdown is the line that follows the title of a report.
 const Markdown = "<!-- " + Name + " -->"
 
-// CSVHeader is the marker of a CSV report. CSV has no comments, and one more
-// column would break what reads these.
+// CSVHeader is the marker of a CSV report, which has no comments: its first columns.
+// Later ones go after them, so that what reads these by position keeps working.
 const CSVHeader = "id,statement,state,verdict,stale,drifted,kind,level,integrity_level," +
 	"verification_method,derived_from,children,evidence,refuting_evidence,gaps,source"
 

@@ -52,6 +52,9 @@ func (p *Project) commitTree(ctx context.Context, pin cite.Pin) (commitTree, err
 	case spelling.IsCommit(pin.Commit) || p.isOwn(ctx, pin.Origin):
 		repos = append(repos, p.Repo)
 	}
+	if !mapped && pin.Origin != "" {
+		repos = append(repos, p.repoAt(p.FetchedDir(pin.Origin)))
+	}
 	for _, repo := range repos {
 		if repo == nil {
 			continue
@@ -67,10 +70,11 @@ func (p *Project) commitTree(ctx context.Context, pin cite.Pin) (commitTree, err
 		}
 	}
 	if !mapped && pin.Origin != "" && !p.isOwn(ctx, pin.Origin) {
-		return commitTree{}, &cite.Fault{
-			Reason: cite.UnknownSource, Message: "there is no clone of " + pin.Origin + " here",
-			Hint: "clone it and pass --source " + pin.Origin + "=DIR, or add it to [sources] in sayswho.toml",
+		hint := "clone it and pass --source " + pin.Origin + "=DIR, or add it to [sources] in sayswho.toml"
+		if IsFetchable(pin.Commit) {
+			hint = "run: sayswho fetch; or " + hint
 		}
+		return commitTree{}, &cite.Fault{Reason: cite.UnknownSource, Message: "there is no clone of " + pin.Origin + " here", Hint: hint}
 	}
 	return commitTree{}, &cite.Fault{
 		Reason: cite.SourceUnavailable, Message: "there is no commit " + shortRevision(pin.Commit) + " in this clone",
@@ -125,6 +129,9 @@ func resolveRevision(repo *git.Repo, rev string) (git.Commit, error) {
 
 // repoAt returns the repository whose top is dir, or nil.
 func (s *shared) repoAt(dir string) *git.Repo {
+	if dir == "" {
+		return nil
+	}
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil

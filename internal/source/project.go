@@ -264,6 +264,8 @@ func explain(pin cite.Pin, err error) error {
 			fault.Hint = "run: git lfs fetch origin " + pin.Commit
 		}
 		return fault
+	case errors.Is(err, git.ErrMissing) && pin.Origin != "":
+		return &cite.Fault{Reason: cite.SourceUnavailable, Message: "the copy of " + pin.Origin + " lacks " + name, Hint: "run: sayswho fetch"}
 	case errors.Is(err, git.ErrMissing):
 		return &cite.Fault{
 			Reason: cite.SourceUnavailable, Message: "this clone lacks " + name,

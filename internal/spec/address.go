@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/origin"
 )
 
@@ -38,6 +39,12 @@ func TextAddress(address string) string {
 func IsIETF(address string) bool {
 	_, isRFC := rfcName(address)
 	return isRFC || isNumberedDraft(ietfName(address))
+}
+
+// IsPlain reports whether an address is that of plain text or Markdown, and not of a web page.
+func IsPlain(address string) bool {
+	file := filekind.Of(TextAddress(address))
+	return file.IsMarkdown() || file.Markup == filekind.PlainText && path.Ext(TextAddress(address)) == ".txt"
 }
 
 func isNumberedDraft(name string) bool {

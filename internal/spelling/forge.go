@@ -51,7 +51,9 @@ func webTarget(text string, at Extent) Ref {
 		return ref
 	}
 	written := strings.Join(file, "/")
-	ref.Remote.Origin, ref.Version = Identity(strings.Join(repo, "/")), unescape(revision)
+	scheme, _, _ := strings.Cut(page, "://")
+	ref.Remote.Repository = withoutUser(strings.ToLower(scheme) + "://" + strings.Join(repo, "/"))
+	ref.Remote.Origin, ref.Version = Identity(ref.Remote.Repository), unescape(revision)
 	// A browser resolves "." and "..", and forges pass over a doubled slash.
 	ref.Name = Name{path.Clean("./" + unescape(written)), Extent{at.From + len(page) - len(written), at.From + len(page)}}
 
@@ -66,6 +68,12 @@ func webTarget(text string, at Extent) Ref {
 		ref.Anchor = unescape(fragment)
 	}
 	return ref
+}
+
+func withoutUser(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return scheme + "://" + rest[strings.LastIndexByte(host, '@')+1:]
 }
 
 // splitForge finds the marker between a repository and a revision in the parts
@@ -131,6 +139,7 @@ func azure(ref *Ref, page, query string) {
 		return
 	}
 	ref.Remote.Origin, ref.Version, ref.Path = Identity(page), commit, path.Clean("./"+values.Get("path"))
+	ref.Remote.Repository = withoutUser(page)
 	first, last := reader{text: values.Get("line")}, reader{text: values.Get("lineEnd")}
 	if start, _, ok := first.number(""); ok {
 		end, _, _ := last.number("")

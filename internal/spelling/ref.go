@@ -61,6 +61,8 @@ type Ref struct {
 type Remote struct {
 	// Origin is a repository's Identity, or the URL of an ordinary page.
 	Origin string
+	// Repository is the address from which git can fetch the Origin, if that is a repository.
+	Repository string
 	// Fragment is what follows the "#" in the URL of an ordinary page.
 	Fragment string
 	// Invocation and JSONPath name part of a recorded tool result.

@@ -26,6 +26,14 @@ func IsCommit(version string) bool {
 	return len(version) >= 7 && len(version) <= 64 && strings.Trim(version, "0123456789abcdefABCDEF") == ""
 }
 
+// IsVersion reports whether a name is like that of a release's tag: v1.2 or 1.72.0-rc1.
+func IsVersion(name string) bool {
+	r := reader{text: name}
+	_, _, hasMajor := r.number("v", "")
+	_, _, hasMinor := r.number(".")
+	return hasMajor && hasMinor && !r.take(".x") && IsRevision(name) && !strings.Contains(name, "/")
+}
+
 // IsDigest reports whether version is "sha256:" and 64 hex digits.
 func IsDigest(version string) bool {
 	hex, ok := strings.CutPrefix(version, "sha256:")

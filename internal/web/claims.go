@@ -19,11 +19,12 @@ const (
 	unchecked state = "unchecked"
 	open      state = "open"
 	holds     state = "holds"
+	waived    state = "waived"
 	retired   state = "retired"
 )
 
 // states are in order of urgency.
-func states() []state { return []state{refuted, drifted, unchecked, open, holds, retired} }
+func states() []state { return []state{refuted, drifted, unchecked, open, holds, waived, retired} }
 
 // A row is a claim or a term in a list.
 type row struct {
@@ -108,6 +109,8 @@ func (r *row) state(sealed bool) state {
 		return refuted
 	case slices.Contains(r.Gaps, "drifted"):
 		return drifted
+	case r.Waived:
+		return waived
 	case r.Verdict != catalog.Supported || r.Stale:
 		return open
 	case slices.Contains(r.Gaps, "unchecked") || !sealed:
@@ -132,10 +135,13 @@ func (s *survey) urgent() []*row {
 
 // Tiles counts the active claims and terms by state.
 func (s *survey) Tiles() []tile {
-	labels := map[state]string{holds: "Hold", drifted: "Drifted", refuted: "Refuted or disputed", unchecked: "Cannot be checked", open: "Await a verdict"}
+	labels := map[state]string{holds: "Hold", drifted: "Drifted", refuted: "Refuted or disputed", unchecked: "Cannot be checked", open: "Await a verdict", waived: "Waived"}
 	var tiles []tile
-	for _, st := range []state{holds, drifted, refuted, unchecked, open} {
+	for _, st := range []state{holds, drifted, refuted, unchecked, open, waived} {
 		n := len(s.pick(func(r *row) bool { return r.State == st }))
+		if n == 0 && st == waived {
+			continue
+		}
 		tiles = append(tiles, tile{labels[st], tone(string(st)), "/claims?state=" + string(st), n})
 	}
 	return tiles

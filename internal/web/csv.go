@@ -18,7 +18,7 @@ func CSV(ctx context.Context, w io.Writer, claims *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	table := [][]string{strings.Split(reportmark.CSVHeader, ",")}
+	table := [][]string{strings.Split(reportmark.CSVHeader+",section,tags", ",")}
 	for _, m := range s.Report.Matrix {
 		r, integrity := s.byRef[string(m.ID)], ""
 		if r.IntegrityLevel > 0 {
@@ -27,6 +27,7 @@ func CSV(ctx context.Context, w io.Writer, claims *catalog.Catalog) error {
 		table = append(table, each([]string{
 			r.ID, r.Statement, string(r.State), string(r.Verdict), strconv.FormatBool(r.Stale), strconv.FormatBool(m.Drifted), string(r.Kind), string(r.Level), integrity,
 			string(m.Method), list(m.DerivedFrom), list(m.Children), list(m.EvidenceLocators), list(m.RefutingLocators), list(r.Gaps), m.Source,
+			m.Section, list(m.Tags),
 		}, cell))
 	}
 	return csv.NewWriter(w).WriteAll(table)
