@@ -49,7 +49,8 @@ type Line struct {
 
 // A Report is the result of a check.
 type Report struct {
-	// Findings has every citation that is not ignored, in file and line order.
+	// Findings has every citation that is not ignored, in file and line order. Of names,
+	// it has only the stale ones.
 	Findings []cite.Finding `json:"findings"`
 	Summary  Summary        `json:"summary"`
 	// Problems are inputs that could not be read. The check is incomplete.
