@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
@@ -24,11 +25,14 @@ func dropGuesses(doc *Document) {
 	}
 	isUnknown := func(f cite.Finding) bool { return f.Reason == cite.UnknownSource }
 	inComments, namesakes := reading.IsSource(doc.Path), namesakesIn(doc)
+	inTest := inComments && filekind.RoleOf(doc.Path) == filekind.Test
 	for i := range doc.Items {
 		it := &doc.Items[i]
 		// In a comment, a file that is not ours is an example or a dependency's.
 		foreign := inComments && !it.Attributed() && it.Remote == nil && (slices.ContainsFunc(it.Findings, isUnknown) || namesakes[it.Path])
-		if foreign || it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
+		// The lines that a test was written to cover are from a report of that day, and nobody keeps them.
+		isPast := inTest && it.Form == reading.Reference && it.NotesCoverage(doc.Text)
+		if foreign || isPast || it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
 			it.stage, it.Findings, it.Compared = dropped, nil, nil
 		}
 	}

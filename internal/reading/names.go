@@ -178,7 +178,9 @@ func (n *Name) IsCurrent() bool {
 	words := wordsOf(lead)
 	isDenied := slices.ContainsFunc(words[max(0, len(words)-3):], denyingWords.has)
 	isMade := n.Kind == spelling.PathTerm && makingWords.occursIn(lead)
-	return !isDenied && !isMade && !SpeaksOfPast(sentence) && !pastVerbs.occursIn(sentence)
+	// A path with its folder is meant as ours, even as an example.
+	isExample := !strings.Contains(n.Word, "/") && (exampleWords.occursIn(lead) || strings.Contains(lead, "e.g."))
+	return !isDenied && !isMade && !isExample && !SpeaksOfPast(sentence) && !pastVerbs.occursIn(sentence)
 }
 
 // firstLine returns as much of the first line of text as may speak of something in it.

@@ -78,3 +78,9 @@ func (c *Citation) SpeaksOfDependency(text string) bool {
 	around := text[max(0, c.At.From-reach/2):c.At.From] + " " + text[c.At.To:min(len(text), c.At.To+reach/2)]
 	return foreignWords.occursIn(strings.ReplaceAll(around, "-", " ")) || strings.Contains(around, "@v")
 }
+
+// NotesCoverage reports whether the sentence of a citation, in the text of its document, says
+// that a test covers the lines.
+func (c *Citation) NotesCoverage(text string) bool {
+	return coverageWords.occursIn(sentenceBefore(text[max(0, c.At.From-reach):c.At.From]))
+}

@@ -36,6 +36,10 @@ const (
 	pastVerbs wordList = " was were had did became "
 	// denyingWords, right before a name, say that it is not there or not to be used.
 	denyingWords wordList = " no not never without than instead avoid "
+	// exampleWords bring in a name that only shows a pattern.
+	exampleWords wordList = " example examples convention conventions naming "
+	// coverageWords say which lines a test was written to reach.
+	coverageWords wordList = " cover covers covered covering coverage uncovered exercises "
 	// foreignWords speak of another project's code.
 	foreignWords wordList = " upstream sdk stdlib library crate gem vendored node_modules "
 	// makingWords bring in a file that the reader or a program is to make.
