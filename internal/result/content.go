@@ -12,6 +12,9 @@ import (
 // Media stands for an image, a sound or a file, of which there is no text to keep.
 const Media = "[media]"
 
+// Unread stands for a document whose words the model saw and we cannot, such as a PDF.
+const Unread = "[no readable text]"
+
 // TextBlock returns the JSON of a block that holds text.
 func TextBlock(text string) string {
 	return `{"type":"text","text":` + string(appendQuoted(nil, text)) + `}`
