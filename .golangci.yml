@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [man]
+  build-tags: [man, hosts]
 
 linters:
   default: standard
