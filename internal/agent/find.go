@@ -1,12 +1,16 @@
 package agent
 
 import (
+	"bufio"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Saved is a file to be replayed.
@@ -17,6 +21,9 @@ type Saved struct {
 	Found bool
 	// Err is why a folder could not be listed.
 	Err error
+
+	// parent is the session that began it, if it is a subagent's log.
+	parent string
 }
 
 // TranscriptFolder returns where a host keeps its transcripts on this machine.
@@ -83,6 +90,30 @@ func isBesideLog(dir string) bool {
 	log := dir + ".jsonl"
 	_, err := os.Stat(log)
 	return err == nil && len(subagentLogs(log)) > 0
+}
+
+// parentOf returns the session whose subagent a log is of, if the log says so, and else "".
+func parentOf(log string) string {
+	// Reading from a pipe would take the row away.
+	if info, err := os.Stat(log); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	f, err := os.Open(log)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	line, _ := bufio.NewReader(textfile.UTF8Reader(io.LimitReader(f, 1<<20))).ReadBytes('\n')
+	first, _ := rawjson.Parse(line)
+	for _, h := range host.All() {
+		if h.Transcripts.Parent == nil {
+			continue
+		}
+		if session := h.Transcripts.Parent(log, first); session != "" {
+			return session
+		}
+	}
+	return ""
 }
 
 // subagentLogs returns the files in which a host has the subagents of the run in a log.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -32,18 +33,23 @@ type Replay struct {
 	Name func(path string) string
 	// Progress may be nil.
 	Progress func(stage string, done, total int)
+
+	// children has the logs of subagents that are among the files, by their session.
+	children map[string][]string
 }
 
 // Files replays each file. One that cannot be read is a problem in the report, and the
 // error is for a failure of the store or an interrupt.
 func (r Replay) Files(ctx context.Context, files []Saved) (*replay.Report, error) {
 	report := &replay.Report{}
+	files = r.withChildrenLast(files)
 	for i, saved := range files {
 		if r.Progress != nil {
 			r.Progress("replaying", i, len(files))
 		}
 		err := saved.Err
-		if err == nil {
+		readWithParent := saved.parent != "" && r.children[saved.parent] == nil
+		if err == nil && !readWithParent {
 			err = r.file(ctx, saved, report)
 		}
 		_, isEmpty := errors.AsType[*transcript.NothingError](err)
@@ -63,8 +69,25 @@ func (r Replay) Files(ctx context.Context, files []Saved) (*replay.Report, error
 	return report, nil
 }
 
+// withChildrenLast notes the logs of subagents, and puts them after the others. One is
+// replayed by itself only if its session was not there to take it in.
+func (r *Replay) withChildrenLast(files []Saved) []Saved {
+	r.children = map[string][]string{}
+	var first, last []Saved
+	for _, saved := range files {
+		saved.parent = parentOf(saved.Path)
+		if saved.parent == "" {
+			first = append(first, saved)
+			continue
+		}
+		last = append(last, saved)
+		r.children[saved.parent] = append(r.children[saved.parent], saved.Path)
+	}
+	return append(first, last...)
+}
+
 func (r Replay) file(ctx context.Context, saved Saved, report *replay.Report) error {
-	subagents := readSubagents(saved.Path)
+	beside := readSubagents(subagentLogs(saved.Path))
 	name := r.Name(saved.Path)
 	file, err := readRuns(saved.Path, func(run *transcript.Run) error {
 		if run.Subagent && saved.Found || len(run.Steps) == 0 {
@@ -76,6 +99,11 @@ func (r Replay) file(ctx context.Context, saved Saved, report *replay.Report) er
 		}
 		if r.Keep != nil && run.Session == "" {
 			s.Session += "@" + digest(saved.Path)[:8] // files in other folders may have its name
+		}
+		subagents := beside
+		if saved.parent == "" {
+			subagents = slices.Concat(beside, readSubagents(r.children[run.Session]))
+			delete(r.children, run.Session)
 		}
 		if err := r.run(ctx, s, withSubagents(stepsOf(run), subagents)); err != nil {
 			return err
@@ -108,9 +136,9 @@ func readRuns(path string, each func(*transcript.Run) error) (*transcript.File, 
 	return file, nil
 }
 
-func readSubagents(log string) []*transcript.Run {
+func readSubagents(logs []string) []*transcript.Run {
 	var runs []*transcript.Run
-	for _, path := range subagentLogs(log) {
+	for _, path := range logs {
 		// What cannot be read of a subagent leaves only its report, which proves nothing.
 		_, _ = readRuns(path, func(run *transcript.Run) error {
 			runs = append(runs, run)

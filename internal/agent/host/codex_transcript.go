@@ -15,8 +15,17 @@ func codexTranscripts() Transcripts {
 		Variable: "CODEX_HOME",
 		Patterns: []string{"sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"},
 		IsOf:     beganIn("payload", "cwd"),
+		Parent:   func(_ string, first *rawjson.Value) string { return codexParent(first.Get("payload")) },
 		reader:   func() transcript.Reader { return &rollout{accounts: map[string]*rawjson.Value{}} },
 	}
+}
+
+// codexParent returns the session to which a subagent belongs, given what its log says of it.
+func codexParent(meta *rawjson.Value) string {
+	if meta.Str("parent_thread_id") == "" {
+		return ""
+	}
+	return meta.First("session_id", "parent_thread_id").Str()
 }
 
 // A rollout reads Codex's log, which tells of a call twice: as the model saw it, and in
@@ -38,6 +47,7 @@ func (r *rollout) Read(b *transcript.Builder, row *rawjson.Value) bool {
 			b.EndRun()
 			b.Run().Session = session
 			b.Run().Dir = payload.Str("cwd")
+			b.Run().Subagent = payload.Get("source", "subagent") != nil
 		}
 	case "response_item":
 		r.item(b, payload)

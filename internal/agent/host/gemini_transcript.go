@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -17,8 +18,9 @@ func geminiTranscripts() Transcripts {
 		Folder:   ".gemini",
 		Variable: "GEMINI_CLI_HOME",
 		IsHome:   true,
-		Patterns: []string{"tmp/*/chats/session-*.jsonl", "tmp/*/chats/session-*.json"},
+		Patterns: []string{"tmp/*/chats/session-*.jsonl", "tmp/*/chats/session-*.json", "tmp/*/chats/*/*.jsonl"},
 		IsOf:     geminiIsOf,
+		Parent:   geminiParent,
 		reader:   func() transcript.Reader { return transcript.ReaderFunc(geminiRow) },
 	}
 }
@@ -26,12 +28,20 @@ func geminiTranscripts() Transcripts {
 // geminiIsOf looks at the folder above the logs, which names its project in a file. In
 // earlier versions, its own name is a digest of the project's path.
 func geminiIsOf(folder fs.FS, log, root string) bool {
-	project := path.Dir(path.Dir(log))
+	project, _, _ := strings.Cut(log, "/chats/")
 	if dir, err := fs.ReadFile(folder, project+"/.project_root"); err == nil {
 		return isWithin(strings.TrimSpace(string(dir)), root)
 	}
 	digest := sha256.Sum256([]byte(root))
 	return path.Base(project) == hex.EncodeToString(digest[:])
+}
+
+// geminiParent goes by the folder of a subagent's log, which is named for the session.
+func geminiParent(log string, first *rawjson.Value) string {
+	if first.Str("kind") != "subagent" || first.Get("projectHash") == nil {
+		return ""
+	}
+	return filepath.Base(filepath.Dir(log))
 }
 
 // geminiRow reads a row of Gemini CLI's log, or the one object of an earlier version.

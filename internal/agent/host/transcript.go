@@ -24,6 +24,9 @@ type Transcripts struct {
 	// Beside, if it is set, returns the folder in which the host keeps more of a run,
 	// and a pattern for the logs of subagents in it.
 	Beside func(log string) (folder, subagents string)
+	// Parent, if it is set, is for a host that keeps the logs of subagents among the others.
+	// Given a log's path and first row, it returns the session that began it, or "".
+	Parent func(log string, first *rawjson.Value) string
 
 	reader func() transcript.Reader
 }
