@@ -120,6 +120,29 @@ func TestAStructuredAnswerIsJudged(t *testing.T) {
 	}
 }
 
+func TestAStructuredAnswerIsSentBackBeforeItsCall(t *testing.T) {
+	l := newLoop(t)
+	before := func(tool string, input fields) string {
+		payload := fields{"hook_event_name", "PreToolUse", "session_id", "s", "cwd", l.dir, "tool_name", tool, "tool_input", input}
+		reply, _, _ := l.run(jsonLines(payload), "hook")
+		return reply
+	}
+	var input fields
+	for i := range 4 {
+		input = fields{"cause", quoting(fmt.Sprint("made up ", i), "inv_aaaa1111", "$")}
+		if reply := before("Bash", input); reply != "" {
+			t.Errorf("another tool got %s", reply)
+		}
+		if reply := before("StructuredOutput", input); strings.Contains(reply, `"permissionDecision":"deny"`) != (i < 3) {
+			t.Errorf("try %d got %s", i, reply)
+		}
+	}
+	l.event("PostToolUse", "tool_name", "StructuredOutput", "tool_input", input, "tool_response", "Provided")
+	if r := l.event("Stop"); r != (hookReply{}) || len(l.verdicts()) != 4 {
+		t.Errorf("the stop got %+v, and the audit has %v", r, l.verdicts())
+	}
+}
+
 func TestGeminiIsToldInWaysThatReachItsModel(t *testing.T) {
 	l := newLoop(t)
 	if start := l.event("SessionStart", "timestamp", "now").HookSpecificOutput.AdditionalContext; strings.ContainsAny(start, "<>") {

@@ -49,10 +49,11 @@ type savedRun struct {
 func (s *savedRun) addCall(next transcript.Step) {
 	c := next.Call
 	if answer, ok := host.AnswerIn(c.Tool, c.Args); ok {
-		if !c.Failed {
+		refused := strings.Contains(c.Result, sentBack)
+		if refused || !c.Failed {
 			next.Kind = transcript.Answer
 			next.Text = answer
-			s.steps = append(s.steps, step{Step: next})
+			s.steps = append(s.steps, step{Step: next, sentBack: refused})
 		}
 		return
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/result"
@@ -71,8 +70,10 @@ func lastAttempt(ctx context.Context, g *gatekeeper.Gate, session, agent string)
 }
 
 func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, error) {
-	if structured, ok := structuredAnswer(ctx, g, e.Session); ok && e.Agent == "" {
-		e.Answer = call.Lines(structured, "\n"+e.Answer)
+	structured, given := structuredAnswer(ctx, g, e.Session)
+	given = given && e.Agent == "" && !e.ByTool
+	if given {
+		e.Answer = strings.TrimSpace(structured + "\n\n" + e.Answer)
 		e.NoAnswer = false
 	}
 	if e.NoAnswer {
@@ -88,8 +89,11 @@ func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, 
 	if err != nil {
 		return host.Reply{}, err
 	}
+	if given && last.digest == now.digest {
+		return host.Reply{}, nil // it was judged before the call
+	}
 	// The same answer again is a retry, even if the host does not say so.
-	if e.Retry || refused && last.digest == now.digest && last.retries < maxRetries {
+	if e.Retry || refused && (e.ByTool || last.digest == now.digest) && last.retries < maxRetries {
 		if now.retries = last.retries; refused {
 			now.retries++
 		}

@@ -30,12 +30,14 @@ func claude() *Host {
 				{name: "UserPromptSubmit", kind: Prompt},
 				{name: "PostToolUse", kind: Tool},
 				{name: claudeFailure, kind: Tool},
+				// After this tool, it ends the run whatever a hook says at the stop.
+				{name: claudeBefore, kind: Stop, tool: "StructuredOutput"},
 				{name: "Stop", kind: Stop},
 				{name: "SubagentStop", kind: Stop},
 			},
 			keys:   usualKeys(),
 			result: claudeResult,
-			reply:  usualReply,
+			reply:  claudeReply,
 		},
 		exitLabel: "Exit code ",
 		tools: []tool{
@@ -51,7 +53,19 @@ func claude() *Host {
 	}
 }
 
-const claudeFailure = "PostToolUseFailure"
+const (
+	claudeBefore  = "PreToolUse"
+	claudeFailure = "PostToolUseFailure"
+)
+
+// claudeReply sends an answer in a call back by refusing the call.
+func claudeReply(r Reply, event string) string {
+	if event != claudeBefore || r.SendBack == "" {
+		return usualReply(r, event)
+	}
+	return `{"hookSpecificOutput":{"hookEventName":"` + claudeBefore + `","permissionDecision":"deny",` +
+		`"permissionDecisionReason":` + rawjson.Quote(r.SendBack) + "}}\n"
+}
 
 func claudeResult(e *Event, payload, response *rawjson.Value) bool {
 	if e.Name == claudeFailure {

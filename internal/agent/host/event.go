@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
@@ -48,6 +49,9 @@ type Event struct {
 	// Answer is set for Stop, unless NoAnswer says that the host left it out.
 	Answer   string
 	NoAnswer bool
+	// ByTool says that the answer is in a call that is about to be made. The host does not
+	// say whether that is a retry.
+	ByTool bool
 	// Retry says that a hook has sent an answer of this turn back.
 	Retry bool
 	// Cumulative says that on a retry Answer begins with the earlier answers.
@@ -74,6 +78,8 @@ type eventType struct {
 	cumulative bool
 	// optional says that init sets up no hook for it.
 	optional bool
+	// tool, if it is set, is the one tool before whose calls the event is wanted.
+	tool string
 }
 
 // payloadKeys says where a payload has each thing. Each string lists keys, parted
@@ -97,11 +103,22 @@ func usualKeys() payloadKeys {
 func (h *Host) Events() []string {
 	var names []string
 	for _, t := range h.hooks.events {
-		if !t.optional {
+		if !t.optional && t.tool == "" {
 			names = append(names, t.name)
 		}
 	}
 	return names
+}
+
+// AnswerEvent returns the event before a call of the tool through which the host takes an
+// answer, and that tool. They are empty if it has none.
+func (h *Host) AnswerEvent() (event, tool string) {
+	for _, t := range h.hooks.events {
+		if t.tool != "" {
+			return t.name, t.tool
+		}
+	}
+	return "", ""
 }
 
 func (h *Host) eventType(name string) (eventType, bool) {
@@ -146,8 +163,14 @@ func (k payloadKeys) read(v *rawjson.Value, t eventType) (Event, error) {
 		Cumulative: t.cumulative,
 		Escapes:    slices.ContainsFunc(All(), func(h *Host) bool { return member(v, h.hooks.escaping) != nil }),
 	}
-	switch t.kind {
-	case Tool:
+	switch {
+	case t.tool != "":
+		e.Answer, e.ByTool = AnswerIn(member(v, k.tool).Str(), call.Args(member(v, k.args)))
+		e.Answer = strings.TrimSpace(e.Answer)
+		if !e.ByTool {
+			e.Kind = Other
+		}
+	case t.kind == Tool:
 		e.Call = call.Call{
 			Session: e.Session,
 			ID:      member(v, k.callID).Text(),
@@ -158,7 +181,7 @@ func (k payloadKeys) read(v *rawjson.Value, t eventType) (Event, error) {
 			return e, errors.New("it has no " + k.tool)
 		}
 		e.readResult(v, member(v, k.response))
-	case Stop:
+	case t.kind == Stop:
 		answer := member(v, k.answer)
 		e.Answer = answer.Text()
 		e.NoAnswer = answer == nil

@@ -95,13 +95,15 @@ func TestAFailedMCPCallCanBeCited(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		servers := encode(object{"mcpServers": object{"queue": object{"command": self, "args": []string{serveArg}}}})
 		switch r.name {
 		case "codex": // it fires no hook for such a call
 			r.write(".codex/config.toml", "[mcp_servers.queue]\ncommand = 'sayswho'\nargs = "+encode([]string{"proxy", "--", self, serveArg}))
 		case "claude":
-			r.write(".mcp.json", encode(object{"mcpServers": object{"queue": object{"command": self, "args": []string{serveArg}}}}))
+			r.write(".mcp.json", servers)
 		case "gemini":
-			r.succeeds("gemini", "mcp", "add", "queue", self, serveArg)
+			r.write(".gemini/settings.json", servers)
+			r.succeeds("sayswho", "init", "--agent", "gemini")
 		}
 		drain := func(request) move { return move{server: "queue", tool: "drain", args: object{}} }
 		r.play(drain, cite(excerpt{refusal, "drain"}))
@@ -154,12 +156,16 @@ func TestAStructuredAnswerIsJudged(t *testing.T) {
 	r.judged("excerpt_mismatch PASS")
 }
 
-func TestASubagentsWordDoesNotOutweighItsRun(t *testing.T) {
+func TestASubagentsWordIsNoRun(t *testing.T) {
 	r := newRig(t, claude)
 	task := object{"description": "test", "prompt": "Run the tests", "subagent_type": "general-purpose", "run_in_background": false}
-	r.play(call("Agent", task), r.shell("node --test"), say("It looks fine."), say("All tests pass."), say("A test fails."))
-	r.audited("LOW_CONFID contradicted LOW_CONFID")
-	r.replayed("contradicted LOW_CONFID")
+	r.write("sayswho.toml", "[gate]\nsend_back = ['no_run']\n")
+	_, shown := r.play(call("Agent", task), r.shell("node --test"), say("It looks fine."), say("All tests pass."), say("A test fails."))
+	if !shown[4].has("no_run") || !shown[4].has("node --test") {
+		t.Error("the report was not sent back with the subagent's failed run")
+	}
+	r.audited("LOW_CONFID LOW_CONFID LOW_CONFID")
+	r.replayed("LOW_CONFID LOW_CONFID")
 }
 
 func TestAllOfACommandThatCodexPolledCanBeCited(t *testing.T) {

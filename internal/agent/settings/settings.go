@@ -33,6 +33,11 @@ func Add(h *host.Host, file, text, program string) (string, error) {
 				d.add([]string{"hooks", event}, '[', "", `{"hooks":[`+handler+`]}`)
 			}
 		}
+		// Inspect does not ask for this one: without it, such an answer is still judged at the stop.
+		event, tool := h.AnswerEvent()
+		if event != "" && d.handler(event, program) == nil {
+			d.add([]string{"hooks", event}, '[', "", `{"matcher":`+rawjson.Quote(tool)+`,"hooks":[`+handler+`]}`)
+		}
 	}
 	switch server := d.root.Get(serversKey, serverName); {
 	case file != h.Settings.Servers:
