@@ -28,6 +28,9 @@ type run struct {
 
 	findings   []cite.Finding // the items' findings are parts of this
 	boundaries memo.Map[string, *judge.Declared]
+	// duvets are the configs of duvet that were found, and duvetDirs the folders in which one was looked for.
+	duvets    []config.Duvet
+	duvetDirs map[string]bool
 }
 
 func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
@@ -37,7 +40,7 @@ func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
 	if opts.FailOn == "" {
 		opts.FailOn = cfg.FailOn
 	}
-	return &run{Judge: judge.New(p), config: cfg, opts: opts}
+	return &run{Judge: judge.New(p), config: cfg, opts: opts, duvetDirs: map[string]bool{}}
 }
 
 // Extra is what another part of the project, such as its ledger, adds to a

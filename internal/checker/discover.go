@@ -27,6 +27,7 @@ func (r *run) discover(ctx context.Context, report *check.Report) []*document {
 	}
 	for _, given := range paths {
 		name, info, err := r.locate(given)
+		r.loadDuvetsAbove(name, report)
 		switch {
 		case err != nil:
 			report.Problems = append(report.Problems, check.Problem{File: name, Message: fmt.Sprintf("cannot read %s: %v", name, err)})
@@ -45,6 +46,7 @@ func (r *run) discover(ctx context.Context, report *check.Report) []*document {
 		}
 	}
 	for _, draft := range r.opts.Drafts {
+		r.loadDuvetsAbove(draft.Name, report)
 		found[draft.Name] = &document{Document: judge.Document{Path: draft.Name}, raw: draft.Content, named: true, draft: true}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b *document) int { return strings.Compare(a.Path, b.Path) })
@@ -95,6 +97,7 @@ func (r *run) documentsIn(ctx context.Context, dir string, report *check.Report)
 	}
 	// What would keep a folder out does not hold once it is asked for by name.
 	excluded, nested := dir != "." && r.config.Excludes(dir), listing.InNested(dir+"/")
+	r.loadDuvetsAmong(paths, report)
 	var names []string
 	for _, name := range paths {
 		if under(name) && r.reads(name) && !r.isFrozen(name) &&
@@ -108,7 +111,7 @@ func (r *run) documentsIn(ctx context.Context, dir string, report *check.Report)
 // reads reports whether a file that nobody named is checked. Markdown always is. Other
 // markup and the comments of source files are if the project keeps them.
 func (r *run) reads(name string) bool {
-	if filekind.Of(name).IsMarkdown() || r.config.Includes(name) {
+	if filekind.Of(name).IsMarkdown() || r.config.Includes(name) || r.stylesOf(name) != nil {
 		return true
 	}
 	return (reading.IsDocument(name) || reading.IsSource(name)) && filekind.RoleOf(name).Maintained()

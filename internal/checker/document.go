@@ -28,6 +28,9 @@ type document struct {
 	judge.Document
 	named, draft, skipped bool
 
+	// styles are what duvet's config says of its annotations.
+	styles []reading.Style
+
 	raw   []byte
 	items []item
 	// revisions returns those that it gives for all its lines.
@@ -89,17 +92,18 @@ func (r *loader) closeDir() {
 }
 
 func (r *loader) load(doc *document) {
-	isSource := reading.IsSource(doc.Path)
+	doc.styles = r.stylesOf(doc.Path)
+	isSource := reading.IsSource(doc.Path) || doc.styles != nil && !reading.IsDocument(doc.Path)
 	stamp, err := r.read(doc)
 	if err == nil && !doc.skipped {
 		doc.Text, err = textfile.Decode(doc.raw)
 	}
-	if isSource && !doc.named && (err != nil || textfile.NoNUL(doc.Text) != nil || filekind.IsGenerated(doc.Text)) {
+	if isSource && !doc.named && (err != nil || textfile.NoNUL(doc.Text) != nil || doc.styles == nil && filekind.IsGenerated(doc.Text)) {
 		doc.Text, err = "", nil // nobody asked about it, and nobody keeps its comments
 	}
 	doc.Text = withLineFeeds(doc.Text)
 	r.checkMentions(doc)
-	citations := reading.Extract(doc.Path, doc.Text)
+	citations := reading.Extract(doc.Path, doc.Text, doc.styles...)
 	if nul := textfile.NoNUL(doc.Text); nul != nil {
 		message := fmt.Sprintf("part of %s may not be text: %v", doc.Path, nul)
 		doc.notes = append(doc.notes, check.Problem{File: doc.Path, Message: message})
@@ -110,7 +114,7 @@ func (r *loader) load(doc *document) {
 	}
 	if len(citations) == 0 {
 		if err == nil && len(doc.notes) == 0 && (isSource || !reading.MayMention(doc.Text)) {
-			r.silent.add(doc.Path, stamp)
+			r.silent.add(doc.silentKey(), stamp)
 		}
 		if !doc.draft && doc.raw != nil {
 			r.spare = doc.raw
@@ -210,7 +214,7 @@ func (r *loader) read(doc *document) (stamp string, err error) {
 		return "", nil
 	case err != nil:
 		return "", errors.Unwrap(err)
-	case r.silent.has(doc.Path, info), info.Size() > maxSource && !doc.named && reading.IsSource(doc.Path):
+	case r.silent.has(doc.silentKey(), info), info.Size() > maxSource && !doc.named && reading.IsSource(doc.Path):
 		return "", nil
 	}
 	stamp = cache.Stamp(info)

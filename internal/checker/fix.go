@@ -18,6 +18,10 @@ import (
 // next step if it has changed.
 func (r *run) planFix(ctx context.Context, doc *document, n int) {
 	it := &doc.items[n]
+	if it.Annotation != nil {
+		it.offerMending()
+		return
+	}
 	if !it.Pin.Floats() {
 		return
 	}

@@ -28,6 +28,8 @@ func factsOf(it *judge.Item, f *cite.Finding, words reading.Words) level.Facts {
 	case it.Kind == reading.Included:
 		// A file that is not here may be one that the site's build makes.
 		facts.Kind, facts.Unsure = level.Include, facts.Unsure || f.Reason == cite.NoSuchFile
+	case it.Kind == reading.Annotated:
+		facts.Kind = level.Annotation
 	case reading.IsSource(it.Doc.Path):
 		// Comments often cite the files of a dependency, by a name that ours has too.
 		facts.Kind, facts.Unsure = level.InComment, facts.Unsure || !it.Attributed()

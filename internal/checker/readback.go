@@ -59,7 +59,7 @@ func (r *run) readsBack(ctx context.Context, doc *document, edited []*item) bool
 	}
 	after := doc.Document
 	after.Text = textfile.Apply(doc.Text, edits)
-	after.Cites(reading.Extract(doc.Path, after.Text))
+	after.Cites(reading.Extract(doc.Path, after.Text, doc.styles...))
 	if len(after.Items) != len(doc.items) {
 		return false
 	}
@@ -80,6 +80,9 @@ func (r *run) readsBack(ctx context.Context, doc *document, edited []*item) bool
 // namesPlanned reports whether a rewritten citation names the places planned for it, and
 // whether the text that it named is there.
 func (r *run) namesPlanned(ctx context.Context, was *item, now *judge.Item) bool {
+	if was.Annotation != nil {
+		return r.isMended(ctx, was, now)
+	}
 	r.Place(ctx, now)
 	switch {
 	case len(was.places) == 0, !now.Placed(), now.Pin.Path != was.places[0].Path:

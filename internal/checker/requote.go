@@ -33,10 +33,18 @@ func (r *run) misquotes(ctx context.Context, it *item) []misquote {
 	})
 }
 
-func (r *run) wantsRequote(ctx context.Context, it *item) bool { return len(r.misquotes(ctx, it)) > 0 }
+func (r *run) wantsRequote(ctx context.Context, it *item) bool {
+	if it.Annotation != nil {
+		return needsMending(it)
+	}
+	return len(r.misquotes(ctx, it)) > 0
+}
 
 // planRequote plans the edits that put the source's words in the place of an item's.
 func (r *run) planRequote(ctx context.Context, it *item) *check.Refusal {
+	if it.Annotation != nil {
+		return r.planMending(ctx, it)
+	}
 	misquotes := r.misquotes(ctx, it)
 	switch {
 	case len(misquotes) == 0:

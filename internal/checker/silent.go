@@ -2,6 +2,7 @@ package checker
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 
 	"github.com/sayswho-dev/sayswho/internal/cache"
@@ -32,4 +33,12 @@ func (s silence) add(path, stamp string) {
 	if s.cache != nil && stamp != "" {
 		s.cache.Put(stamp, "silent", path)
 	}
+}
+
+// silentKey names a document in the cache. What it cites depends on duvet's config too.
+func (d *document) silentKey() string {
+	if d.styles == nil {
+		return d.Path
+	}
+	return fmt.Sprint(d.Path, d.styles)
 }

@@ -72,6 +72,8 @@ func formats() []format {
 		{language: "java", class: Code, outline: JavaOutline, usual: "*.java", syntax: braces(TripleQuotes)},
 		{language: "dart", class: Code, outline: DartOutline, usual: "*.dart", syntax: braces(TripleQuotes)},
 		{language: "protobuf", class: Code, usual: "*.proto", syntax: braces(TripleQuotes)},
+		{language: "smithy", class: Code, rare: "*.smithy", syntax: braces(TripleQuotes)},
+		{language: "dafny", class: Code, rare: "*.dfy", syntax: braces(0).quoted(`"`, "")},
 		{language: "solidity", class: Code, usual: "*.sol", syntax: braces(TripleQuotes)},
 		{
 			language: "kotlin", class: Code, outline: KotlinOutline, syntax: braces(TripleQuotes | NoSemicolons),
@@ -173,6 +175,7 @@ func formats() []format {
 		{language: "ocaml", class: Code, usual: "*.ml *.mli", syntax: plainLines()},
 		{language: "powershell", class: Code, usual: "*.ps1 *.psm1", syntax: plainLines("#")},
 		{language: "prisma", class: Code, usual: "*.prisma", syntax: plainLines("//")},
+		{language: "proverif", class: Code, rare: "*.pv *.cv", syntax: plainLines()},
 		{language: "qml", class: Code, usual: "*.qml", syntax: plainLines("//")},
 		{language: "rego", class: Code, usual: "*.rego", syntax: plainLines("#")},
 		{language: "shader", class: Code, usual: "*.glsl *.wgsl", syntax: plainLines("//")},

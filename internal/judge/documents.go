@@ -39,7 +39,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	each("checking quotes", func(it *Item) {
 		j.Place(ctx, it)
 		j.noteAsOf(it)
-		if it.stage != dropped && (it.Form != reading.Reference || !it.Pin.Floats() || it.namesWholeFile()) {
+		if it.stage != dropped && (it.Form != reading.Reference || it.Attributed() || !it.Pin.Floats() || it.namesWholeFile()) {
 			j.resolveInDocument(ctx, it)
 		}
 		it.decided = j.holdsAtDeclaredCommit(ctx, it)

@@ -17,8 +17,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/history"
+	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
+	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -28,6 +30,7 @@ type Judge struct {
 	Resolver *cite.Resolver
 
 	outlines outlines
+	texts    memo.Map[cite.Pin, *spec.Document]
 	// unfollowing is a judge of the same files that says only whether a citation held.
 	unfollowing *Judge
 }
@@ -140,9 +143,9 @@ func (it *Item) All() iter.Seq2[cite.Finding, reading.Words] {
 	}
 }
 
-// Attributed reports whether the item is a block quote with an attribution. Its path
-// has one meaning, where that of any other may be meant in several ways.
-func (it *Item) Attributed() bool { return it.Form == reading.Block }
+// Attributed reports whether the item is an annotation, or a block quote with an attribution.
+// Its path has one meaning, where that of any other may be meant in several ways.
+func (it *Item) Attributed() bool { return it.Form == reading.Block || it.Annotation != nil }
 
 // namesWholeFile reports whether all that an item claims is that a file is there.
 func (it *Item) namesWholeFile() bool {
@@ -162,7 +165,7 @@ func (it *Item) Claim() cite.Citation {
 		c.Where.Lines = append(c.Where.Lines, it.meant(cite.Span(l.Span)))
 	}
 	// Any other fragment of a link to a web page is the page's business.
-	if it.section != "" {
+	if it.section != "" || it.Annotation != nil {
 		c.Where.Anchor = it.section
 	} else if it.Lines == nil && it.Pin.Path != "" && filekind.Of(it.Pin.Path).Markup != filekind.HTML {
 		c.Where.Anchor = it.Anchor

@@ -32,7 +32,7 @@ func (j *Judge) Meant(ctx context.Context, it *Item, f *cite.Finding, w reading.
 			within = append(within, lines.Span(p.At.Span()))
 		}
 	}
-	source := quote.New(whole[0].Text, quote.SyntaxOf(filekind.Of(c.Pin.Path)))
+	source := quote.New(whole[0].Text, quote.SyntaxOf(filekind.Of(whole[0].At.Path)))
 	text, span, ok := source.Mend(w.Quote, within)
 	isCopy := w.Form == reading.Fence || w.Form == reading.Block && !source.IsProse()
 	switch {

@@ -41,6 +41,9 @@ func (j *Judge) Place(ctx context.Context, it *Item) {
 	case it.Ignored:
 		it.stage = dropped
 		return
+	case it.Annotation != nil:
+		j.placeAnnotation(ctx, it)
+		return
 	case it.Remote != nil && it.Remote.Invocation != "":
 		it.Pin = cite.Pin{Invocation: it.Remote.Invocation}
 		return

@@ -19,6 +19,8 @@ func (j *Judge) resolve(ctx context.Context, it *Item, judgeRange referee) {
 	switch fault := j.faultOf(ctx, it); {
 	case fault != nil:
 		it.fail(fault)
+	case it.Annotation != nil:
+		it.Findings = append(it.Findings, j.resolveAnnotation(ctx, it))
 	case it.Form != reading.Reference:
 		j.resolveQuote(ctx, it)
 	default:

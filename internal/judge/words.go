@@ -44,14 +44,8 @@ func tryReadings(ctx context.Context, r *cite.Resolver, c cite.Citation, w readi
 	if f.Outcome != cite.Mismatch {
 		return f, err
 	}
-	others := []string{withBareEllipses(w.Quote)}
-	if w.Form == reading.Block {
-		others[0] = withoutHardBreaks(w.Quote)
-	}
+	others := otherReadings(w)
 	if w.Form == reading.Inline {
-		// As it is rendered; and with its marks, which may have drawn in a full stop.
-		rendered := strings.NewReplacer("`", "", `\"`, `"`, `\_`, "_", `\*`, "*", `\|`, "|").Replace(w.Quote)
-		others = slices.Compact([]string{w.Quote, rendered, `"` + w.Quote + `"`})
 		c.Pin.Kind = cmp.Or(c.Pin.Kind, cite.Commented)
 	} else if others[0] == w.Quote {
 		return f, err
@@ -67,6 +61,18 @@ func tryReadings(ctx context.Context, r *cite.Resolver, c cite.Citation, w readi
 		}
 	}
 	return f, err
+}
+
+func otherReadings(w reading.Words) []string {
+	switch w.Form {
+	case reading.Block:
+		return []string{withoutHardBreaks(w.Quote)}
+	case reading.Inline:
+		// As it is rendered; and with its marks, which may have drawn in a full stop.
+		rendered := strings.NewReplacer("`", "", `\"`, `"`, `\_`, "_", `\*`, "*", `\|`, "|").Replace(w.Quote)
+		return slices.Compact([]string{w.Quote, rendered, `"` + w.Quote + `"`})
+	}
+	return []string{withBareEllipses(w.Quote)}
 }
 
 // standsAt returns where words stand that the resolver found but refused, if the way

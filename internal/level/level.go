@@ -16,7 +16,7 @@ var Rules = []string{
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift", "local_pin",
 	Refuted, "refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
 	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
-	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script",
+	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script", string(Annotation),
 }
 
 // Refuted is the rule for a refuted claim itself, where refuted_claim is for a document that cites one.
@@ -35,6 +35,7 @@ const (
 	Include     Kind = "include"
 	NearbyLines Kind = "nearby_lines"
 	InComment   Kind = "in_comment"
+	Annotation  Kind = "annotation"
 )
 
 // Settings give the findings of some rules another level.

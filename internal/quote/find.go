@@ -50,7 +50,7 @@ func (s *Source) Find(quote string, within []lines.Span) Result {
 	}
 	inner, wrapped := unwrap(quote)
 	if !wrapped {
-		return result
+		return s.withOtherBullets(quote, regions, result)
 	}
 	result = s.findInner(inner, regions)
 	if doubled := doubleInnerQuotes(inner); len(result.Matches) == 0 && doubled != inner && s.syntax >= Text {
@@ -60,6 +60,43 @@ func (s *Source) Find(quote string, within []lines.Span) Result {
 		result.Matches[i].Folds |= foldOuterQuotes
 	}
 	return result
+}
+
+// withOtherBullets looks for a quote whose list has "*" where a Markdown source has "-", or the
+// reverse, as a formatter may leave it. In a code block they are operators.
+func (s *Source) withOtherBullets(quote string, in []region, none Result) Result {
+	if s.syntax != Markdown {
+		return none
+	}
+	for _, marks := range [][2]string{{"* ", "- "}, {"- ", "* "}} {
+		rows := strings.Split(quote, "\n")
+		for i, row := range rows {
+			if item, ok := strings.CutPrefix(strings.TrimLeft(row, " "), marks[0]); ok {
+				rows[i] = marks[1] + item
+			}
+		}
+		other := strings.Join(rows, "\n")
+		if other == quote {
+			continue
+		}
+		result := s.findWhole(other, in)
+		result.Matches = slices.DeleteFunc(result.Matches, func(m Match) bool { return s.touchesFence(m) })
+		for i := range result.Matches {
+			result.Matches[i].Folds |= foldMarkup
+		}
+		if len(result.Matches) > 0 {
+			return result
+		}
+	}
+	return none
+}
+
+// touchesFence reports whether any of a match may lie in a fenced code block.
+func (s *Source) touchesFence(m Match) bool {
+	from, to := m.Pieces[0].From, m.Pieces[len(m.Pieces)-1].To
+	return slices.ContainsFunc([]string{"```", "~~~"}, func(fence string) bool {
+		return strings.Count(s.raw[:from], fence)%2 == 1 || strings.Contains(s.raw[from:to], fence)
+	})
 }
 
 // findInner looks for what stood in quotation marks, which may have drawn in a

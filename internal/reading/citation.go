@@ -58,6 +58,8 @@ const (
 	Copied
 	// Included is a directive that brings in part of a file when a site is built.
 	Included
+	// Annotated quotes a specification in duvet's form.
+	Annotated
 )
 
 // Words are what a citation says stands at its place.
@@ -83,6 +85,8 @@ type Citation struct {
 	Words
 	// Beside are other words that are presented as standing at the place.
 	Beside []Words
+	// Annotation is set for the Kind Annotated.
+	Annotation *Annotation
 	// Line and Column are where the attribution or reference starts.
 	Line, Column int
 	// EndColumn is the first column of that line after it.

@@ -59,7 +59,7 @@ func IsSource(name string) bool { return hasComments(filekind.Of(name)) }
 
 func hasComments(kind filekind.Kind) bool {
 	isSettings := kind.Language == "yaml" || kind.Language == "toml"
-	return (kind.Class == filekind.Code || isSettings) && len(kind.LineComments) > 0
+	return kind.Class == filekind.Code || isSettings
 }
 
 // A mask is a copy of a text in which parts are blanked out.

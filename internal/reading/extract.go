@@ -11,15 +11,27 @@ import (
 )
 
 // Extract returns the citations of a document, which is UTF-8 with LF line ends, in
-// order. Its name tells its dialect.
-func Extract(name, text string) []Citation {
-	x := newExtractor(name, text)
+// order. Its name tells its dialect. styles are what duvet's config says of it, if anything.
+func Extract(name, text string, styles ...Style) []Citation {
+	annotated, isEntries := annotationsOf(name, text, styles)
+	rest := withoutAnnotations(text, annotated)
+	if len(styles) > 0 && !IsDocument(name) && !IsSource(name) {
+		rest = "" // only the config made it a document
+	}
+	x := newExtractor(name, rest)
 	if x.mayCite(extent{From: x.base, To: len(x.whole)}) {
 		// Room for the quotes from the start: growing a long list would double it.
 		x.found = make([]Citation, 0, strings.Count(text, "\n> --- "))
 		x.readCitingPieces(pieceGap)
 	}
 	x.addIncludes()
+	if isEntries {
+		x.found = nil
+	}
+	if annotated != nil {
+		x.found = append(x.found, annotated...)
+		x.text += strings.Repeat(" ", len(text)-len(x.text)) // a view ends with its last comment
+	}
 	x.finish(text)
 	return x.found
 }

@@ -49,6 +49,9 @@ func Marks(text string, citations []Citation) []Mark {
 			for _, words := range c.Beside {
 				marks[i].Beside += words.Quote + "\n"
 			}
+			if c.Annotation != nil {
+				marks[i].Key += c.Annotation.Source + c.Malformed
+			}
 			if c.Form == Block || c.Form == Fence {
 				marks[i].Context = quote
 			}

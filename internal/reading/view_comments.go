@@ -64,7 +64,7 @@ func withoutSamples(text string, run []drift.Comment) []drift.Comment {
 // isSampleInComment reports whether a place in a comment is likelier part of a message or
 // of code that was switched off than a reference: it is in a string, or has no file's name.
 func (x *extractor) isSampleInComment(c Citation) bool {
-	if c.Form != Reference || c.Remote != nil {
+	if c.Form != Reference || c.Remote != nil || c.Kind == Annotated {
 		return false
 	}
 	line := x.whole[lineStart(x.whole, c.At.From):c.At.From]

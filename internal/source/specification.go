@@ -10,6 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/capture"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
@@ -41,7 +42,7 @@ func NotKept(address string) *cite.Fault {
 }
 
 // Specification finds the text at an address: through the settings, in any of duvet's folders,
-// or among the captures. The fragment of the address does not matter.
+// among the captures, or for an RFC by its name. The fragment of the address does not matter.
 func (p *Project) Specification(ctx context.Context, address string) Specification {
 	address, _, _ = strings.Cut(address, "#")
 	found, _ := p.kept.Get(address, func() (Specification, error) {
@@ -63,6 +64,9 @@ func (p *Project) Specification(ctx context.Context, address string) Specificati
 		}
 		s.Path = p.captureOf(ctx, address)
 		s.Captured = s.Path != ""
+		if !s.Captured && spec.IsIETF(address) {
+			s.Path = p.copyByName(ctx, path.Base(name))
+		}
 		return s, nil
 	})
 	return found
@@ -93,6 +97,16 @@ func (p *Project) captureOf(ctx context.Context, address string) string {
 		versions = slices.DeleteFunc(slices.Clone(versions), func(file string) bool { return !p.now.Has(ctx, file) })
 		if len(versions) == 1 || len(versions) > 1 && spec.IsIETF(address) {
 			return versions[0]
+		}
+	}
+	return ""
+}
+
+// copyByName returns the first of the project's own files with a name such as rfc9000.txt, or "".
+func (p *Project) copyByName(ctx context.Context, name string) string {
+	for _, file := range p.now.Named(ctx, name) {
+		if filekind.RoleOf(file) != filekind.TestData {
+			return file
 		}
 	}
 	return ""
