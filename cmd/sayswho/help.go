@@ -13,7 +13,7 @@ const exitStatuses = `Exit status: 0 all held; 1 findings failed, or the request
 const overview = `Usage: sayswho [-C DIR] [--root DIR] [--json] [--color WHEN] COMMAND [ARGS]
 
 Documents: are the quotes and path:line references in Markdown still true?
-  check, quote, capture, fetch, refs, locate
+  check, coverage, quote, capture, fetch, refs, locate
 Claims: keep claims, their evidence and your verdicts in a sealed claims.json
   write     init, ground, claim, define, evidence, verdict, reground, observe
   read      list, show, why, trace, next, report, verify-evidence

@@ -83,7 +83,7 @@ func TestMCPListsItsTools(t *testing.T) {
 		"add_evidence": "claim_id kind locator summary stance", "record_verdict": "claim_id verdict rationale auditor",
 		"get_claim": "*id", "list_claims": "*", "trace": "*id", "audit_report": "*", "next_steps": "*", "recheck": "*",
 		"ground": "statement", "define": "name definition", "why": "*id", "check": "*", "quote": "*path", "locate": "*path from",
-		"gate": "answer",
+		"gate": "answer", "next_requirements": "*",
 	}
 	list, err := c.ListTools(t.Context(), nil)
 	if err != nil || len(list.Tools) != len(want) {
@@ -254,4 +254,17 @@ func TestMCPAnswersAMalformedLineAndGoesOn(t *testing.T) {
 			t.Errorf("answer %d is %s, want %s in it", i, answers[i], c[1])
 		}
 	}
+}
+
+func TestNextRequirements(t *testing.T) {
+	t.Parallel()
+	c := newToolClient(t)
+	c.put("spec.md", "# Rules\n\nIt MAY log. It MUST wait. It MUST NOT retry.\n")
+	c.ok("next_requirements", `{"specification":"spec.md","limit":1}`, `"text":"It MUST wait."`, `"more":2`,
+		`"annotation":"//= spec.md#rules\n//# It MUST wait.\n"`)
+	c.put("wait.go", "//= spec.md#rules\n//# It MUST wait.\n")
+	c.ok("next_requirements", `{"level":"must"}`, `"open":[{"source":"spec.md"`, `"text":"It MUST NOT retry."`, `"more":0`, `"covered":1`)
+	c.ok("next_requirements", `{"tested":true}`, `//= type=test`)
+	c.refused("next_requirements", `{"level":"always"}`, "is not a level")
+	c.ok("next_requirements", `{"specification":"../spec.md"}`, `"open":[]`, `"unverified":true`)
 }

@@ -24,6 +24,7 @@ and check, and the ledger's tools only if the project has a ledger.`,
 	}, func(c ledgerCall) error {
 		_, absent := os.Stat(c.ledger.Path())
 		cfg := mcp.Config{Root: c.project.Root(), Version: programVersion(), Tools: tools, HasLedger: absent == nil}
+		cfg.HasSpecifications = len(tools) > 0 && c.project.KeepsSpecifications(c.Context())
 		if c.ledger.Named {
 			cfg.Catalog = c.ledger.Path()
 		}

@@ -2,36 +2,50 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 func (a *app) quoteCommand() *cobra.Command {
 	var text string
 	var pin choice
+	var comment commentFlags
 	cmd := &cobra.Command{
-		Use:   "quote PATH[:A-B|#Name]",
+		Use:   "quote PATH[:A-B|#Name] | URL[#section]",
 		Short: "Print a block quote that is sure to pass the check",
 		Long: `Print lines of a file, or the words given with --text, as a block quote with its
 attribution.
 
 A committed file is pinned to a commit, and a capture or a file outside git to
 its digest. With --pin none the quote names the working tree, and the check
-fails once its text changes.`,
+fails once its text changes.
+
+With --comment, print an annotation for a source file instead. The URL of a
+specification, or a name such as rfc9000, is read from its local copy.`,
 		Example: `  sayswho quote client.go:40-44
   sayswho quote client.go#Client.Do --pin none
-  sayswho quote docs/protocol.md --text "MUST NOT retry more than three times"`,
-		Args: cobra.ExactArgs(1),
+  sayswho quote docs/protocol.md --text "MUST NOT retry more than three times"
+  sayswho quote rfc9000 --text "MUST NOT reuse a stream ID" --comment --type test`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return cobra.ExactArgs(1)(cmd, comment.takeMark(cmd, args))
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, path, where, err := a.openAt(args[0])
+			args = comment.takeMark(cmd, args)
+			text, err := a.textOrStdin(text)
 			if err != nil {
 				return err
 			}
-			if text, err = a.textOrStdin(text); err != nil {
+			if comment.isSet(cmd) || strings.Contains(spec.Expand(args[0]), "://") {
+				return a.annotate(cmd, args[0], text, comment)
+			}
+			p, path, where, err := a.openAt(args[0])
+			if err != nil {
 				return err
 			}
 			if text == "" && (cmd.Flags().Changed("text") || where.Lines == nil && where.Anchor == "") {
@@ -46,6 +60,7 @@ fails once its text changes.`,
 	}
 	cmd.Flags().StringVar(&text, "text", "", "quote these `WORDS`, which must occur once (- reads standard input)")
 	pin.register(cmd, cmd.Flags(), "pin", "the version to name", "auto", "commit", "digest", "none")
+	comment.register(cmd)
 	return cmd
 }
 

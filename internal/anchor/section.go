@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -53,4 +54,14 @@ func (o *Outline) SectionAfter(line int) (Section, bool) {
 		return Section{}, false
 	}
 	return sections[after], true
+}
+
+// SectionAround returns the innermost section that has all of some lines.
+func (o *Outline) SectionAround(start, end int) (Section, bool) {
+	for _, s := range slices.Backward(o.Sections()) {
+		if s.Start <= start && end <= s.End {
+			return s, true
+		}
+	}
+	return Section{}, false
 }

@@ -178,6 +178,14 @@ func (j *Judge) Occurrence(ctx context.Context, c cite.Citation, w reading.Words
 func (j *Judge) Now(ctx context.Context, it *Item) {
 	j.Place(ctx, it)
 	if it.stage != dropped {
-		j.unfollowing.resolve(ctx, it, j.unfollowing.resolvePast)
+		j.resolve(ctx, it, j.resolvePast)
 	}
+}
+
+// Annotation judges one that stands in no document. Without words, it only finds its place.
+func (j *Judge) Annotation(ctx context.Context, a reading.Annotation, quote string) *Item {
+	doc := &Document{}
+	doc.Cites([]reading.Citation{a.Citing(quote)})
+	j.Now(ctx, &doc.Items[0])
+	return &doc.Items[0]
 }

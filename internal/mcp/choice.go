@@ -19,8 +19,8 @@ type tool struct {
 const (
 	allTools    = "all"
 	ledgerTools = "ledger"
-	// neededTools are gate and check, and the ledger's if the project has one. A host sends
-	// its model every tool's description with every request.
+	// neededTools are gate and check, and those for a ledger or specifications that the project has.
+	// A host sends its model every tool's description with every request.
 	neededTools = "needed"
 )
 
@@ -51,6 +51,7 @@ func (s *server) chosen() ([]tool, error) {
 		wanted["gate"] = true
 		wanted["check"] = true
 		wanted[ledgerTools] = wanted[ledgerTools] || s.HasLedger
+		wanted["next_requirements"] = wanted["next_requirements"] || s.HasSpecifications
 	}
 	return slices.DeleteFunc(s.tools, func(t tool) bool {
 		return !wanted[allTools] && !wanted[t.Name] && (!t.ofLedger || !wanted[ledgerTools])
@@ -64,6 +65,7 @@ func instructionsFor(tools []tool) string {
 		{"ground", "It keeps a ledger of claims; never edit claims.json by hand. Use ground to record a claim with its evidence " +
 			"in one step; an excerpt that is not in the file is refused."},
 		{"next_steps", "Use next_steps to find open work."},
+		{"next_requirements", "Use next_requirements to find what a specification asks that nothing covers yet."},
 		{"why", "Use why to see what a claim rests on."},
 		{"check", "Use check before handing over Markdown that cites files."},
 		{"gate", "Use gate to check a draft answer."},

@@ -26,8 +26,8 @@ type Config struct {
 	Root, Catalog, Store string
 	Version              string
 	// Tools names those to offer, or groups of them. With none, all are.
-	Tools     []string
-	HasLedger bool
+	Tools                        []string
+	HasLedger, HasSpecifications bool
 }
 
 // Serve answers requests until in ends.
@@ -39,6 +39,7 @@ func Serve(ctx context.Context, cfg Config, in io.Reader, out io.Writer) error {
 		s.tools[i].ofLedger = true
 	}
 	s.addCheckers()
+	s.addCoverage()
 	s.addGate()
 	tools, err := s.chosen()
 	if err != nil {

@@ -63,6 +63,17 @@ func (s *Source) OneLine(r Range) string {
 	return b.String()
 }
 
+// Passage returns some bytes of the source with their line ends, but without indentation or page breaks.
+func (s *Source) Passage(r Range) string {
+	var rows []string
+	for _, part := range s.OnPage(r) {
+		for line := range strings.Lines(s.raw[part.From:part.To]) {
+			rows = append(rows, strings.TrimSpace(line))
+		}
+	}
+	return strings.Trim(strings.Join(rows, "\n"), "\n")
+}
+
 // endsInHyphen reports whether a line was broken inside a word such as ack-eliciting.
 func endsInHyphen(line string) bool {
 	word, ok := strings.CutSuffix(line, "-")

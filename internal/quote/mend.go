@@ -17,8 +17,12 @@ func (s *Source) Mend(quote string, within []lines.Span) (string, lines.Span, bo
 		if !ok {
 			break
 		}
-		if !s.standsOut(near.Quoted, at, within) || strings.Contains(near.Text, "\f") {
+		if !s.standsOut(near.Quoted, at, within) {
 			return "", lines.Span{}, false
+		}
+		if strings.Contains(near.Text, "\f") {
+			raw := s.rendered().rawRegion(at.region)
+			near.Text = s.Passage(Range{raw.from, raw.to})
 		}
 		if !strings.HasSuffix(near.Quoted, ",") && s.IsProse() {
 			near.Text = strings.TrimSuffix(near.Text, ",") // it leads on to words that are not quoted

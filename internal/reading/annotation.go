@@ -42,6 +42,17 @@ type Style struct {
 	Type spec.Type
 }
 
+// Target returns the source with its section.
+func (a *Annotation) Target() string {
+	if a.Section == "" {
+		return a.Source
+	}
+	return a.Source + "#" + a.Section
+}
+
+// Citing returns the citation that an annotation makes of some words, as if it had been read.
+func (a *Annotation) Citing(quote string) Citation { return a.citation(extent{}, quote, "") }
+
 // set takes one key and its value, and returns what is wrong with them, or "".
 func (a *Annotation) set(key, value string) string {
 	var err error

@@ -9,10 +9,7 @@ import (
 
 // AnnotationText writes an annotation in a style. Its words keep their lines.
 func AnnotationText(style Style, a Annotation, quote string) string {
-	target := a.Source
-	if a.Section != "" {
-		target += "#" + a.Section
-	}
+	target := a.Target()
 	if strings.Contains(target, "=") {
 		target = "source=" + target
 	}

@@ -118,3 +118,23 @@ func FolderOf(file string) string {
 	}
 	return strings.TrimPrefix(before+"/"+OldFolder, "/")
 }
+
+// AddressOf returns the address of the RFC that duvet keeps at a path, or "". The paths of
+// other texts have lost their extensions.
+func AddressOf(file string) string {
+	_, kept, ok := strings.Cut(file, FolderOf(file)+"/")
+	if address := "https://" + kept; ok && FolderOf(file) != "" && IsIETF(address) && FileName(address) == kept {
+		return strings.TrimSuffix(address, ".txt")
+	}
+	return ""
+}
+
+// Expand turns a name such as rfc9000 or RFC9000#section-4 into its address, and leaves anything else.
+func Expand(name string) string {
+	document, _, _ := strings.Cut(name, "#")
+	number, ok := strings.CutPrefix(strings.ToLower(document), "rfc")
+	if number = strings.TrimLeft(number, " -"); ok && isNumber(number) {
+		return rfcEditor + "rfc" + number + name[len(document):]
+	}
+	return name
+}

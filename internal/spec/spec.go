@@ -65,6 +65,8 @@ type Requirement struct {
 	Text  string
 	Lines lines.Span
 	Bytes quote.Range
+	// Again has the other places at which it stands in its section.
+	Again []quote.Range
 }
 
 // A Document is the text of a specification. It is safe for concurrent use.
@@ -93,7 +95,7 @@ func (d *Document) Requirements() []Requirement {
 		text    string
 	}
 	var list []Requirement
-	seen := map[sentence]bool{}
+	seen := map[sentence]int{}
 	end := 0
 	for at := range keyWords(d.Text) {
 		if at < end {
@@ -107,8 +109,10 @@ func (d *Document) Requirements() []Requirement {
 		r := d.Requirement(d.Matcher.Sentence(at, body))
 		end = r.Bytes.To
 		key := sentence{r.Section.Line, r.Text}
-		if r.Level != "" && !seen[key] && !definesKeyWords(r.Text) {
-			seen[key] = true
+		if first, ok := seen[key]; ok {
+			list[first].Again = append(list[first].Again, r.Bytes)
+		} else if r.Level != "" && !definesKeyWords(r.Text) {
+			seen[key] = len(list)
 			list = append(list, r)
 		}
 	}

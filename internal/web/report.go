@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
+	"github.com/sayswho-dev/sayswho/internal/coverage"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/reportmark"
@@ -39,6 +40,10 @@ type reportView struct {
 	Gaps    []gap
 	Details []*claimView
 	Judged  []answerView
+
+	Coverage *coverageView
+	Readers  []*reader
+	Code     []codeFile
 }
 
 type gap struct {
@@ -63,6 +68,9 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	if v.Shelf, err = newShelf(r.Project.CheckDocuments(ctx, r.Claims)); err != nil {
+		return err
+	}
+	if err := v.addCoverage(ctx, r.Project); err != nil {
 		return err
 	}
 	if r.Answers > 0 {
@@ -98,4 +106,22 @@ func (v *reportView) addClaims(ctx context.Context, claims *catalog.Catalog) err
 	}
 	v.Head = head
 	return err
+}
+
+func (v *reportView) addCoverage(ctx context.Context, p *project.Project) (err error) {
+	if v.Coverage, err = newCoverageView(p.Coverage(ctx, coverage.Options{})); err != nil {
+		return err
+	}
+	for _, s := range v.Coverage.Rows {
+		var wanted func(*coverage.Requirement) bool
+		// A project may borrow one constant from a long text that it does not implement.
+		if totals := s.All(); s.Citations > 0 && totals.Statuses[coverage.Missing] == totals.Requirements {
+			wanted = func(*coverage.Requirement) bool { return true }
+		}
+		if !s.Unverified {
+			v.Readers = append(v.Readers, newReader(s, printed, wanted))
+		}
+	}
+	v.Code = codeFiles(p, v.Coverage.Rows)
+	return nil
 }

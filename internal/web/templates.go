@@ -5,6 +5,8 @@ import (
 	"html/template"
 	"io"
 	"net/url"
+	"path"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -35,14 +37,16 @@ func (m medium) templates() *template.Template {
 	p := &parsed[m]
 	p.once.Do(func() {
 		p.set = template.Must(template.New("").Funcs(template.FuncMap{
-			"served": func() bool { return m == served },
-			"link":   m.link,
-			"count":  wording.Count,
-			"when":   func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
-			"dated":  dated,
-			"words":  func(code any) string { return strings.ReplaceAll(text(code), "_", " ") },
-			"tone":   func(word any) string { return tone(text(word)) },
-			"short":  shorten,
+			"served":   func() bool { return m == served },
+			"link":     m.link,
+			"lineLink": m.lineLink,
+			"fileName": fileName,
+			"count":    wording.Count,
+			"when":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
+			"dated":    dated,
+			"words":    func(code any) string { return strings.ReplaceAll(text(code), "_", " ") },
+			"tone":     func(word any) string { return tone(text(word)) },
+			"short":    shorten,
 		}).ParseFS(files, "templates/*.html"))
 	})
 	return p.set
@@ -54,11 +58,23 @@ func (m medium) link(section string, item any) string {
 	switch {
 	case m == printed:
 		return "#" + section + "-" + name
-	case section == "documents":
+	case section == "documents", section == "coverage", section == "code":
 		name = strings.ReplaceAll(name, "%2F", "/")
 	}
 	return "/" + section + "/" + name
 }
+
+// lineLink returns the address of a line of code that cites a specification.
+func (m medium) lineLink(file string, line int) string {
+	joint := "#L"
+	if m == printed {
+		joint = "-L"
+	}
+	return m.link("code", file) + joint + strconv.Itoa(line)
+}
+
+// fileName shortens a path to its last folder and its name.
+func fileName(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
 
 // execute writes some templates, one after another.
 func execute(w io.Writer, m medium, data any, names ...string) error {

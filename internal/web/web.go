@@ -1,4 +1,4 @@
-// Package web shows a project's claims, documents and gated answers as HTML.
+// Package web shows a project's claims, documents, specifications and gated answers as HTML.
 //
 // Pages are rendered on the server from embedded templates. They only read, work
 // without script, and load nothing but one style sheet and one script of their own.
@@ -39,6 +39,9 @@ func Handler(site Site) http.Handler {
 		"/claims/{ref...}":     request.claim,
 		"/documents":           request.documents,
 		"/documents/{path...}": request.document,
+		"/coverage":            request.coverage,
+		"/coverage/{name...}":  request.specification,
+		"/code/{path...}":      request.code,
 		"/answers":             request.answers,
 		"/answers/{id}":        request.answer,
 		"/calls/{id}":          request.call,
