@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
@@ -32,6 +33,13 @@ func Absent(ctx context.Context, p *source.Project, cfg config.Config, paths []s
 	r.loadAll(ctx, docs)
 	absent := Absences{Repositories: map[string]map[string][]string{}, Problems: report.Problems}
 	addresses := map[string]bool{}
+	for _, d := range r.duvets {
+		for _, address := range d.Specifications {
+			if len(paths) == 0 && strings.Contains(address, "://") {
+				addresses[spec.Canonical(address)] = true
+			}
+		}
+	}
 	for _, doc := range docs {
 		absent.Problems = append(absent.Problems, doc.problems...)
 		for i := range doc.items {
@@ -75,6 +83,9 @@ func (a *Absences) addFile(address string, pin cite.Pin) {
 // specificationOf returns the address of the specification that an item quotes, or "". Any
 // other page may have changed since it was quoted, and is for its author to capture.
 func specificationOf(it *judge.Item) string {
+	if it.Annotation != nil && it.Malformed == "" && it.Pin.Origin == spec.Canonical(it.Annotation.Source) {
+		return it.Annotation.Source
+	}
 	if it.Form == reading.Reference || it.Version != "" || !spec.IsPlain(it.Remote.Origin) {
 		return ""
 	}

@@ -56,7 +56,7 @@ func (s *Specification) chapters() []anchor.Section {
 
 // Role says in a few words what a citation does.
 func (c *Citation) Role() string {
-	if c.Claim != "" && c.Reason == "" {
+	if c.Claim != "" {
 		return c.Claim + ", " + strings.ReplaceAll(c.Verdict, "_", " ")
 	}
 	return string(c.Type)

@@ -17,7 +17,9 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/spec"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Survey gathers what cites each specification in one state of a project.
@@ -91,8 +93,8 @@ func (s *Survey) shown(path string) string {
 func (s *Survey) Name(ctx context.Context, target string) { s.named(ctx, target) }
 
 func (s *Survey) named(ctx context.Context, target string) *text {
-	source, _, _ := strings.Cut(target, "#")
-	it := s.judge.Annotation(ctx, reading.Annotation{Source: source}, "")
+	whole, _, _ := strings.Cut(target, "#")
+	it := s.judge.Annotation(ctx, reading.Annotation{Source: whole}, "")
 	return s.annotated(ctx, it)
 }
 
@@ -195,7 +197,7 @@ func (t *text) add(c *Citation, f *cite.Finding, words reading.Words, cited cite
 
 // A Claim is one of the ledger's that cites its source.
 type Claim struct {
-	ID, Verdict string
+	ID, Statement, Verdict string
 	// File and Line are where it stands in the ledger.
 	File   string
 	Line   int
@@ -209,16 +211,25 @@ type Claim struct {
 // AddClaim takes a claim, if its source is words of a text.
 func (s *Survey) AddClaim(ctx context.Context, claim Claim) {
 	from := claim.Source
-	if from.Quote == "" || !filekind.Of(from.Pin.Path).IsProse() {
+	pin := cite.Pin{Path: from.Pin.Path}
+	if from.Pin.Origin != "" {
+		pin = s.judge.Specification(ctx, from.Pin.Origin).Pin()
+	}
+	// Cited lines may have the ends of other sentences too. A claim that repeats one is about that one.
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	if from.Quote == "" && pin.Origin != "" || strings.Contains(oneLine(from.Quote), oneLine(claim.Statement)) && spec.HasKeyWord(claim.Statement) {
+		from.Quote = claim.Statement
+	}
+	if from.Quote == "" || pin.Origin == "" && !filekind.Of(pin.Path).IsProse() {
 		return
 	}
 	c := &Citation{File: claim.File, Line: claim.Line, Type: spec.Claim, Claim: claim.ID, Verdict: claim.Verdict}
 	if claim.Waiver != "" {
-		c.Type, c.Reason = spec.Exception, claim.Waiver
+		c.Type, c.Reason, c.Verdict = spec.Exception, claim.Waiver, "waived"
 	} else {
 		c.open, c.refuted = !claim.Supported && !claim.Refuted, claim.Refuted
 	}
-	t := s.textAt(ctx, cite.Pin{Path: from.Pin.Path}, "")
+	t := s.textAt(ctx, pin, pin.Origin)
 	t.Citations++
 	places := []cite.Selector{{Lines: from.Where.Lines}, {Anchor: from.Where.Anchor}, {}}
 	t.quotes = append(t.quotes, sighting{c, reading.Words{Quote: from.Quote}, slices.DeleteFunc(places, isWhole), true})
@@ -232,6 +243,9 @@ func (s *Survey) Report(ctx context.Context, targets []string) (*Report, error) 
 	var texts []*text
 	for _, target := range targets {
 		t := s.named(ctx, target)
+		if t.Citations == 0 && t.Hint == source.NotKept(t.Source).Hint {
+			t.Hint += " " + wording.ShellWord(t.Source) // by itself, it brings only what is cited
+		}
 		_, section, _ := strings.Cut(target, "#")
 		t.sections = append(t.sections, section)
 		if !slices.Contains(texts, t) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/quote"
 	"github.com/sayswho-dev/sayswho/internal/reading"
@@ -19,12 +20,13 @@ import (
 // that text as it is now, so history is never asked.
 func (j *Judge) placeAnnotation(ctx context.Context, it *Item) {
 	it.section = it.Annotation.Section
-	captured := false
+	isPage := false
 	if it.Remote == nil {
 		j.placeByPath(ctx, it)
 	} else {
 		kept := j.Specification(ctx, it.Annotation.Source)
-		it.Pin, captured = kept.Pin(), kept.Captured && !spec.IsIETF(kept.Address)
+		it.Pin = kept.Pin()
+		isPage = !spec.IsPlain(kept.Address) && (kept.Captured || filekind.Of(kept.Address).Markup == filekind.HTML || strings.HasSuffix(kept.Address, "/"))
 		if !kept.IsHere() {
 			j.placeOnForge(ctx, it, kept)
 		}
@@ -37,7 +39,7 @@ func (j *Judge) placeAnnotation(ctx context.Context, it *Item) {
 	}
 	// A web page gives its parts ids that its text does not show. Then only the words are compared.
 	outline := j.outlineOf(ctx, it.Pin)
-	if !outline.Known() || captured && !outline.Lacks(it.section) && len(outline.Find(it.section)) == 0 {
+	if !outline.Known() || isPage && !outline.Lacks(it.section) && len(outline.Find(it.section)) == 0 {
 		it.section = ""
 	}
 }

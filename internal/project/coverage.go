@@ -91,7 +91,8 @@ func survey(ctx context.Context, q *checker.Quotes, claims *catalog.Catalog, tar
 	if claims != nil {
 		for _, c := range claims.Sourced() {
 			s.AddClaim(ctx, coverage.Claim{
-				ID: string(c.ID), Verdict: string(c.Verdict), File: claims.Name(), Line: c.Line, Source: c.Source,
+				ID: string(c.ID), Statement: c.Statement, Verdict: string(c.Verdict), Waiver: c.Waiver,
+				File: claims.Name(), Line: c.Line, Source: c.Source,
 				Supported: c.Verdict == catalog.Supported && !c.Stale, Refuted: c.Verdict == catalog.Refuted || c.Disputed,
 			})
 		}

@@ -153,6 +153,14 @@ func definesKeyWords(sentence string) bool {
 	return strings.Contains(sentence, "interpreted as") && strings.Contains(sentence, "OPTIONAL") && strings.Contains(sentence, "SHALL")
 }
 
+// HasKeyWord reports whether a text uses a key word, and so is a requirement.
+func HasKeyWord(text string) bool {
+	for range keyWords(text) {
+		return true
+	}
+	return false
+}
+
 // keyWords yields the offset and level of each key word that text uses. One that a quotation
 // mark closes is only mentioned.
 func keyWords(text string) iter.Seq2[int, Level] {
