@@ -94,6 +94,7 @@ func (r *run) judgeAndPlan(ctx context.Context, docs []*document, fallback git.I
 		if docs[i].Dated {
 			return
 		}
+		docs[i].OldNotes = r.isOldNotes(docs[i])
 		for n := range docs[i].items {
 			r.planFix(ctx, docs[i], n)
 		}

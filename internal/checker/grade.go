@@ -2,8 +2,10 @@ package checker
 
 import (
 	"iter"
+	"path/filepath"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/judge"
 	"github.com/sayswho-dev/sayswho/internal/level"
 	"github.com/sayswho-dev/sayswho/internal/reading"
@@ -24,6 +26,8 @@ func (r *run) graded(it *judge.Item) iter.Seq[cite.Finding] {
 // factsOf says what the table of levels needs to know of a finding on some words of an item.
 func factsOf(it *judge.Item, f *cite.Finding, words reading.Words) level.Facts {
 	facts := level.Facts{Pinned: !it.Pin.Floats(), Unsure: words.Sureness != reading.Sure, StillPoints: it.StillPoints}
+	facts.InOldNotes = it.Doc.OldNotes && !it.Attributed()
+	facts.Unsure = facts.Unsure || it.Kind == reading.Nearby // however sure its words are, its file is a guess
 	switch {
 	case it.Kind == reading.Included:
 		// A file that is not here may be one that the site's build makes.
@@ -41,4 +45,31 @@ func factsOf(it *judge.Item, f *cite.Finding, words reading.Words) level.Facts {
 		facts.Kind = level.NearbyLines
 	}
 	return facts
+}
+
+// isOldNotes reports whether a judged document looks like working notes, and has had no new
+// citation for some time. Its path alone would also fit documents that are kept true.
+func (r *run) isOldNotes(doc *document) bool {
+	const leftAlone = 14 * 24 * 60 * 60
+	if r.Repo == nil || len(doc.items) == 0 || !reading.IsDocument(doc.Path) || filepath.IsAbs(doc.Path) {
+		return false
+	}
+	if !r.config.IsDated(doc.Path, func() bool { return dated.IsNotes(doc.Path, doc.Text) }) {
+		return false
+	}
+	// Time is counted up to HEAD, so that a commit gets the same verdict on any day.
+	head, err := r.Repo.Commit("HEAD")
+	isOld := false
+	for i := 0; err == nil && i < len(doc.items); i++ {
+		it := &doc.items[i]
+		if it.Written.Commit == "" || it.Undated {
+			continue
+		}
+		written, err := r.Repo.Commit(string(it.Written.Commit))
+		if err != nil || head.Time-written.Time < leftAlone {
+			return false
+		}
+		isOld = true
+	}
+	return isOld
 }

@@ -9,15 +9,15 @@ import (
 )
 
 // IsNotes reports whether a document looks like working notes, or says at its top that it
-// is about the past. These signs are too weak to stop following its references, but a name
-// is only a guess.
+// is about the past. These signs are too weak to stop following its references, but they
+// are enough to pass over its names, which are only guesses.
 func IsNotes(name, text string) bool {
 	notes := []string{
 		"thoughts", "work", "wip", "plan", "plans", "planning", "proposal", "proposals", "rfc", "rfcs", "adr", "adrs", "decisions", "specs", "prd", "prds",
 		"research", "review", "reviews", "report", "reports", "audit", "audits", "archive", "archived", "archives", "history",
 		"blog", "posts", "news", "changeset", "changelog", "changes", "releases", "migration", "migrations", "migrating", "upgrade",
 		"upgrading", "versioned", "legacy", "deprecated", "todo", "todos", "backlog", "scratch", "postmortem", "postmortems", "completed",
-		"issue", "issues", "spike", "spikes", "analysis", "findings", "investigation", "summary", "removal",
+		"issue", "issues", "spike", "spikes", "analysis", "findings", "investigation", "summary", "removal", "results", "phase", "followups",
 	}
 	// What an agent is told to do is kept true, even if that is to plan or to review.
 	// A folder that is only called "notes" may be a knowledge base.
@@ -58,7 +58,8 @@ func hasWord(name string, words ...string) bool {
 }
 
 func isInstruction(name string) bool {
-	return hasWord(path.Base(name), "agents", "claude", "gemini", "skill", "instructions") ||
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
+	return slices.Contains([]string{"agents", "claude", "gemini", "skill"}, stem) || strings.HasSuffix(stem, "instructions") ||
 		hasWord(path.Dir(name)+"/x", "skills", "commands", "rules", "instructions", "prompts", "agents")
 }
 

@@ -15,7 +15,7 @@ import (
 // isSilentGuess reports whether an item is worth no word unless it held. Nothing but its
 // surroundings made it a citation.
 func (it *Item) isSilentGuess() bool {
-	return it.Sureness == reading.Guess && it.Kind != reading.Spelled
+	return it.Kind == reading.Nearby || it.Sureness == reading.Guess && it.Kind != reading.Spelled
 }
 
 // dropGuesses takes away the findings on the guesses of a document that never held.

@@ -50,7 +50,9 @@ type Document struct {
 	// Dated is set if it describes the past, and Describes if it names the commit.
 	Dated     bool
 	Describes string
-	Items     []Item
+	// OldNotes is set if it is working notes that have been left alone. That changes only the level of a finding.
+	OldNotes bool
+	Items    []Item
 
 	// paths returns the index that pathsByName makes of Text.
 	paths func() map[string][]string

@@ -15,7 +15,7 @@ var Rules = []string{
 	"source_unavailable", "history_unavailable", "unknown_source", "ambiguous_path", "unconfirmed",
 	"moved", "changed", "missing", "unknown", "wrong_symbol", "quote_changed", "quote_missing", "pinned_drift", "local_pin",
 	Refuted, "refuted_claim", "disputed_claim", "retired_claim", "renumbered_claim",
-	pointerChanged, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
+	pointerChanged, inOldNotes, string(BesideWords), string(CopiedCode), string(Include), string(NearbyLines), string(InComment),
 	"stale_path", "stale_identifier", "stale_variable", "stale_flag", "stale_script", string(Annotation),
 }
 
@@ -24,6 +24,9 @@ const Refuted = "refuted"
 
 // pointerChanged is the rule for a change that leaves its citation right.
 const pointerChanged = "pointer_changed"
+
+// inOldNotes is the rule for what would be a warning, in working notes that nobody keeps true.
+const inOldNotes = "in_old_notes"
 
 // A Kind is a way of citing that has a rule of its own. That rule outranks the finding's.
 type Kind string
@@ -50,7 +53,9 @@ type Facts struct {
 	Unsure bool
 	// StillPoints is set if a change to the text leaves the citation right.
 	StillPoints bool
-	Kind        Kind
+	// InOldNotes is set if the document is working notes that have been left alone.
+	InOldNotes bool
+	Kind       Kind
 }
 
 // InDocument is the table by which a document's findings are graded.
@@ -79,6 +84,9 @@ func (s Settings) InDocument(f *cite.Finding, facts Facts) cite.Level {
 	}
 	if facts.Unsure && level == cite.Error {
 		level = cite.Warning
+	}
+	if facts.InOldNotes && level == cite.Warning {
+		return s.or(cite.Info, inOldNotes, string(facts.Kind), rule)
 	}
 	if level == cite.Info {
 		return s.or(level, rule)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/yuin/goldmark/v2/ast"
 
@@ -171,7 +172,7 @@ func (n *Name) IsCurrent() bool {
 		sentence = firstLine(n.block) + " " + row[lineStart(row, len(row)):] + " " + firstLine(after)
 	}
 	for over := n.setting; over != nil; over = over.outer {
-		if SpeaksOfPast(over.text) || over.level == leadLevel && pastVerbs.occursIn(over.text) {
+		if SpeaksOfPast(over.text) || over.level == leadLevel && isRecord(over.text) {
 			return false
 		}
 	}
@@ -180,7 +181,16 @@ func (n *Name) IsCurrent() bool {
 	isMade := n.Kind == spelling.PathTerm && makingWords.occursIn(lead)
 	// A path with its folder is meant as ours, even as an example.
 	isExample := !strings.Contains(n.Word, "/") && (exampleWords.occursIn(lead) || strings.Contains(lead, "e.g."))
-	return !isDenied && !isMade && !isExample && !SpeaksOfPast(sentence) && !pastVerbs.occursIn(sentence)
+	return !isDenied && !isMade && !isExample && !SpeaksOfPast(sentence) && !isRecord(sentence)
+}
+
+// isRecord reports whether a sentence tells what was done: by its verbs, a ticked box or a date.
+func isRecord(sentence string) bool {
+	isDate := func(word string) bool {
+		_, err := time.Parse(time.DateOnly, word)
+		return err == nil
+	}
+	return strings.HasPrefix(sentence, "[x]") || pastVerbs.occursIn(sentence) || slices.ContainsFunc(wordsOf(sentence), isDate)
 }
 
 // firstLine returns as much of the first line of text as may speak of something in it.

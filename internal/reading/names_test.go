@@ -11,6 +11,7 @@ var currentNames = []struct{ file, text, want string }{
 	{"a.md", "`a_b` was here. Now it is `c_d`.", "c_d"},
 	{"a.md", "Use `a_b`, not `c_d`.", "a_b"},
 	{"a.md", "Add a suffix (e.g. `a_b` or `c/d.go`).", "c/d.go"},
+	{"a.md", "- [x] Write `a_b`\n- [ ] Write `c_d`\n- 2026-03-01: check `e_f`", "c_d"},
 	{"a.md", "## Removed\n\n`a_b`\n\n### More\n\n`c_d`\n\n## Kept\n\n`e_f`", "e_f"},
 	{"a.md", "These are deprecated:\n\n- `a_b`\n\nThis is `c_d`.", "c_d"},
 	{"a.md", "| Name | Note |\n|---|---|\n| `a_b` | renamed |\n| `c_d` | fast |", "c_d"},

@@ -33,7 +33,7 @@ const (
 		" replaces superseded supersedes former formerly previously original originally historical historically legacy old older" +
 		" migration migrating migrated upgrading gone archived outdated breaking "
 	// pastVerbs put a sentence in the past. A heading or a banner that has one says too little.
-	pastVerbs wordList = " was were had did became "
+	pastVerbs wordList = " was were had did became added fixed introduced modified involved "
 	// denyingWords, right before a name, say that it is not there or not to be used.
 	denyingWords wordList = " no not never without than instead avoid "
 	// exampleWords bring in a name that only shows a pattern.

@@ -107,7 +107,9 @@ func (f *Finder) Find(ctx context.Context, docs []*Document, progress func(commi
 	for _, s := range suspects {
 		s.Written = s.written.Commit
 	}
-	suspects = f.withoutIgnored(ctx, f.held(ctx, suspects))
+	// What was in a folder that is now a submodule may be there still.
+	suspects = slices.DeleteFunc(f.held(ctx, suspects), func(s *suspect) bool { return f.List(ctx).InNested(s.Holder) })
+	suspects = f.withoutIgnored(ctx, suspects)
 	for _, s := range f.withFates(ctx, suspects) {
 		s.doc.Stale = append(s.doc.Stale, s.Name)
 	}
