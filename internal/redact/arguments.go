@@ -50,8 +50,12 @@ func (a *arguments) next() (span, bool) {
 	start := a.i
 	if quote := quoteAt(s, start); quote != "" {
 		end, closed := a.sc.literal(quote, start+len(quote))
+		if !closed {
+			a.i = len(s) // there is no telling where the next one starts
+			return span{}, false
+		}
 		a.i = end + len(quote)
-		return span{start: start + len(quote), end: end}, closed && quote != "`"
+		return span{start: start + len(quote), end: end}, quote != "`"
 	}
 	a.i = skipEscaped(a.sc.s, start, func(c byte) bool {
 		return isURL(c) && !oneOf(c, ";|)") && (a.form != inList || !oneOf(c, ",]}"))
