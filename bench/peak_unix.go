@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+	"time"
 )
 
 // peakMemory returns the most resident bytes that a finished process, or any
@@ -20,4 +21,11 @@ func peakMemory(p *os.ProcessState) int64 {
 		return peak
 	}
 	return peak * 1024
+}
+
+// spent returns the processor time that this process has used so far.
+func spent() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

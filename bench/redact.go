@@ -67,12 +67,17 @@ func runRedact(b *bench, dir string) error {
 	b.info("false alarms, in lines", outOf(alarms, len(c.lines)-len(holdsSecret))+leaks.beside(theirAlarms))
 	b.info("speed on the corpus, "+megabytes(int64(len(text))), fmt.Sprintf("%.0f MB/s", b.redactSpeed(text))+leaks.speed())
 
-	var log strings.Builder
-	for log.Len() < 16*mb {
-		log.WriteString(c.logLine() + "\n")
+	var log, leaky strings.Builder
+	for n := 0; log.Len() < 16*mb; n++ {
+		line := c.logLine() + "\n"
+		log.WriteString(line)
+		if n%100 == 0 {
+			line = c.lines[c.planted[n/100%len(c.planted)].first] + "\n"
+		}
+		leaky.WriteString(line)
 	}
-	speed := b.redactSpeed(log.String())
-	b.figure("speed on ordinary logs", fmt.Sprintf("%.0f MB/s", speed), "at least 100", speed >= 100)
+	b.holdToSpeed("speed on ordinary logs", log.String())
+	b.holdToSpeed("speed on logs with a secret in every 100th line", leaky.String())
 	return b.redactRealCode(filepath.Join(dir, "code"))
 }
 
@@ -118,16 +123,28 @@ func (b *bench) redactRealCode(dir string) error {
 	}
 	b.info("alarms in the Go source tree without tests, in lines", outOf(len(alarms), lines)+leaks.beside(len(leaks.lines)))
 	b.list(alarms)
+	b.holdToSpeed("speed on the Go source tree", texts...)
 	return nil
 }
 
-// redactSpeed returns the median speed on text, in MB/s.
-func (b *bench) redactSpeed(text string) float64 {
+func (b *bench) holdToSpeed(name string, texts ...string) {
+	speed := b.redactSpeed(texts...)
+	b.figure(name, fmt.Sprintf("%.0f MB/s", speed), "at least 100", speed >= 100)
+}
+
+// redactSpeed returns the median speed on some texts, in MB for each second of processor time.
+func (b *bench) redactSpeed(texts ...string) float64 {
 	times := make([]time.Duration, b.runs)
-	for i := range times {
-		start := time.Now()
-		new(redact.Redactor).Text(text)
-		times[i] = time.Since(start)
+	size := 0
+	for _, text := range texts {
+		size += len(text)
 	}
-	return float64(len(text)) / mb / median(times).Seconds()
+	for i := range times {
+		start := spent()
+		for _, text := range texts {
+			new(redact.Redactor).Text(text)
+		}
+		times[i] = spent() - start
+	}
+	return float64(size) / mb / median(times).Seconds()
 }

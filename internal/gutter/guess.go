@@ -10,12 +10,25 @@ import (
 // Only the Len of a guessed prefix is set.
 func Guesses(text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		for line := range Lines(text) {
-			if line.Len == 0 {
-				line.Len = guess(text[line.Start:line.End])
+		r := reader{text: text}
+		for r.next < len(text) {
+			// Outside a hunk, a line with no shape is a run by itself, and is not read twice.
+			line, after := r.peek()
+			if r.signs == 0 && !strings.HasPrefix(line, "@@") && (isIndentedText(line) || shape(line).Kind == None) {
+				start := r.next
+				r.above, r.next = line, after
+				if !yield(Line{Prefix{Len: logged(line)}, start, start + len(line)}) {
+					return
+				}
+				continue
 			}
-			if !yield(line) {
-				return
+			for _, line := range r.run() {
+				if line.Len == 0 {
+					line.Len = guess(text[line.Start:line.End])
+				}
+				if !yield(line) {
+					return
+				}
 			}
 		}
 	}
@@ -24,6 +37,14 @@ func Guesses(text string) iter.Seq[Line] {
 func guess(line string) int {
 	if p := Of(line); p.Len > 0 {
 		return p.Len
+	}
+	return logged(line)
+}
+
+// logged returns the length of a prefix that has no number.
+func logged(line string) int {
+	if line == "" || line[0] == ' ' {
+		return 0
 	}
 	if strings.HasPrefix(line, "< ") || strings.HasPrefix(line, "> ") { // diff without -u, or a quotation
 		return len("> ")

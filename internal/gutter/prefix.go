@@ -54,6 +54,15 @@ func Of(line string) Prefix {
 	return p
 }
 
+// isIndentedText reports at a glance that a line has no prefix, as most lines of code have none.
+func isIndentedText(line string) bool {
+	i := 0
+	for i < len(line) && line[i] == ' ' {
+		i++
+	}
+	return i == len(line) || line[i] == '\t' || i > 0 && line[i] != 'L' && !isDigit(line[i])
+}
+
 func shape(line string) Prefix {
 	if p := numbered(line); p.Kind != None {
 		return p
@@ -197,8 +206,12 @@ func afterPath(line string, i int) Prefix {
 
 // isFileName reports whether s has a folder or an extension.
 func isFileName(s string) bool {
-	i := strings.LastIndexAny(s, `./\`)
-	return i >= 0 && i+1 < len(s) && isLetter(s[i+1])
+	for i := len(s) - 1; i >= 0; i-- {
+		if s[i] == '.' || s[i] == '/' || s[i] == '\\' {
+			return i+1 < len(s) && isLetter(s[i+1])
+		}
+	}
+	return false
 }
 
 // isWord reports whether s is all letters, as Makefile is.

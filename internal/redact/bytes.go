@@ -2,17 +2,24 @@ package redact
 
 import "strings"
 
-// wordBytes are the bytes of names and of most tokens.
-var wordBytes = [256]bool{
-	'-': true, '.': true, '_': true,
-	'0': true, true, true, true, true, true, true, true, true, true,
-	'A': true, true, true, true, true, true, true, true, true, true, true, true, true,
-	'N': true, true, true, true, true, true, true, true, true, true, true, true, true,
-	'a': true, true, true, true, true, true, true, true, true, true, true, true, true,
-	'n': true, true, true, true, true, true, true, true, true, true, true, true, true,
+// The classes of bytes that the scan tells apart.
+const (
+	wordByte    = iota + 1 // of names and of most tokens
+	escapeByte             // it opens an escape
+	tellingByte            // after it, a word needs no cue to matter
+)
+
+var byteClasses = [256]uint8{
+	'\\': escapeByte, '%': escapeByte, 0x1b: escapeByte,
+	':': tellingByte, '=': tellingByte, '@': tellingByte, '\t': tellingByte,
+	'-': wordByte, '.': wordByte, '_': wordByte,
+	// Digits and letters are each a wordByte too.
+	'0': 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	'A': 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	'a': 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
 }
 
-func isWord(c byte) bool    { return wordBytes[c] }
+func isWord(c byte) bool    { return byteClasses[c] == wordByte }
 func isDigit(c byte) bool   { return c-'0' < 10 }
 func isUpper(c byte) bool   { return c-'A' < 26 }
 func isLower(c byte) bool   { return c-'a' < 26 }

@@ -177,3 +177,20 @@ func TestFirstEditionStaysAsItWas(t *testing.T) {
 		check(t, first, marked)
 	}
 }
+
+func TestACommandThatIsCutOffInAQuoteEnds(t *testing.T) {
+	const text = "$ /usr/bin/curl -u 'ann\n"
+	if got := new(Redactor).Text(text); got != text {
+		t.Errorf("%q became %q", text, got)
+	}
+}
+
+// The scan stops only at words with a cue, so a stem that the cues or hasStem miss hides a secret.
+func TestEveryStemIsSeenInsideAName(t *testing.T) {
+	for _, name := range []string{"DB_PASS_PROD", "mySecretOld", "auth_token_2", "API_KEY_LIVE", "GH_PAT_CI", "wifi_psk_new", "db_pw_prod"} {
+		const value = "Zq8vN3xLp0Rt7Kw2Hs9Fd4Gb"
+		if got := new(Redactor).Text(name + "=" + value); got != name+"="+Marker {
+			t.Errorf("%s is left as %q", name, got)
+		}
+	}
+}

@@ -14,6 +14,7 @@ const (
 	memberCue                  // it may be the key of a member that describes a value
 	commandCue                 // it may be a program that takes a password
 	typingCue                  // it may be a method that types into a field
+	keywordCue                 // it may be one of keywords
 )
 
 // A trigram is three bytes of a word, in either case, at five bits each.
@@ -41,6 +42,7 @@ var cues = sync.OnceValue(func() *[trigrams]cue {
 	}
 	mark(nameCue, tellingStems)
 	mark(memberCue, namingKeys+targetKeys+markingKeys+cookieKeys+" type cookies ")
+	mark(keywordCue, keywords)
 	mark(typingCue, typingMethods)
 	for _, c := range commands {
 		mark(commandCue, c.programs)

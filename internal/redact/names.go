@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A kind is what a name says about its value.
 type kind uint8
@@ -62,11 +65,34 @@ func classify(name string) kind {
 		return k
 	case k > parameter && refers(name):
 		return reference
-	case k > parameter:
+	case k > parameter, !hasStem(name):
 		return k
 	}
 	return max(k, classifyInside(name))
 }
+
+// hasStem reports whether a name has one of tellingStems, or "pw". Most words with a cue
+// have only its first letters, as create, section and path do.
+func hasStem(name string) bool {
+	stems := stemsByLetter()
+	for i := 0; i+1 < len(name); i++ {
+		for _, stem := range stems[name[i]&0x1f] {
+			end := i + len(stem)
+			if name[i+1]|0x20 == stem[1] && end <= len(name) && strings.EqualFold(name[i:end], stem) && (stem != "pat" || !isLower(at(name, end))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var stemsByLetter = sync.OnceValue(func() *[32][]string {
+	var stems [32][]string
+	for stem := range strings.FieldsSeq(tellingStems + "pw") {
+		stems[stem[0]&0x1f] = append(stems[stem[0]&0x1f], stem)
+	}
+	return &stems
+})
 
 // refers reports whether a name with a telling ending says where a secret is kept.
 func refers(name string) bool {

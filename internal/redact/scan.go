@@ -44,26 +44,23 @@ func (sc *scanner) scan() {
 func (sc *scanner) words() {
 	s := sc.s
 	table := cues()
+	var always cue
+	if sc.firstEdition {
+		always = keywordCue // it goes by no cues, and is offered every word
+	}
 	for i := 0; i < len(s); {
-		if c := s[i]; !wordBytes[c] {
-			if c == '%' {
-				sc.percentEncoded(i)
+		start, end, found := nextNotable(s, i, table, always)
+		if start == len(s) {
+			return
+		}
+		if start == end {
+			if s[start] == '%' {
+				sc.percentEncoded(start)
 			}
-			if c == '\\' || c == '%' || c == 0x1b {
-				i = escapeEnd(s, i)
-			} else {
-				i++
-			}
+			i = escapeEnd(s, start)
 			continue
 		}
-		start := i
-		var last trigram
-		var found cue
-		for ; i < len(s) && wordBytes[s[i]]; i++ {
-			last = last.then(s[i])
-			found |= table[last]
-		}
-		end := i
+		i = end
 		if end-start >= shortestToken {
 			i = max(i, sc.tokens(start, end))
 		}
@@ -76,6 +73,43 @@ func (sc *scanner) words() {
 	}
 }
 
+// nextNotable returns the first word from s[i] on that some rule could care about, and its
+// cues. At an escape, or at the end of s, the word is empty. Most of the time goes here.
+func nextNotable(s string, i int, table *[trigrams]cue, always cue) (start, end int, found cue) {
+	for i < len(s) {
+		class := byteClasses[s[i]]
+		if class == escapeByte {
+			break
+		}
+		if class != wordByte {
+			i++
+			continue
+		}
+		start, found = i, always
+		var last trigram
+		for ; i < len(s) && isWord(s[i]); i++ {
+			last = last.then(s[i])
+			found |= table[last]
+		}
+		if found != 0 || i-start >= shortestToken || byteClasses[at(s, i)] == tellingByte && tellsByPlace(s, start, i) {
+			return start, i, found
+		}
+	}
+	return i, i, 0
+}
+
+// tellsByPlace reports whether the tellingByte after a word with no cue could lead to a secret.
+func tellsByPlace(s string, start, end int) bool {
+	switch s[end] {
+	case ':':
+		next := at(s, end+1)
+		return next == '/' || next == '\\' || next == 'A'
+	case '=':
+		return inQuery(s, start)
+	}
+	return true
+}
+
 // afterWord looks for a secret that the word s[start:end] announces.
 func (sc *scanner) afterWord(start, end int, found cue) int {
 	if next := sc.keyword(start, end); next > 0 {
@@ -86,9 +120,6 @@ func (sc *scanner) afterWord(start, end int, found cue) int {
 	}
 	if sc.s[end] == '=' && inQuery(sc.s, start) {
 		found |= nameCue
-	}
-	if found == 0 {
-		return 0
 	}
 	// These rules read around the word, and the scan goes on through what they read.
 	if found&commandCue != 0 {
@@ -105,6 +136,9 @@ func (sc *scanner) afterWord(start, end int, found cue) int {
 	}
 	return 0
 }
+
+// keywords are those that keyword looks for by their letters. The rest go by the byte after them.
+const keywords = " textbox searchbox url bearer basic -u --user --proxy-user by password oracle "
 
 // keyword looks for a secret after a word of some format's own.
 func (sc *scanner) keyword(start, end int) int {
@@ -176,7 +210,7 @@ func escapeEnd(s string, i int) int {
 // It reads on from where it was last asked, so nearby calls are cheap.
 func (sc *scanner) inString(i int) bool {
 	s := sc.s
-	if i < sc.counted && strings.Contains(s[i:sc.counted], "\n") {
+	if strings.Contains(s[min(i, sc.counted):max(i, sc.counted)], "\n") {
 		sc.counted = strings.LastIndexByte(s[:i], '\n') + 1
 		sc.open = false
 	}
