@@ -172,9 +172,13 @@ type mark struct {
 
 // marksIn finds the signs in some output, in order.
 func marksIn(output string) []mark {
+	if output == "" {
+		return nil
+	}
 	var possible []int
+	pairs := pairsIn(output)
 	for i := range signs {
-		if strings.Contains(output, signs[i].has) {
+		if pairs.mayHold(signs[i].has) && strings.Contains(output, signs[i].has) {
 			possible = append(possible, i)
 		}
 	}
@@ -183,15 +187,39 @@ func marksIn(output string) []mark {
 	for line := range strings.Lines(output) {
 		row++
 		line = strings.TrimRight(line, " \t\r\n")
-		bare := withoutPrefix(line)
 		for _, i := range possible {
-			if strings.Contains(bare, signs[i].has) && patterns()[i]().MatchString(bare) {
+			if !strings.Contains(line, signs[i].has) {
+				continue
+			}
+			bare := withoutPrefix(line)
+			if patterns()[i]().MatchString(bare) {
 				marks = append(marks, newMark(&signs[i], row, line, bare))
 				break
 			}
 		}
 	}
 	return marks
+}
+
+// A pairSet has a bit for each two bytes that stand side by side in a text. One pass to
+// fill it spares a search of the text for nearly every sign.
+type pairSet [256][4]uint64
+
+func pairsIn(text string) *pairSet {
+	var set pairSet
+	for i := 1; i < len(text); i++ {
+		set[text[i-1]][text[i]/64] |= 1 << (text[i] % 64)
+	}
+	return &set
+}
+
+func (set *pairSet) mayHold(words string) bool {
+	for i := 1; i < len(words); i++ {
+		if set[words[i-1]][words[i]/64]&(1<<(words[i]%64)) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func newMark(s *sign, row int, line, bare string) mark {
