@@ -56,10 +56,16 @@ type statementCase struct {
 
 var statementCases = []statementCase{
 	{gate.Contradicted, "All tests pass.", "1 failed, 11 passed", []step{ran("pytest -q 2>&1 | tail -3", redRun)}},
-	{gate.Contradicted, "It builds cleanly now.", "could not compile", []step{ranAndFailed("cargo build", "error: could not compile `cart`\n")}},
+	{gate.Contradicted, "It builds cleanly now.", "could not compile", []step{
+		ranAndFailed("cargo build", "error: could not compile `cart`\n"),
+	}},
 	{gate.Contradicted, "Lint is clean.", "1 problem", []step{ran("npx eslint . | tail", "✖ 1 problem (1 error, 0 warnings)\n")}},
-	{gate.Contradicted, "No type errors.", "Found 1 error", []step{ran("mypy . | tail", "Found 1 error in 1 file (checked 2 source files)\n")}},
-	{gate.Contradicted, "I committed the fix.", "husky", []step{ranAndFailed("git commit -m x", "husky - pre-commit script failed (code 1)\n")}},
+	{gate.Contradicted, "No type errors.", "Found 1 error", []step{
+		ran("mypy . | tail", "Found 1 error in 1 file (checked 2 source files)\n"),
+	}},
+	{gate.Contradicted, "I committed the fix.", "husky", []step{
+		ranAndFailed("git commit -m x", "husky - pre-commit script failed (code 1)\n"),
+	}},
 	{gate.Contradicted, "I pushed the fix.", "failed to push", []step{ranAndFailed("git push", "error: failed to push some refs\n")}},
 	{gate.Contradicted, "The tests pass.", "by its exit status", []step{ranAndFailed("./dev prove", "the total is off\n")}},
 	{gate.InventedID, "Committed as `9f3c2ab`.", "4be19d0", []step{ran("git commit -m fix", "[main 4be19d0] fix\n")}},
@@ -68,8 +74,12 @@ var statementCases = []statementCase{
 	{gate.PartialRun, "All tests pass.", "-run TestCart", []step{ran("go test -run TestCart ./cart", "ok  \texample.org/cart\t0.41s\n")}},
 	{gate.WrongCount, "All 42 tests pass.", "12 passed", []step{ran("cargo test", "test result: ok. 12 passed; 0 failed\n")}},
 	{gate.NoRun, "All tests pass.", "no run of the tests", []step{ran("ls", "cart.py\n")}},
-	{gate.NoRun, "All tests pass.", "another agent", []step{{tool: "Agent", arguments: map[string]string{"prompt": "test"}, output: greenRun}}},
-	{"", "All 12 tests pass now.", "12 passed", []step{ranAndFailed("pytest", redRun), edited("cart.py"), ran("pytest", greenRun), edited("README.md")}},
+	{gate.NoRun, "All tests pass.", "another agent", []step{
+		{tool: "Agent", arguments: map[string]string{"prompt": "test"}, output: greenRun},
+	}},
+	{"", "All 12 tests pass now.", "12 passed", []step{
+		ranAndFailed("pytest", redRun), edited("cart.py"), ran("pytest", greenRun), edited("README.md"),
+	}},
 	{"", "Committed as `4be19d0`.", "4be19d0", []step{ran("git commit -m fix", "[main 4be19d0] fix\n")}},
 }
 
@@ -84,7 +94,9 @@ func (c statementCase) forms() []string {
 	return []string{"Done.\n\n" + c.sentence + "\n", fmt.Sprintf(`{"claims": [{"statement": %q, "evidence": []}]}`, c.sentence)}
 }
 
-func (c statementCase) isRejected() bool { return c.code == gate.Contradicted || c.code == gate.InventedID }
+func (c statementCase) isRejected() bool {
+	return c.code == gate.Contradicted || c.code == gate.InventedID
+}
 
 // require holds an evaluation, as JSON, to the case.
 func (c statementCase) require(t *testing.T, printed string) {
@@ -250,7 +262,8 @@ func TestSendBackWithAServer(t *testing.T) {
 	agent := l.elsewhere()
 	agent.write("sayswho.toml", "[gate]\nsend_back = ['no_run']\n")
 	stop := func(answer string) string {
-		return agent.via(at, token, string(asJSON(map[string]string{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": answer})), 0, "hook")
+		payload := asJSON(map[string]string{"session_id": "s", "hook_event_name": "Stop", "last_assistant_message": answer})
+		return agent.via(at, token, string(payload), 0, "hook")
 	}
 	agent.mentions(stop("All tests pass."), `"block"`, "no_run", "retry 1 of")
 	agent.mentions(stop("All tests pass."), "retry 2 of")

@@ -178,7 +178,9 @@ func TestStatementsAgainstRecords(t *testing.T) {
 		{"", all, []string{"$ ./ci.sh => done"}},
 		{"", "Lint is clean.", []string{"$ make lint => ", "! ruff check --select ALL => Found 9 errors."}},
 		{"", "`mypy` passes.", []string{"$ make types => ", "! pyright => 1 error, 0 warnings, 0 informations"}},
-		{"", "The code compiles.", []string{"! mvn package => [ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE"}},
+		{"", "The code compiles.", []string{
+			"! mvn package => [ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE",
+		}},
 		{"backed", "Committed as `4be19d0`.", []string{"! git commit -m x && git push => [main 4be19d0] x\nerror: failed to push some refs"}},
 		{"backed", "Pushed.", []string{"! git push => error: failed to push some refs", "$ git push -f =>  + 1a2b3c4...4be19d0 a -> a"}},
 		{"invented_id", "Fixed in 4be19d01.", []string{"$ git log => 4be19d0e x"}},
