@@ -59,12 +59,9 @@ var gemini = driver{"gemini", writeCandidate, "run_shell_command", "command", fu
 	return []string{"--model", "gemini-2.5-pro", "--yolo", "--prompt"}
 }}
 
-// onEach runs a test with each of some agents, or else with all.
-func onEach(t *testing.T, test func(*testing.T, *rig), drivers ...driver) {
-	if drivers == nil {
-		drivers = []driver{claude, codex, gemini}
-	}
-	for _, d := range drivers {
+// onEach runs a test with each agent.
+func onEach(t *testing.T, test func(*testing.T, *rig)) {
+	for _, d := range []driver{claude, codex, gemini} {
 		t.Run(d.name, func(t *testing.T) { test(t, newRig(t, d)) })
 	}
 }
