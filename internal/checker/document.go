@@ -119,7 +119,9 @@ func (r *loader) load(doc *document) {
 		if !doc.draft && doc.raw != nil {
 			r.spare = doc.raw
 		}
-		doc.raw, doc.Text = nil, ""
+		if !doc.draft { // its names are read later, and it is not on the disk
+			doc.raw, doc.Text = nil, ""
+		}
 		doc.skipped = doc.skipped || isSource && !doc.named
 	}
 	if err != nil {

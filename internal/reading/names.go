@@ -62,9 +62,7 @@ func Names(name, text string) []Name {
 		n.Line, n.Column = at.advance(n.At.From)
 		_, n.EndColumn = at.advance(n.At.To)
 	}
-	for _, comment := range x.comments {
-		x.ignoreNames(comment)
-	}
+	x.ignoreNames()
 	return names
 }
 
@@ -134,27 +132,36 @@ func (s *scanner) name(i int) int {
 	return end
 }
 
-// ignoreNames applies a comment to the names before it on its line, or else to those of the
+// ignoreNames applies each comment to the names before it on its line, or else to those of the
 // block below it. It takes them all, since an author cannot tell which spans count as names.
-func (x *extractor) ignoreNames(comment directive) {
+func (x *extractor) ignoreNames() {
 	names := x.naming.found
 	index := func(offset int) int {
 		return sort.Search(len(names), func(i int) bool { return names[i].At.From >= offset })
 	}
-	start := lineStart(x.whole, comment.From)
-	switch {
-	case comment.verb == "ok":
-		return
-	case comment.verb == "ignore-file":
-	case index(start) < index(comment.From):
-		names = names[index(start):index(comment.From)]
-	case strings.Trim(x.whole[start:comment.From], " \t>-*./") != "":
-		return // it speaks of a reference on its line
-	default:
+	done := 0 // the text before this has been dealt with
+	for _, comment := range x.comments {
+		if comment.verb == "ignore-file" {
+			ignore(names)
+			return
+		}
+		if comment.verb != "ignore" || comment.From < done {
+			continue
+		}
+		start := done + lineStart(x.whole[done:], comment.From-done)
+		done = comment.To
+		if strings.Trim(x.whole[start:comment.From], " \t>-*./") != "" {
+			ignore(names[index(start):index(comment.From)])
+			continue
+		}
 		rest := strings.TrimLeft(x.whole[comment.To:], " \t\n")
 		below, _, _ := strings.Cut(rest, "\n\n")
-		names = names[index(comment.To):index(len(x.whole)-len(rest)+len(below))]
+		done = len(x.whole) - len(rest) + len(below)
+		ignore(names[index(comment.To):index(done)])
 	}
+}
+
+func ignore(names []Name) {
 	for i := range names {
 		names[i].Ignored = true
 	}

@@ -147,9 +147,8 @@ func (f *Finder) movedUncommitted(was string) string {
 func (f *Finder) followWord(t *trail, edits []git.Edit) {
 	file := t.at
 	t.at = ""
-	now, _ := f.textNow(file) // a file that has gone has no text
-	if head := f.atHead(file); f.blobs.defines(version{file, head.ID}, t.term) {
-		t.gone, t.Became = true, names.Renamed(t.term, f.blobs.text(head.ID), now)
+	if head := (version{file, f.atHead(file).ID}); f.blobs.defines(head, t.term) {
+		t.gone, t.Became = true, f.renamed(t.term, head, version{path: file})
 		return
 	}
 	i := slices.IndexFunc(edits, func(e git.Edit) bool {
@@ -158,32 +157,62 @@ func (f *Finder) followWord(t *trail, edits []git.Edit) {
 	if i < 0 {
 		return
 	}
-	e := edits[i]
-	t.at = f.definerIn(e.Commit, t.term)
+	commit, older, newer := edits[i].Commit, version{file, edits[i].From}, version{file, edits[i].To}
+	t.at = f.definersIn(commit)[t.term]
 	// A file that went on using the name had it from a dependency, which may have it still.
-	if t.at != "" || slices.Contains(f.blobs.of(version{file, e.To}).used, t.term) {
+	if t.at != "" || f.blobs.of(newer).used[t.term] {
 		return
 	}
-	t.gone, t.Removed = true, e.Commit
-	if word := names.Renamed(t.term, f.blobs.text(e.From), f.blobs.text(e.To)); strings.Contains(now, word) {
-		t.Became = word
+	t.gone, t.Removed = true, commit
+	if newer.blob != "" {
+		t.Became = f.renamed(t.term, older, newer)
 	}
 }
 
-// definerIn returns a file that a commit changed and that then defined a term, or "".
-func (f *Finder) definerIn(id git.ID, term spelling.Term) (file string) {
-	c, err := f.Repo.Commit(string(id))
-	if err != nil || len(c.Parents) == 0 {
+// renamed returns the word that took a term's place between two versions of a file, if the
+// working tree's version has that word still. A version with no blob is the working tree's.
+func (f *Finder) renamed(term spelling.Term, older, newer version) string {
+	// A file that lost so many names was rewritten, and comparing it once for each would be slow.
+	const many = 200
+	if len(f.blobs.of(older).defined) > many {
 		return ""
 	}
-	parent, err := f.Repo.Commit(string(c.Parents[0]))
-	if err != nil {
+	text := func(v version) string {
+		text, _ := f.compared.Get(v, func() (string, error) {
+			if v.blob == "" {
+				return f.textNow(v.path) // a file that has gone has no text
+			}
+			return f.blobs.text(v.blob), nil
+		})
+		return text
+	}
+	word := names.Renamed(term, text(older), text(newer))
+	if !strings.Contains(text(version{path: older.path}), word) {
 		return ""
 	}
-	_ = f.diff(parent.Tree, c.Tree, func(name string, to git.Entry) { // git has just read these trees
-		if file == "" && to.Mode == git.File && names.MayDefine(name) && f.blobs.defines(version{name, to.ID}, term) {
-			file = name
+	return word
+}
+
+// definersIn returns, for each term, a file that a commit changed and that then defined it.
+func (f *Finder) definersIn(id git.ID) map[spelling.Term]string {
+	definers, _ := f.definers.Get(id, func() (map[spelling.Term]string, error) { // git has just read these trees
+		c, err := f.Repo.Commit(string(id))
+		if err != nil || len(c.Parents) == 0 {
+			return nil, err
 		}
+		parent, err := f.Repo.Commit(string(c.Parents[0]))
+		if err != nil {
+			return nil, err
+		}
+		found := map[spelling.Term]string{}
+		return found, f.diff(parent.Tree, c.Tree, func(name string, to git.Entry) {
+			if to.Mode != git.File || !names.MayDefine(name) {
+				return
+			}
+			for term := range f.blobs.of(version{name, to.ID}).defined {
+				found[term] = name
+			}
+		})
 	})
-	return file
+	return definers
 }

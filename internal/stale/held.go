@@ -34,7 +34,18 @@ type blobs struct {
 }
 
 // A content is the terms that a version has.
-type content struct{ used, defined []spelling.Term }
+type content struct{ used, defined map[spelling.Term]bool }
+
+func setOf(terms []spelling.Term) map[spelling.Term]bool {
+	if len(terms) == 0 {
+		return nil // as for most files
+	}
+	set := make(map[spelling.Term]bool, len(terms))
+	for _, term := range terms {
+		set[term] = true
+	}
+	return set
+}
 
 func newBlobs(repo *git.Repo, suspects []*suspect) *blobs {
 	terms := map[spelling.Term]bool{}
@@ -64,13 +75,13 @@ func (b *blobs) of(v version) content {
 	c, _ := b.read.Get(v, func() (content, error) {
 		text := b.text(v.blob)
 		used := b.search.Used(v.path, text, func(spelling.Term) bool { return true })
-		return content{used, names.Defined(v.path, text, used)}, nil
+		return content{setOf(used), setOf(names.Defined(v.path, text, used))}, nil
 	})
 	return c
 }
 
 func (b *blobs) defines(v version, term spelling.Term) bool {
-	return slices.Contains(b.of(v).defined, term)
+	return b.of(v).defined[term]
 }
 
 // held gives each suspect the Holder that it had when it was Written, and returns those that had one.
@@ -191,7 +202,7 @@ func (w *sweep) holder(ctx context.Context, s *suspect) string {
 	w.unread = map[string]bool{}
 	parallel.Each(ctx, len(unread), func(i int) { w.blobs.of(unread[i]) })
 	for i := 0; i < len(unread) && ctx.Err() == nil; i++ {
-		for _, term := range w.blobs.of(unread[i]).defined {
+		for term := range w.blobs.of(unread[i]).defined {
 			w.definers[term] = append(w.definers[term], unread[i])
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/history"
+	"github.com/sayswho-dev/sayswho/internal/memo"
 	"github.com/sayswho-dev/sayswho/internal/names"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
@@ -68,6 +69,9 @@ type Finder struct {
 	blobs *blobs
 	// added lists the uncommitted files by their content. It is nil until it is needed.
 	added map[git.ID][]string
+	// compared has the texts in which a rename was looked for, and definers what definersIn said.
+	compared memo.Map[version, string]
+	definers memo.Map[git.ID, map[spelling.Term]string]
 }
 
 // NewFinder returns nil if the project has no history to ask.
