@@ -32,6 +32,8 @@ var suites = []suite{
 	{"outputs", "real output of tools, quoted line by line", runOutputs},
 	{"drift", "real spans followed between commits", runDrift},
 	{"names", "stale names in real documents", runNames},
+	{"coverage", "requirements and their coverage, beside duvet's snapshots", runCoverage},
+	{"annotations", "many annotations", runAnnotations},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
 	{"ledger", "a write to a large claims ledger", runLedger},

@@ -175,7 +175,7 @@ func (s *Specification) cover(citations []*Citation) {
 
 // settle works out what covers a requirement.
 func (r *Requirement) settle(d *spec.Document) {
-	for _, t := range []spec.Type{spec.Implementation, spec.Test, spec.Implication, spec.Exception, spec.Todo, spec.Quotation, spec.Claim} {
+	for _, t := range spec.CoveringTypes() {
 		if r.isCoveredBy(d, t) {
 			r.CoveredBy = append(r.CoveredBy, t)
 		}

@@ -28,6 +28,11 @@ const (
 	Claim Type = "claim"
 )
 
+// CoveringTypes lists the types whose quotes are added up: all but Declaration.
+func CoveringTypes() []Type {
+	return []Type{Implementation, Test, Implication, Exception, Todo, Quotation, Claim}
+}
+
 // ParseType reads the type of an annotation, in any case.
 func ParseType(name string) (Type, error) {
 	t := Type(strings.ToLower(name))

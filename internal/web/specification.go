@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/coverage"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/quote"
+	"github.com/sayswho-dev/sayswho/internal/spec"
 )
 
 // A reader is the text of a specification, with its requirements marked and noted beside it.
@@ -65,6 +66,12 @@ type note struct {
 	Number int
 }
 
+// Listed returns its citations by type, so that code comes before tests.
+func (n *note) Listed() []*coverage.Citation {
+	rank := func(c *coverage.Citation) int { return slices.Index(spec.CoveringTypes(), c.Type) }
+	return slices.SortedStableFunc(slices.Values(n.Citations), func(a, b *coverage.Citation) int { return rank(a) - rank(b) })
+}
+
 // A mark is some bytes that are a requirement, or else are quoted.
 type mark struct {
 	quote.Range
@@ -91,10 +98,16 @@ func newReader(s specification, m medium, wanted func(*coverage.Requirement) boo
 	return r
 }
 
-// addChapters links each chapter that has requirements to the first of its parts that is shown.
+// addChapters links each section that has requirements, or in a long text each chapter, to
+// the first of its parts that is shown.
 func (r *reader) addChapters() {
+	const mostEntries = 30
+	groups := r.Sections(false)
+	if len(groups) > mostEntries {
+		groups = r.Sections(true)
+	}
 	parts := r.Parts
-	for _, g := range r.Sections(true) {
+	for _, g := range groups {
 		for len(parts) > 0 && parts[0].Line < g.Section.Line {
 			parts = parts[1:]
 		}

@@ -73,8 +73,14 @@ func (m medium) lineLink(file string, line int) string {
 	return m.link("code", file) + joint + strconv.Itoa(line)
 }
 
-// fileName shortens a path to its last folder and its name.
-func fileName(file string) string { return path.Join(path.Base(path.Dir(file)), path.Base(file)) }
+// fileName shortens a path to its name, with its folder if there is room for that in a note.
+func fileName(file string) string {
+	const room = 30
+	if name := path.Join(path.Base(path.Dir(file)), path.Base(file)); len(name) <= room {
+		return name
+	}
+	return path.Base(file)
+}
 
 // execute writes some templates, one after another.
 func execute(w io.Writer, m medium, data any, names ...string) error {
