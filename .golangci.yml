@@ -52,6 +52,7 @@ linters:
             - {pkg: github.com/sayswho-dev/sayswho/internal/project, desc: the project is above this}
             - {pkg: github.com/sayswho-dev/sayswho/internal/catalog, desc: only the project wires the engines together}
             - {pkg: github.com/sayswho-dev/sayswho/internal/checker, desc: only the project wires the engines together}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/coverage, desc: only the project wires the engines together}
             - {pkg: github.com/sayswho-dev/sayswho/internal/gatekeeper, desc: only the project wires the engines together}
         public:
           files:

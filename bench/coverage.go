@@ -33,10 +33,11 @@ func (b *bench) coverage(dir string, args ...string) (report coverageReport, err
 }
 
 // runAnnotations times generated annotations: all in one file, the worst case, and in many.
+// The larger file is just under the size up to which source files are read.
 func runAnnotations(b *bench, dir string) error {
 	for _, perFile := range []int{1 << 20, 10} {
 		var checks, coverages []*job
-		for _, n := range []int{2_000, 20_000} {
+		for _, n := range []int{800, 8_000} {
 			repo := filepath.Join(dir, fmt.Sprint(perFile, "-", n))
 			if err := b.commitFiles(repo, annotatedProject(n, perFile)); err != nil {
 				return err
@@ -58,9 +59,9 @@ func runAnnotations(b *bench, dir string) error {
 		if perFile == 10 {
 			layout = "ten to a file"
 		}
-		b.ratio("check: 20,000 annotations / 2,000, "+layout, checks[1], checks[0], 12)
+		b.ratio("check: 8,000 annotations / 800, "+layout, checks[1], checks[0], 12)
 		b.ratio("coverage: the same", coverages[1], coverages[0], 12)
-		b.memory("coverage: memory for 20,000", coverages[1], 256*mb)
+		b.memory("coverage: memory for 8,000", coverages[1], 256*mb)
 	}
 	return nil
 }

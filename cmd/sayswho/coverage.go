@@ -80,8 +80,9 @@ func (c *coverageFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.opts.Require != "" && c.opts.Since == "" && len(report.Specifications)+len(report.Problems) == 0 {
-		return errors.New("--require has nothing to judge: no specification is cited or named")
+	isEmpty := report.Summary.Requirements+report.Summary.Unverified+len(report.Problems) == 0
+	if c.opts.Require != "" && c.opts.Since == "" && isEmpty {
+		return errors.New("--require has nothing to judge: no specification with requirements is cited or named")
 	}
 	if err := c.print(report); err != nil {
 		return err

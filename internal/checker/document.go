@@ -190,9 +190,17 @@ func (r *run) checkMentions(doc *document) {
 // maxSource is the size in bytes of the largest source file whose comments are read unasked.
 const maxSource = 2 << 20
 
+// isOversized reports whether a file of some size is left unread, since neither a user nor a config named it.
+func (d *document) isOversized(size int64) bool {
+	return size > maxSource && !d.named && d.styles == nil && reading.IsSource(d.Path)
+}
+
 // read sets doc.raw, and returns the stamp of the file if it has one.
 func (r *loader) read(doc *document) (stamp string, err error) {
 	switch {
+	case doc.draft && doc.isOversized(int64(len(doc.raw))):
+		doc.raw = nil
+		return "", nil
 	case doc.draft:
 		return "", textfile.Document.Check(int64(len(doc.raw)))
 	case filepath.IsAbs(doc.Path):
@@ -216,7 +224,7 @@ func (r *loader) read(doc *document) (stamp string, err error) {
 		return "", nil
 	case err != nil:
 		return "", errors.Unwrap(err)
-	case r.silent.has(doc.silentKey(), info), info.Size() > maxSource && !doc.named && reading.IsSource(doc.Path):
+	case r.silent.has(doc.silentKey(), info), doc.isOversized(info.Size()):
 		return "", nil
 	}
 	stamp = cache.Stamp(info)

@@ -176,7 +176,7 @@ func (p printer) coverageSummary(report *coverage.Report, opts coverage.Options,
 	if s.Failed {
 		verdict = p.paint("failed", color.FgRed, color.Bold)
 	}
-	if s.Failed && s.Unverified > 0 {
+	if s.Failed && s.Unverified > 0 && (opts.Since == "" || failing == 0) {
 		why += "; " + wording.Count(s.Unverified, "specification") + " not here"
 	}
 	fmt.Fprintf(p, "%s: %s\n", verdict, why)
