@@ -47,7 +47,8 @@ type Invocation struct {
 	Time    time.Time `json:"time"`
 	// Repeat is set by Record if the call was there already, under its Key.
 	Repeat bool `json:"repeat,omitzero"`
-	// Refs is empty only if no result was captured.
+	// Refs is empty only if no result was captured. If the refs would be many times the
+	// size of the result, it has the first few and the last.
 	Refs []Ref `json:"evidence_refs,omitzero"`
 	// Arguments is JSON or empty, and Result is JSON or plain text.
 	Arguments string `json:"-"`

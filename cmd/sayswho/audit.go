@@ -88,7 +88,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.opened, err = f.open(); err != nil {
 		return err
 	}
-	g, err := f.opened.Gate(cmd.Context())
+	g, err := f.opened.GateToRead(cmd.Context())
 	if err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writ
 	report := web.Report{Project: c.project, Claims: claims, Answers: f.answers, Time: time.Now()}
 	// A report makes no store, and has no answers from one that is not there.
 	if f.answers > 0 && c.project.HasStore() {
-		if report.Gate, err = c.project.Gate(c.Context()); err != nil {
+		if report.Gate, err = c.project.GateToRead(c.Context()); err != nil {
 			return err
 		}
 		defer report.Gate.Close()

@@ -54,7 +54,19 @@ func (p *Project) HasStore() bool {
 
 // Gate opens the project's store, making it if need be. The caller closes the gate.
 func (p *Project) Gate(ctx context.Context) (*gatekeeper.Gate, error) {
-	db, err := p.openStore(ctx)
+	return p.gateOver(p.openStore(ctx))
+}
+
+// GateToRead is Gate for a caller that only reads, so the store may be read-only.
+func (p *Project) GateToRead(ctx context.Context) (*gatekeeper.Gate, error) {
+	if isURL(p.Store()) || !p.HasStore() {
+		return p.Gate(ctx)
+	}
+	return p.gateOver(sqlite.OpenToRead(ctx, p.Store()))
+}
+
+// gateOver takes the result of opening the store.
+func (p *Project) gateOver(db store.Store, err error) (*gatekeeper.Gate, error) {
 	if err != nil {
 		doing := "open the store"
 		if !isURL(p.Store()) { // a URL may hold a password

@@ -18,7 +18,7 @@ func (p *Project) invocationOpener() (open cite.Opener, done func()) {
 	open = func(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 		once.Do(func() {
 			if p.HasStore() {
-				g, err = p.Gate(ctx)
+				g, err = p.GateToRead(ctx)
 			}
 		})
 		switch {

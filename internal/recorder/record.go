@@ -11,12 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/callid"
 	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/store"
-	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Record stores calls, all of them or none, and returns them in the same order.
@@ -24,7 +21,10 @@ import (
 func (rec *Recorder) Record(ctx context.Context, calls ...gate.Call) ([]gate.Invocation, error) {
 	rows := make([]store.Invocation, len(calls))
 	for i, c := range calls {
-		var err error
+		err := ctx.Err()
+		if err != nil {
+			return nil, err
+		}
 		if rows[i], err = rec.prepare(c); err != nil {
 			if len(calls) > 1 {
 				err = fmt.Errorf("call %d: %w", i+1, err)
@@ -101,31 +101,6 @@ func (rec *Recorder) row(ctx context.Context, id string) (store.Invocation, erro
 	return row, nil
 }
 
-// add draws an id for each row that has none.
-func (rec *Recorder) add(ctx context.Context, rows []store.Invocation) (stored []store.Invocation, err error) {
-	given := make([]string, len(rows))
-	for i, row := range rows {
-		given[i] = row.ID
-	}
-	err = store.WithFreshIDs(func() error {
-		// A large batch is likely to draw one id twice.
-		drawn := map[string]bool{"": true}
-		for i := range rows {
-			rows[i].ID = given[i]
-			for drawn[rows[i].ID] {
-				rows[i].ID = callid.New(callid.Prefix)
-			}
-			drawn[rows[i].ID] = true
-		}
-		stored, err = rec.store.AddInvocations(ctx, rows)
-		return err
-	})
-	if err != nil {
-		return nil, &store.Error{Doing: "write to the store", Err: err}
-	}
-	return stored, nil
-}
-
 // prepare turns a call into a row that is fit to store.
 func (rec *Recorder) prepare(c gate.Call) (store.Invocation, error) {
 	c.Origin = cmp.Or(c.Origin, gate.Manual)
@@ -157,8 +132,8 @@ func (rec *Recorder) prepare(c gate.Call) (store.Invocation, error) {
 	if row.Format, row.Result = store.JSON, clean.Root.Text(); clean.Root.Kind == result.String {
 		row.Format = store.Text
 	}
-	row.Refs, err = refsOf(clean.Root, len(row.Result))
-	return row, err
+	row.Refs = refsOf(clean.Root, len(row.Result))
+	return row, nil
 }
 
 // RedactArguments returns a call's arguments as they are stored.
@@ -168,19 +143,6 @@ func (rec *Recorder) RedactArguments(arguments []byte) string {
 		return ""
 	}
 	return result.Scrub(result.ParseOrPlain(text), rec.redactor).JSON()
-}
-
-// refsOf returns the JSON of a result's refs. size is that of the result.
-func refsOf(root *result.Node, size int) (string, error) {
-	nodes := root.Refs()
-	refs := make([]gate.Ref, len(nodes))
-	for i, n := range nodes {
-		refs[i] = gate.Ref{RawPath: n.Path(), Text: wording.Clip(n.Text(), cite.MaxQuote-len("…"))}
-	}
-	var encoded strings.Builder
-	encoded.Grow(min(size+size/8, len(refs)*cite.MaxQuote) + len(refs)*len(`{"raw_path":"$.logs[1000]","text":""},`))
-	err := json.MarshalWrite(&encoded, refs)
-	return encoded.String(), err
 }
 
 // HeadOf returns a row as an invocation, without its refs.

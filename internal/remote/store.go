@@ -121,6 +121,14 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 	return session, nil
 }
 
+// Move fails, since no token may take a call from its session.
+func (s *Store) Move(context.Context, []string, []string, string) error {
+	return errors.New("a server moves no call on request")
+}
+
+// Taken finds none, since the server draws its own ids.
+func (s *Store) Taken(context.Context, []string) ([]string, error) { return nil, nil }
+
 // Judge has the server check an answer.
 func (s *Store) Judge(ctx context.Context, a store.Answer) (store.Evaluation, error) {
 	body := api.Answer{Session: a.Session, Unchecked: a.Unchecked, Verdict: a.Verdict, Forbid: a.Forbid, Note: a.Note, Key: cmp.Or(a.Key, rand.Text())}

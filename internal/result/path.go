@@ -98,7 +98,7 @@ func (n *Node) Select(path string) ([]*Node, error) {
 		return nil, errors.New("it searches too widely")
 	}
 	var nodes []*Node
-	for _, found := range parsed.SelectLocated(n.generic()).Deduplicate() {
+	for _, found := range parsed.SelectLocated(n.generic()) {
 		at := n
 		for _, step := range found.Path {
 			at = at.child(step.(spec.Selector))
@@ -128,7 +128,8 @@ func withoutStrings(path string) string {
 	return string(bare)
 }
 
-// sortNodes puts nodes in the order written, since the members of a map have none.
+// sortNodes puts nodes in the order written, since the members of a map have none, and
+// drops those that repeat.
 func sortNodes(root *Node, nodes []*Node) []*Node {
 	picked := make(map[*Node]bool, len(nodes))
 	for _, n := range nodes {

@@ -44,9 +44,12 @@ func (n *Node) label() string {
 			return name
 		}
 	}
+	// This key is read again for each value under it. Of a long one, the last words tell.
+	const longest = 256
+	outer := around.Key[max(0, len(around.Key)-longest):]
 	name := n.Key
-	if around.Kind == Array || n.Key == "value" && around.Key != "" {
-		name = around.Key
+	if around.Kind == Array || n.Key == "value" && outer != "" {
+		name = outer
 	}
-	return redact.Within(around.Key, name)
+	return redact.Within(outer, name)
 }

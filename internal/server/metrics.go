@@ -95,6 +95,7 @@ func (m *metrics) text() []byte {
 		sample(`_count{route=%q} %d`, name, r.count)
 	}
 	family("sayswho_invocations_recorded_total", "counter", "Tool calls stored, without repeats.")(" %d", m.recorded)
+	family("sayswho_spans_rejected_total", "counter", "Spans that were left out of their exports.")(" %d", m.rejected)
 	sample = family("sayswho_verdicts_total", "counter", "Verdicts given.")
 	for _, v := range []gate.Verdict{gate.Pass, gate.LowConfid, gate.Reject} {
 		sample(`{verdict=%q} %d`, v, m.verdicts[v])

@@ -44,6 +44,12 @@ type Store interface {
 	// session owns it then, or ErrNotFound. The row loses its Key, which that
 	// session may have already.
 	Adopt(ctx context.Context, id, session string) (owner string, err error)
+	// Move gives a session those of some invocations that are now in one of the sessions
+	// from, where "" stands for none. A row keeps its Key, and stays where it is if that
+	// session has the Key already.
+	Move(ctx context.Context, ids, from []string, session string) error
+	// Taken returns those of some ids that an invocation of any project has.
+	Taken(ctx context.Context, ids []string) ([]string, error)
 
 	// AddEvaluation stores e and returns it as stored. If its Key is already
 	// there, it adds nothing and returns the earlier row.
@@ -92,6 +98,9 @@ type Kind string
 const (
 	Tool   Kind = "tool"
 	Prompt Kind = "prompt"
+	// Spans is a note of how the spans of a trace are related. Its Session is a name
+	// that no agent can have, so it is in no session's record.
+	Spans Kind = "spans"
 )
 
 // Format says how to read a result.

@@ -135,6 +135,29 @@ func (s *Store) Adopt(_ context.Context, id, session string) (string, error) {
 	return row.Session, nil
 }
 
+// Move gives invocations to a session.
+func (s *Store) Move(_ context.Context, ids, from []string, session string) error {
+	s.Lock()
+	defer s.Unlock()
+	for _, id := range ids {
+		row := s.byID[id]
+		if row == nil || !slices.Contains(from, row.Session) || row.Key != "" && s.byKey[sessionKey{session, row.Key}] != nil {
+			continue
+		}
+		delete(s.byKey, sessionKey{row.Session, row.Key})
+		row.Session = session
+		s.byKey[sessionKey{session, row.Key}] = row
+	}
+	return nil
+}
+
+// Taken returns the ids that are in use.
+func (s *Store) Taken(_ context.Context, ids []string) ([]string, error) {
+	s.Lock()
+	defer s.Unlock()
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !s.callIDs[id] }), nil
+}
+
 // Invocations lists rows without their results.
 func (s *Store) Invocations(_ context.Context, f store.Filter) ([]store.Invocation, error) {
 	s.Lock()
@@ -143,7 +166,9 @@ func (s *Store) Invocations(_ context.Context, f store.Filter) ([]store.Invocati
 	for _, row := range s.calls {
 		if fits(f, row.Seq, row.ID, row.Session, row.Time) && is(f.Kind, row.Kind) && is(f.Tool, row.Tool) {
 			head := *row
-			head.Result = ""
+			if !f.Results {
+				head.Result = ""
+			}
 			head.Refs = ""
 			found = append(found, head)
 		}

@@ -4,6 +4,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -30,23 +31,9 @@ func IsURL(location string) bool {
 func Open(ctx context.Context, url string) (*Store, error) { return open(ctx, url, migrations) }
 
 func open(ctx context.Context, url string, steps []string) (*Store, error) {
-	cfg, err := pgxpool.ParseConfig(url)
+	pool, err := connect(ctx, url)
 	if err != nil {
-		// The driver's own words may repeat a password.
-		return nil, errors.New("its URL does not parse, or names a file that cannot be read; the form is postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=MODE")
-	}
-	if cfg.ConnConfig.ConnectTimeout == 0 {
-		cfg.ConnConfig.ConnectTimeout = 5 * time.Second
-	}
-	if !strings.Contains(url, "pool_max_conns") {
-		cfg.MaxConns = 16 // writers wait for the disk, not for a core
-	}
-	if cfg.ConnConfig.RuntimeParams["application_name"] == "" {
-		cfg.ConnConfig.RuntimeParams["application_name"] = "sayswho"
-	}
-	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), cfg)
-	if err != nil {
-		return nil, err
+		return nil, explained(err)
 	}
 	s := &Store{pool: pool}
 	if err := s.migrate(ctx, steps); err != nil {
@@ -61,6 +48,13 @@ func explained(err error) error {
 	if codeOf(err) == noSchema {
 		return errors.New("the database has no schema of the name in search_path that this user may use; make it with CREATE SCHEMA")
 	}
+	if strings.Contains(err.Error(), "unsupported startup parameter") {
+		return fmt.Errorf("the pooler refuses a parameter of the URL; give it to the role instead, with ALTER ROLE … SET: %w", lastAttempt(err))
+	}
+	return lastAttempt(err)
+}
+
+func lastAttempt(err error) error {
 	// The driver gives a line to each attempt, and the last is the one that counts.
 	if head, attempts, ok := strings.Cut(err.Error(), "\n\t"); ok {
 		return errors.New(head + " " + attempts[strings.LastIndex(attempts, "\t")+1:])

@@ -14,6 +14,7 @@ import (
 )
 
 func TestPostgres(t *testing.T) {
+	t.Parallel()
 	server := pgtest.Server(t)
 	t.Run("Contract", func(t *testing.T) {
 		storetest.Run(t, func(t *testing.T) storetest.Opener {
@@ -81,6 +82,41 @@ func TestPostgres(t *testing.T) {
 			}
 		}
 	})
+	t.Run("TakesTheParametersOfLibpq", func(t *testing.T) {
+		const common = "&keepalives=1&keepalives_idle=30&keepalives_interval=10&keepalives_count=5&tcp_user_timeout=9000&gssencmode=disable" +
+			"&sslcompression=0&ssl_min_protocol_version=TLSv1.2&fallback_application_name=shop&client_encoding=auto&load_balance_hosts=random" +
+			"&connect_timeout=10&target_session_attrs=read-write&channel_binding=prefer&options=-c%20statement_timeout%3D60000&pgbouncer=true"
+		url := pgtest.Fresh(t, server)
+		s, err := Open(t.Context(), url+common)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer s.Close()
+		var name string
+		var prepared int
+		err = s.pool.QueryRow(t.Context(), "SELECT current_setting('application_name'), count(*) FROM pg_prepared_statements").Scan(&name, &prepared)
+		if err != nil || name != "shop" || prepared == 0 {
+			t.Errorf("the application is %q, with %d prepared statements: %v", name, prepared, err)
+		}
+		for _, demand := range []string{"gssencmode=require", "sslcrl=revoked.pem", "requirepeer=postgres", "requiressl=1", "ssl=true"} {
+			if _, err := Open(t.Context(), url+"&"+demand); err == nil {
+				t.Errorf("%s was ignored", demand)
+			}
+		}
+	})
+	t.Run("OpensADatabaseThatTakesNoWrites", func(t *testing.T) {
+		url := pgtest.Fresh(t, server)
+		for _, more := range []string{"", "&default_transaction_read_only=on"} {
+			s, err := Open(t.Context(), url+more)
+			if err == nil {
+				_, err = s.Evaluations(t.Context(), store.Filter{})
+				_ = s.Close()
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
 	t.Run("AFailedMigrationLeavesNothing", func(t *testing.T) {
 		url := pgtest.Fresh(t, server)
 		if _, err := open(t.Context(), url, append(slices.Clip(migrations), "no such statement")); err == nil {
@@ -95,6 +131,18 @@ func TestPostgres(t *testing.T) {
 			t.Errorf("a session that no column can hold: %v, %v", rows, err)
 		}
 	})
+}
+
+func TestBehindPgBouncer(t *testing.T) {
+	t.Parallel()
+	fresh := pgtest.Private(t).Pooled(t)
+	storetest.Run(t, func(t *testing.T) storetest.Opener {
+		url := fresh(t)
+		return func() (store.Store, error) { return Open(t.Context(), url) }
+	})
+	if _, err := Open(t.Context(), fresh(t)+"&no_such_setting=1"); err == nil || !strings.Contains(err.Error(), "ALTER ROLE") {
+		t.Errorf("a parameter that the pooler refuses: %v", err)
+	}
 }
 
 func TestKeepsPasswordsOutOfErrors(t *testing.T) {

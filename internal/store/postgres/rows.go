@@ -31,6 +31,8 @@ const (
 	// In this, "||" keeps the planner on the index of keys.
 	takeOver = "UPDATE invocations SET session_id = $3" + byKey + " AND session_id || '' = ''" +
 		" AND NOT EXISTS (SELECT FROM invocations" + byKey + " AND session_id || '' = $3)"
+	move = "UPDATE invocations moved SET session_id = $4" + byID + " AND session_id || '' = ANY ($3) AND NOT EXISTS" +
+		" (SELECT FROM invocations" + inProject + " AND external_key = moved.external_key AND session_id || '' = $4)"
 	insertEvaluation = `INSERT INTO evaluations
 		(id, project, external_key, session_id, created_at, verdict, severity, codes, note, verifier_evaluation, answer)
 		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11)`
@@ -149,6 +151,26 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 		err = store.ErrNotFound
 	}
 	return owner, err
+}
+
+// Move gives invocations to a session.
+func (s *Store) Move(ctx context.Context, ids, from []string, session string) error {
+	return s.send(ctx, func(b *pgx.Batch) {
+		for _, id := range ids {
+			b.Queue(move, s.project, id, from, session)
+		}
+	})
+}
+
+// Taken returns the ids that are in use.
+func (s *Store) Taken(ctx context.Context, ids []string) ([]string, error) {
+	scan := func(r pgx.Row) (id string, err error) {
+		err = r.Scan(&id)
+		return id, err
+	}
+	// The subquery has a LIMIT so that each id is looked up, even by a plan that was made for an empty table.
+	const query = "SELECT found.id FROM unnest($1::text[]) wanted, LATERAL (SELECT id FROM invocations WHERE id = wanted LIMIT 1) found"
+	return collect(ctx, s, scan, query, ids)
 }
 
 // AddEvaluation stores one run of the gate.

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
@@ -125,6 +128,36 @@ func (s *Store) Adopt(ctx context.Context, id, session string) (owner string, er
 		return err
 	})
 	return owner, err
+}
+
+// Move gives invocations to a session.
+func (s *Store) Move(ctx context.Context, ids, from []string, session string) error {
+	// OR IGNORE leaves a row whose key the session has.
+	const move = "UPDATE OR IGNORE invocations SET session_id = ? WHERE +project = ? AND id" + inList + " AND +session_id" + inList
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, move, session, s.project, asList(ids), asList(from))
+		return err
+	})
+}
+
+// Taken returns the ids that are in use.
+func (s *Store) Taken(ctx context.Context, ids []string) (taken []string, err error) {
+	var found string
+	err = patiently(ctx, func() error {
+		return s.db.QueryRowContext(ctx, "SELECT json_group_array(id) FROM invocations WHERE id"+inList, asList(ids)).Scan(&found)
+	})
+	if err == nil {
+		err = json.Unmarshal([]byte(found), &taken)
+	}
+	return taken, err
+}
+
+// inList takes any number of values as one parameter, which asList makes.
+const inList = " IN (SELECT value FROM json_each(?))"
+
+func asList(values []string) string {
+	list, _ := json.Marshal(values, jsontext.AllowInvalidUTF8(true)) // strings always marshal
+	return string(list)
 }
 
 // AddEvaluation stores one run of the gate.

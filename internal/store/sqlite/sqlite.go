@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -40,9 +41,49 @@ func open(ctx context.Context, path string, steps []string) (*Store, error) {
 	if err := create(path); err != nil {
 		return nil, err
 	}
+	return connect(ctx, path, "_txlock=immediate&_pragma=synchronous(FULL)", steps)
+}
+
+// OpenToRead opens a database that is there. If the file or its folder is read-only, it
+// writes to neither.
+func OpenToRead(ctx context.Context, path string) (*Store, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Mode()&0o222 != 0 {
+		s, err := Open(ctx, path)
+		if code := codeOf(err) & 0xFF; code != codes.SQLITE_READONLY && code != codes.SQLITE_CANTOPEN {
+			return s, err
+		}
+	}
+	// SQLite reads through a log and an index of that log, and would make whichever is missing.
+	exists := func(suffix string) bool {
+		_, err := os.Stat(path + suffix)
+		return err == nil
+	}
+	options := "mode=ro"
+	switch {
+	case !exists("-wal"):
+		options += "&immutable=1"
+	case !exists("-shm"):
+		options += "&vfs=" + unlocked() + "&_pragma=locking_mode(EXCLUSIVE)" // so the index is kept in memory
+	}
+	return connect(ctx, path, options, migrations)
+}
+
+// unlocked names SQLite's way to open files without locking them.
+func unlocked() string {
+	if runtime.GOOS == "windows" {
+		return "win32-none"
+	}
+	return "unix-none"
+}
+
+func connect(ctx context.Context, path, options string, steps []string) (*Store, error) {
 	name := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(50)&_pragma=synchronous(FULL)",
+		RawQuery: "_pragma=busy_timeout(50)&" + options,
 	}
 	db, err := sql.Open("sqlite", name.String())
 	if err != nil {

@@ -24,6 +24,7 @@ func Run(t *testing.T, fresh func(*testing.T) Opener) {
 		"KeepsRowsWhole": keepsRowsWhole, "AddsAllOrNone": addsAllOrNone, "AddsAKeyOnce": addsAKeyOnce,
 		"Adopts": adopts, "Filters": filters, "Prunes": prunes, "KeepsProjectsApart": keepsProjectsApart,
 		"TakesWritersAtOnce": takesWritersAtOnce, "HeedsItsContext": heedsItsContext, "KeepsTokens": keepsTokens,
+		"Moves": moves, "TellsWhichIDsAreTaken": tellsWhichIDsAreTaken,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := suite{T: t, open: fresh(t)}
@@ -174,6 +175,26 @@ func adopts(s suite) {
 	equal(s, "calls", s.calls(store.Filter{Session: "s"}), "a")
 	_, err := s.db.Adopt(s.Context(), "b", "s")
 	equal(s, "another id is not found", errors.Is(err, store.ErrNotFound), true)
+}
+
+func moves(s suite) {
+	keyed := func(id, session, key string) store.Invocation {
+		v := call(id, session)
+		v.Key = key
+		return v
+	}
+	s.add(keyed("a", "", "1"), call("b", "guess"), call("c", "other"), keyed("e", "s", "2"), keyed("d", "", "2"), call("f", ""))
+	s.ok(s.db.Project("theirs").Move(s.Context(), []string{"f"}, []string{""}, "s"))
+	s.ok(s.db.Move(s.Context(), []string{"a", "b", "c", "d", "absent"}, []string{"", "guess"}, "s"))
+	equal(s, "the session's calls", s.calls(store.Filter{Session: "s"}), "a b e")
+	equal(s, "a moved call that is sent again", s.add(keyed("g", "s", "1"))[0].ID, "a")
+}
+
+func tellsWhichIDsAreTaken(s suite) {
+	s.add(call("a", "s"))
+	taken, err := s.db.Project("theirs").Taken(s.Context(), []string{"b", "a", "A"})
+	s.ok(err)
+	equal(s, "the ids", taken, []string{"a"})
 }
 
 // fill adds c, a and b, in that order, on three days.

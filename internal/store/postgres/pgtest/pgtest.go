@@ -68,13 +68,17 @@ func New() (*Cluster, error) {
 	return c, nil
 }
 
-func (c *Cluster) run(program string, args ...string) error {
-	args = append([]string{filepath.Join(c.Bin, program), "--pgdata=" + filepath.Join(c.dir, "data")}, args...)
-	if os.Geteuid() == 0 { // PostgreSQL will not run as root
+func (c *Cluster) command(args ...string) *exec.Cmd {
+	if os.Geteuid() == 0 { // neither PostgreSQL nor PgBouncer will run as root
 		args = append([]string{"setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"}, args...)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = c.dir
+	return cmd
+}
+
+func (c *Cluster) run(program string, args ...string) error {
+	cmd := c.command(append([]string{filepath.Join(c.Bin, program), "--pgdata=" + filepath.Join(c.dir, "data")}, args...)...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		log, _ := os.ReadFile(filepath.Join(c.dir, "log"))
 		return fmt.Errorf("%s: %w\n%s%s", program, err, out, log)
