@@ -13,11 +13,11 @@ import (
 
 // checkEvidence judges the evidence of each claim of a JSON answer.
 func (e *evaluation) checkEvidence(ctx context.Context) {
-	for i, c := range e.answer.Claims {
+	for i, c := range inTime(ctx, e.answer.Claims) {
 		if len(c.Evidence) == 0 {
 			e.bind(as(e.ofClaim(i), gate.NoEvidence, "the claim cites nothing", "add the evidence that it rests on, or drop it"))
 		}
-		for _, ref := range c.Evidence {
+		for _, ref := range inTime(ctx, c.Evidence) {
 			e.bind(e.reference(ctx, e.ofClaim(i), ref))
 		}
 	}
@@ -26,16 +26,16 @@ func (e *evaluation) checkEvidence(ctx context.Context) {
 // checkPlacesInJSON judges what the strings of a JSON answer cite in passing: an id
 // must be the session's, and a file must hold as it would in prose.
 func (e *evaluation) checkPlacesInJSON(ctx context.Context) {
-	for i, c := range e.answer.Claims {
+	for i, c := range inTime(ctx, e.answer.Claims) {
 		e.checkString(ctx, e.ofClaim(i), c.Page)
 	}
-	for _, aside := range e.answer.Asides {
+	for _, aside := range inTime(ctx, e.answer.Asides) {
 		e.checkString(ctx, wholeAnswer, aside)
 	}
 }
 
 func (e *evaluation) checkString(ctx context.Context, start gate.Binding, page *reading.Page) {
-	for i := range page.Citations {
+	for i := range inTime(ctx, page.Citations) {
 		c := &page.Citations[i]
 		if c.OfCall() {
 			if b, owned := e.owned(ctx, start, c.Remote.Invocation); !owned && e.session.Shown(ctx, c.Remote.Invocation) == nil {
@@ -54,7 +54,7 @@ func (e *evaluation) checkString(ctx context.Context, start gate.Binding, page *
 
 // checkProse judges the citations in the answer's Markdown.
 func (e *evaluation) checkProse(ctx context.Context) {
-	for i := range e.answer.Prose.Citations {
+	for i := range inTime(ctx, e.answer.Prose.Citations) {
 		c := &e.answer.Prose.Citations[i]
 		switch {
 		case !c.OfCall():
@@ -79,7 +79,7 @@ func (e *evaluation) checkMention(ctx context.Context, c *reading.Citation) {
 		return
 	}
 	quotes := false
-	for _, words := range c.Beside {
+	for _, words := range inTime(ctx, c.Beside) {
 		if e.isOfResult(e.session.Call(ctx, id), path, words) {
 			e.bind(e.reference(ctx, e.inProse(min(c.At.From, words.Start)), e.quoting(ctx, c, words)))
 			quotes = true

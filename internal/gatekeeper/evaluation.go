@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -83,17 +84,28 @@ func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, file
 		e.bind(as(wholeAnswer, gate.MalformedAnswer, err.Error(), "send "+form+" as valid JSON"))
 		return e, nil //nolint:nilerr // a malformed answer is a verdict
 	}
-	for _, c := range e.answer.Claims {
+	for _, c := range inTime(ctx, e.answer.Claims) {
 		e.addClaim(c.Statement, c.Page.WithoutPlaces(reading.Passage{Text: c.Page.Text}))
 	}
 	e.sentences = e.answer.Sentences()
-	for _, apply := range rules {
+	for _, apply := range inTime(ctx, rules) {
 		apply(e, ctx)
 	}
 	// Bindings are in the order of their claims, then those of the whole, then those of statements.
 	slices.SortStableFunc(e.bindings, func(a, b gate.Binding) int { return cmp.Compare(uint(a.Claim), uint(b.Claim)) })
 	e.bindings = append(e.bindings, e.faulted...)
 	return e, cmp.Or(e.err, s.Err(), ctx.Err())
+}
+
+// inTime yields the elements of a list until ctx ends. The evaluation is then void.
+func inTime[T any](ctx context.Context, list []T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i, v := range list {
+			if ctx.Err() != nil || !yield(i, v) {
+				return
+			}
+		}
+	}
 }
 
 // openResult opens a call for the resolver. Only the session's own are put to it.

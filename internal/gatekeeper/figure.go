@@ -29,7 +29,7 @@ func figures(text string, all bool) (written, plain []string) {
 }
 
 // warnOfFigures finds the numbers of each statement that none of its excerpts has.
-func (e *evaluation) warnOfFigures(context.Context) {
+func (e *evaluation) warnOfFigures(ctx context.Context) {
 	quoted := make([][]string, len(e.claims))
 	for _, b := range e.bindings {
 		if b.Claim != gate.WholeAnswer && b.Excerpt != "" {
@@ -43,7 +43,7 @@ func (e *evaluation) warnOfFigures(context.Context) {
 			continue
 		}
 		written, plain := figures(c.bare, false)
-		for i := range written {
+		for i := range inTime(ctx, written) {
 			if !slices.Contains(quoted[claim], plain[i]) {
 				e.warn(claim, gate.UnsupportedFigure, "the figure %s is in none of the claim's excerpts", written[i])
 			}

@@ -9,8 +9,8 @@ import (
 )
 
 // forbidInClaims rejects each claim that has a forbidden phrase.
-func (e *evaluation) forbidInClaims(context.Context) {
-	for i, c := range e.answer.Claims {
+func (e *evaluation) forbidInClaims(ctx context.Context) {
+	for i, c := range inTime(ctx, e.answer.Claims) {
 		e.forbid(e.ofClaim(i), c.Statement)
 	}
 }

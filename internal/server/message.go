@@ -2,14 +2,11 @@ package server
 
 import (
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"mime"
 	"net/http"
-	"os"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -54,6 +51,8 @@ func explain(err error) *api.Error {
 		switch {
 		case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
 			r = refusal(http.StatusServiceUnavailable, "timeout", "the request was not done in the time allowed").hint(again)
+		case errors.Is(err, errNoSpool):
+			r = refusal(http.StatusServiceUnavailable, "no_room", "the server has no room for the body now").hint(again)
 		case errors.Is(err, textfile.ErrTooLarge):
 			r = refusal(http.StatusRequestEntityTooLarge, "too_large", "%v", err)
 		default:
@@ -63,33 +62,51 @@ func explain(err error) *api.Error {
 	return &r.reply
 }
 
-func (x *exchange) fail(err error) {
+// failure returns the response to a request that failed.
+func failure(r *http.Request, err error) *response {
 	e := explain(err)
+	out := &response{header: http.Header{}}
 	switch e.Status {
 	case http.StatusUnauthorized:
 		challenge := `Basic realm="sayswho", charset="UTF-8"`
-		if strings.HasPrefix(x.request.URL.Path, "/v1/") {
+		if strings.HasPrefix(r.URL.Path, "/v1/") {
 			challenge = `Bearer realm="sayswho"`
 		}
-		x.Header().Set("WWW-Authenticate", challenge)
+		out.header.Set("WWW-Authenticate", challenge)
 	case http.StatusServiceUnavailable:
-		x.Header().Set("Retry-After", "1")
+		out.header.Set("Retry-After", "1")
 	}
 	switch {
-	case x.mediaType() == protobufType && x.request.URL.Path == "/v1/traces":
-		x.send(e.Status, protobufType, rpcStatus(e.Message))
-	case strings.Contains(x.request.Header.Get("Accept"), "text/html"):
-		x.send(e.Status, "text/plain; charset=utf-8", fmt.Appendf(nil, "sayswho: %s\n%s\n", e.Message, e.Hint))
+	case mediaTypeOf(r) == protobufType && r.URL.Path == tracesPath:
+		out.send(e.Status, protobufType, rpcStatus(e.Message))
+	case strings.Contains(r.Header.Get("Accept"), "text/html"):
+		out.send(e.Status, "text/plain; charset=utf-8", fmt.Appendf(nil, "sayswho: %s\n%s\n", e.Message, e.Hint))
 	default:
 		body, _ := json.Marshal(api.Failure{Error: e}, api.Lenient()) // strings always marshal
-		x.send(e.Status, jsonType, append(body, '\n'))
+		out.send(e.Status, jsonType, append(body, '\n'))
 	}
+	return out
 }
 
-func (x *exchange) send(status int, mediaType string, body []byte) {
-	x.Header().Set("Content-Type", mediaType)
-	x.WriteHeader(status)
-	_, _ = x.Write(body) // a caller that has gone will ask again
+// A response is held back until it is whole, so that a failure can still take its place.
+type response struct {
+	header  http.Header
+	status  int
+	content []byte
+}
+
+func (r *response) Header() http.Header    { return r.header }
+func (r *response) WriteHeader(status int) { r.status = status }
+
+func (r *response) Write(p []byte) (int, error) {
+	r.content = append(r.content, p...)
+	return len(p), nil
+}
+
+func (r *response) send(status int, mediaType string, body []byte) {
+	r.header.Set("Content-Type", mediaType)
+	r.status = status
+	r.content = body
 }
 
 func reply[T any](x *exchange, value T) error {
@@ -101,73 +118,15 @@ func reply[T any](x *exchange, value T) error {
 	return nil
 }
 
-func (x *exchange) mediaType() string {
-	given := cmp.Or(x.request.Header.Get("Content-Type"), jsonType)
+func mediaTypeOf(r *http.Request) string {
+	given := cmp.Or(r.Header.Get("Content-Type"), jsonType)
 	name, _, _ := mime.ParseMediaType(given)
 	return cmp.Or(name, given)
 }
 
-// smallBody is the size that a body may have without waiting for room.
-const smallBody = 64 << 10
-
-// body reads a request's body, up to the limit both before and after gzip.
-func (x *exchange) body() ([]byte, error) {
-	tooLarge := func() error {
-		return refusal(http.StatusRequestEntityTooLarge, "too_large", "the body is too large: the limit is %d MiB", x.MaxBody>>20).
-			hint("send less at a time, or start the server with a larger --max-body")
-	}
-	size := x.request.ContentLength
-	if size > x.MaxBody {
-		// A client that is cut off while it sends sees a broken connection, and not why.
-		if x.request.Header.Get("Expect") == "" {
-			_, _ = io.CopyN(io.Discard, x.request.Body, 16*x.MaxBody)
-		}
-		return nil, tooLarge()
-	}
-	var in io.Reader = http.MaxBytesReader(x.ResponseWriter, x.request.Body, x.MaxBody)
-	var body []byte
-	var err error
-	switch encoding := strings.ToLower(x.request.Header.Get("Content-Encoding")); encoding {
-	case "", "identity":
-	case "gzip":
-		in, err = gzip.NewReader(in)
-		size = -1
-	default:
-		return nil, refusal(http.StatusUnsupportedMediaType, "bad_encoding", "the Content-Encoding %.40q is not gzip", encoding)
-	}
-	if err == nil {
-		body, err = io.ReadAll(io.LimitReader(in, smallBody+1))
-	}
-	if err == nil && len(body) > smallBody {
-		if size < 0 {
-			size = x.MaxBody
-		}
-		if err := x.room.Acquire(x.ctx, size); err != nil {
-			return nil, err
-		}
-		x.held = size
-		var rest []byte
-		rest, err = io.ReadAll(io.LimitReader(in, x.MaxBody+1-int64(len(body))))
-		body = append(body, rest...)
-		// Give back what a body of unknown size did not need.
-		x.held = min(size, int64(len(body)))
-		x.room.Release(size - x.held)
-	}
-	_, over := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case over, int64(len(body)) > x.MaxBody:
-		return nil, tooLarge()
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refusal(http.StatusRequestTimeout, "timeout", "the body did not arrive within %v", x.Timeout)
-	case err != nil:
-		return nil, malformed("cannot read the body: %v", err)
-	}
-	return body, nil
-}
-
 // decode refuses a field that it does not know, which may be a rule misspelt.
 func decode[T any](x *exchange) (value T, err error) {
-	if t := x.mediaType(); t != jsonType {
+	if t := mediaTypeOf(x.request); t != jsonType {
 		return value, refusal(http.StatusUnsupportedMediaType, "bad_media_type", "the Content-Type is %.100q, not %s", t, jsonType)
 	}
 	body, err := x.body()

@@ -23,6 +23,8 @@ type metrics struct {
 	routes   map[string]*routeMetrics
 	verdicts map[gate.Verdict]int64
 	recorded int64
+	// rejected counts spans.
+	rejected int64
 }
 
 type routeMetrics struct {
@@ -58,6 +60,13 @@ func (m *metrics) record(list []gate.Invocation) {
 			m.recorded++
 		}
 	}
+}
+
+func (m *metrics) spans(recorded, rejected int) {
+	m.Lock()
+	defer m.Unlock()
+	m.recorded += int64(recorded)
+	m.rejected += int64(rejected)
 }
 
 func (m *metrics) verdict(v gate.Verdict) {

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 )
 
 // A kind is the type of a field: a scalar, or one of OTLP's messages.
@@ -28,7 +31,7 @@ const (
 	resourceSpans
 	resource
 	scopeSpans
-	span
+	spanMessage
 	spanStatus
 	keyValue
 	anyValue
@@ -48,8 +51,8 @@ var fields = [...][]field{
 	exportRequest: {{1, "resourceSpans", resourceSpans, true}},
 	resourceSpans: {{1, "resource", resource, false}, {2, "scopeSpans", scopeSpans, true}},
 	resource:      {{1, "attributes", keyValue, true}},
-	scopeSpans:    {{2, "spans", span, true}},
-	span: {
+	scopeSpans:    {{2, "spans", spanMessage, true}},
+	spanMessage: {
 		{1, "traceId", identifier, false}, {2, "spanId", identifier, false}, {4, "parentSpanId", identifier, false}, {5, "name", text, false},
 		{7, "startTimeUnixNano", nanoseconds, false}, {8, "endTimeUnixNano", nanoseconds, false},
 		{9, "attributes", keyValue, true}, {15, "status", spanStatus, false},
@@ -74,23 +77,47 @@ func (k kind) wireType() protowire.Type {
 	return protowire.BytesType
 }
 
-// valuesOf returns the encoded values of one field of a message.
-func valuesOf(message []byte, f field) (values [][]byte, err error) {
+// fieldOf returns the field of a message that holds messages of another kind.
+func fieldOf(message, inner kind) field {
+	return fields[message][slices.IndexFunc(fields[message], func(f field) bool { return f.kind == inner })]
+}
+
+type otlpProtobuf struct{}
+
+func (otlpProtobuf) each(message []byte, f field, do func([]byte) error) error {
+	return eachValue(message, f, func(value []byte) error {
+		content, _ := protowire.ConsumeBytes(value)
+		return do(content)
+	})
+}
+
+func (otlpProtobuf) parse(message []byte, k kind) (*rawjson.Value, error) {
+	text, err := appendMessage(make([]byte, 0, len(message)+512), message, k, 0)
+	if err != nil {
+		return nil, err
+	}
+	return rawjson.Parse(text)
+}
+
+// eachValue calls do with the encoded values of one field of a message.
+func eachValue(message []byte, f field, do func([]byte) error) error {
 	for len(message) > 0 {
 		number, wireType, size := protowire.ConsumeField(message)
 		if size < 0 {
-			return nil, errors.New("a field is cut short or malformed")
+			return errors.New("a field is cut short or malformed")
 		}
 		if number == f.number {
 			if wireType != f.kind.wireType() {
-				return nil, fmt.Errorf("%s has the wrong wire type", f.name)
+				return fmt.Errorf("%s has the wrong wire type", f.name)
 			}
 			_, _, tag := protowire.ConsumeTag(message)
-			values = append(values, message[tag:size])
+			if err := do(message[tag:size]); err != nil {
+				return err
+			}
 		}
 		message = message[size:]
 	}
-	return values, nil
+	return nil
 }
 
 // appendMessage appends the JSON of a message.
@@ -101,7 +128,11 @@ func appendMessage(out, message []byte, k kind, depth int) ([]byte, error) {
 	}
 	out = append(out, '{')
 	for _, f := range fields[k] {
-		values, err := valuesOf(message, f)
+		var values [][]byte
+		err := eachValue(message, f, func(value []byte) error {
+			values = append(values, value)
+			return nil
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -134,7 +165,7 @@ func separated(out []byte) []byte {
 }
 
 func appendValue(out, value []byte, k kind, depth int) ([]byte, error) {
-	// valuesOf has checked the value. Only the reading for its wire type is used.
+	// eachValue has checked the value. Only the reading for its wire type is used.
 	varint, _ := protowire.ConsumeVarint(value)
 	fixed, _ := protowire.ConsumeFixed64(value)
 	content, _ := protowire.ConsumeBytes(value)

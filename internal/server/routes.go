@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
+	"runtime/debug"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
@@ -32,7 +35,7 @@ func routes() []route {
 		{post, "/v1/record", recording, (*exchange).record},
 		{post, "/v1/prompts", recording, (*exchange).recordPrompt},
 		{post, "/v1/adopt", recording, (*exchange).adopt},
-		{post, "/v1/traces", recording, (*exchange).traces},
+		{post, tracesPath, recording, (*exchange).traces},
 		{post, "/v1/gate", gating, (*exchange).judge},
 		{get, "/v1/verdicts", gating, (*exchange).verdicts},
 		{get, "/v1/audit", reading, (*exchange).audit},
@@ -48,18 +51,13 @@ func routes() []route {
 // An exchange is one request and its reply.
 type exchange struct {
 	*Server
-	http.ResponseWriter
+	response
 	request *http.Request
 	ctx     context.Context
 	token   store.Token
-	status  int
+	upload  upload
 	// held is how much of the server's room it has.
 	held int64
-}
-
-func (x *exchange) WriteHeader(status int) {
-	x.status = status
-	x.ResponseWriter.WriteHeader(status)
 }
 
 func (x *exchange) rows() store.Store      { return x.Database.Project(x.token.Project) }
@@ -97,54 +95,95 @@ func (s *Server) pages() func(*exchange) error {
 func (s *Server) handle(rt route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		ctx, cancel := context.WithTimeout(r.Context(), s.Timeout)
-		defer cancel()
-		x := &exchange{Server: s, ResponseWriter: w, request: r, ctx: ctx, status: http.StatusOK}
-		defer func() { s.room.Release(x.held) }()
+		x := &exchange{Server: s, request: r, response: response{header: http.Header{}, status: http.StatusOK}}
 		h := w.Header()
 		h.Set("Content-Security-Policy", policy)
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "no-referrer")
 		h.Set("Cache-Control", "no-store")
-		err := x.follow(rt)
-		if err != nil {
-			x.fail(err)
+		err := x.accept(w, rt)
+		if err == nil {
+			err = x.work(rt)
+		} else {
+			x.release()
 		}
+		out := &x.response
+		if err != nil {
+			out = failure(r, err)
+		}
+		maps.Copy(h, out.header)
+		w.WriteHeader(out.status)
+		_, _ = w.Write(out.content) // a caller that has gone will ask again
 		took := time.Since(start)
-		s.metrics.request(rt.path, x.status, took)
-		x.log(rt, took, err)
+		s.metrics.request(rt.path, out.status, took)
+		x.log(rt, out.status, took, err)
 	})
 }
 
-func (x *exchange) follow(rt route) (err error) {
+// accept checks that a request may be made, and receives its body.
+func (x *exchange) accept(w http.ResponseWriter, rt route) (err error) {
 	if err := x.admit(x.request); err != nil {
 		return err
 	}
 	if method := x.request.Method; rt.method != "" && method != rt.method && (method != http.MethodHead || rt.method != http.MethodGet) {
-		x.Header().Set("Allow", rt.method)
+		w.Header().Set("Allow", rt.method)
 		return refusal(http.StatusMethodNotAllowed, "bad_method", "%.200q takes %s, not %.20s", x.request.URL.Path, rt.method, method)
 	}
 	if rt.scope != "" {
-		ctx, cancel := context.WithTimeout(x.ctx, probe)
+		ctx, cancel := context.WithTimeout(x.request.Context(), min(probe, x.Timeout))
 		defer cancel()
 		if x.token, err = x.authorize(ctx, x.request, rt.scope); err != nil {
 			return err
 		}
 	}
-	return rt.answer(x)
+	if rt.method == http.MethodPost {
+		return x.receive(w)
+	}
+	return nil
+}
+
+// work answers a request, or returns when its time is up. The work then stops at its next
+// step, and keeps its room until it has.
+func (x *exchange) work(rt route) error {
+	ctx := x.request.Context()
+	if rt.path == tracesPath {
+		ctx = context.WithoutCancel(ctx) // an exporter that tires of waiting drops its spans
+	}
+	ctx, cancel := context.WithTimeout(ctx, x.Timeout)
+	defer cancel()
+	x.ctx = ctx
+	done := make(chan error, 1)
+	go func() {
+		defer x.release()
+		defer func() {
+			if cause := recover(); cause != nil {
+				x.Log.Error("panic", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+				done <- refusal(http.StatusInternalServerError, "failed", "the server has a bug; its log says where")
+			}
+		}()
+		done <- rt.answer(x)
+	}()
+	select {
+	case err := <-done:
+		if err == nil || ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+	}
+	return ctx.Err()
 }
 
 // log names no query, body or secret.
-func (x *exchange) log(rt route, took time.Duration, err error) {
+func (x *exchange) log(rt route, status int, took time.Duration, err error) {
 	level := slog.LevelInfo
 	switch {
-	case x.status >= http.StatusInternalServerError:
+	case status >= http.StatusInternalServerError:
 		level = slog.LevelError
 	case err == nil && rt.scope == "":
 		level = slog.LevelDebug
 	}
 	attrs := []slog.Attr{
-		slog.String("method", x.request.Method), slog.String("route", rt.path), slog.Int("status", x.status),
+		slog.String("method", x.request.Method), slog.String("route", rt.path), slog.Int("status", status),
 		slog.Float64("ms", float64(took.Microseconds())/1000), slog.String("remote", x.request.RemoteAddr),
 	}
 	if x.token.ID != "" {
@@ -155,7 +194,7 @@ func (x *exchange) log(rt route, took time.Duration, err error) {
 	} else if err != nil {
 		attrs = append(attrs, slog.String("error", explain(err).Code))
 	}
-	x.Log.LogAttrs(x.ctx, level, "request", attrs...)
+	x.Log.LogAttrs(x.request.Context(), level, "request", attrs...)
 }
 
 func (x *exchange) describe() error {

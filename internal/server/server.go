@@ -2,7 +2,8 @@
 // the access rules for these and for the pages.
 //
 // A server keeps nothing that the database lacks, so any number may share one. The
-// API's gate has no files and no verifier: no request makes it read or run anything.
+// API's gate has no files, and only the server's own verifier: no request makes it read or
+// run anything, or chooses an address for it.
 package server
 
 import (
@@ -41,8 +42,8 @@ type Config struct {
 	CertFile, KeyFile string
 	// Hosts are the names that the server answers to, besides its own.
 	Hosts []string
-	// MaxBody is in bytes, after any decompression.
-	MaxBody int64
+	// MaxBody is in bytes, after any decompression. MaxExport takes its place for a batch of spans.
+	MaxBody, MaxExport int64
 	// Timeout bounds the reading of a request, and then the work on it.
 	Timeout time.Duration
 }
@@ -55,9 +56,10 @@ type Server struct {
 	// exposed is set if other machines can connect, and locked once a token is needed.
 	exposed bool
 	locked  atomic.Bool
-	// room bounds the bytes of large bodies that are held at once.
-	room    *semaphore.Weighted
-	metrics metrics
+	// room bounds the bytes of large bodies that are worked on at once, and arriving those
+	// that wait in memory.
+	room, arriving *semaphore.Weighted
+	metrics        metrics
 }
 
 // ErrNoTokens is why a server will not listen beyond loopback.
@@ -71,7 +73,7 @@ func Listen(ctx context.Context, c Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", c.Address, err)
 	}
-	s := &Server{Config: c, exposed: !address.IP.IsLoopback(), room: semaphore.NewWeighted(c.MaxBody)}
+	s := &Server{Config: c, exposed: !address.IP.IsLoopback(), room: semaphore.NewWeighted(c.MaxBody), arriving: semaphore.NewWeighted(c.MaxBody)}
 	s.metrics.routes, s.metrics.verdicts = map[string]*routeMetrics{}, map[gate.Verdict]int64{}
 	if s.exposed {
 		tokens, err := c.Database.Tokens(ctx)
@@ -115,7 +117,7 @@ func (s *Server) URL() string {
 func (s *Server) Serve(ctx context.Context) error {
 	h := &http.Server{
 		Handler: s.handler(), TLSConfig: s.tls, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: min(s.Timeout, 10*time.Second), ReadTimeout: s.Timeout, WriteTimeout: 3 * s.Timeout,
+		ReadHeaderTimeout: min(s.Timeout, 10*time.Second), ReadTimeout: s.Timeout, WriteTimeout: 3*s.Timeout + time.Minute,
 		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
 	}
 	s.Log.Info("listening", "url", s.URL())
@@ -136,7 +138,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	s.Log.Info("shutting down")
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*s.Timeout)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*s.Timeout+time.Second)
 	defer cancel()
 	if err := h.Shutdown(grace); err != nil {
 		return errors.Join(fmt.Errorf("some requests were cut short: %w", err), h.Close())

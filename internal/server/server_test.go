@@ -22,6 +22,11 @@ import (
 )
 
 func start(t testing.TB) (http.Handler, *gatekeeper.Gate) {
+	s, g := listening(t)
+	return s.handler(), g
+}
+
+func listening(t testing.TB) (*Server, *gatekeeper.Gate) {
 	p, err := project.Open(t.TempDir(), project.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -32,13 +37,13 @@ func start(t testing.TB) (http.Handler, *gatekeeper.Gate) {
 	}
 	s, err := Listen(t.Context(), Config{
 		Project: p, Database: g.Store().(store.Database), Gate: g.Over, Log: slog.New(slog.DiscardHandler),
-		Address: "127.0.0.1:0", MaxBody: 1 << 20, Timeout: time.Minute,
+		Address: "127.0.0.1:0", MaxBody: 1 << 20, MaxExport: 8 << 20, Timeout: time.Minute,
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = s.listener.Close(), g.Close() })
-	return s.handler(), g
+	return s, g
 }
 
 func post(h http.Handler, path, mediaType string, body io.Reader) *httptest.ResponseRecorder {
@@ -140,9 +145,13 @@ func TestOpenAPIHasEveryRoute(t *testing.T) {
 
 func FuzzProtobuf(f *testing.F) {
 	f.Add(exported())
+	h, _ := start(f)
 	f.Fuzz(func(t *testing.T, message []byte) {
 		if out, err := appendMessage(nil, message, exportRequest, 0); err == nil && !jsontext.Value(out).IsValid() {
 			t.Errorf("it became %s", out)
+		}
+		if w := post(h, tracesPath, protobufType, bytes.NewReader(message)); w.Code >= 500 {
+			t.Errorf("%d %q", w.Code, w.Body)
 		}
 	})
 }

@@ -4,6 +4,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -143,6 +144,10 @@ func (s *Session) seen(ctx context.Context) iter.Seq[*Call] {
 	return func(yield func(*Call) bool) {
 		rows := s.Rows(ctx)
 		for i, row := range slices.Backward(rows) {
+			s.err = cmp.Or(s.err, ctx.Err())
+			if s.err != nil {
+				return
+			}
 			if len(rows)-i == fewRows {
 				s.loadAll(ctx)
 			}

@@ -91,7 +91,7 @@ func APIs() []Format {
 		{"OpenAI Responses", stateless(Item)},
 		{"the Gemini API", stateless(geminiContent)},
 		{"OpenAI Chat Completions or Anthropic Messages", stateless(Message)},
-		{"OTLP JSON", func() Reader { return &trace{met: map[string]bool{}} }},
+		{"OTLP JSON", newTrace},
 	}
 }
 
