@@ -76,7 +76,7 @@ linters:
             - github.com/sayswho-dev/sayswho/internal/wording
         hosts:
           files:
-            - "**/internal/agent/{call,host,rawjson,transcript}/*.go"
+            - "**/internal/agent/{call,host,rawjson,span,transcript}/*.go"
             - "!$test"
           list-mode: strict
           allow:
@@ -84,6 +84,7 @@ linters:
             - github.com/go-json-experiment/json
             - github.com/sayswho-dev/sayswho/internal/agent/call
             - github.com/sayswho-dev/sayswho/internal/agent/rawjson
+            - github.com/sayswho-dev/sayswho/internal/agent/span
             - github.com/sayswho-dev/sayswho/internal/agent/transcript
             - github.com/sayswho-dev/sayswho/internal/result
             - github.com/sayswho-dev/sayswho/internal/textfile
@@ -102,6 +103,7 @@ linters:
         offline:
           files:
             - "!**/internal/{browser,capture,fetch,remote,server,web}/**"
+            - "!**/internal/verifier/chat/*.go"
             - "!**/bench/*.go"
             - "!$test"
           deny:

@@ -19,6 +19,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 // An app is the flags and streams that every command shares.
@@ -29,6 +30,7 @@ type app struct {
 	dir, root string
 	store     string
 	catalog   string
+	verifier  verifier.Endpoint
 	color     choice
 	json      bool
 	// started is set once the command line has been understood.
@@ -87,7 +89,7 @@ their sources, with no model.
 
 // open opens the project, with sources given as IDENTITY=PATH.
 func (a *app) open(sources ...string) (*project.Project, error) {
-	options := project.Options{Root: a.root, Catalog: a.catalog, Store: cmp.Or(a.store, os.Getenv("SAYSWHO_STORE"))}
+	options := project.Options{Root: a.root, Catalog: a.catalog, Store: cmp.Or(a.store, os.Getenv("SAYSWHO_STORE")), Verifier: a.verifier}
 	for _, s := range sources {
 		// An identity may be a URL with a query, so the last "=" parts the two.
 		i := strings.LastIndexByte(s, '=')

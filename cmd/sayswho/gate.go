@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) gateCommands() []*cobra.Command {
-	return []*cobra.Command{a.recordCommand(), a.gateCommand(), a.promptCommand(), a.auditCommand(), a.pruneCommand()}
+	return []*cobra.Command{a.recordCommand(), a.gateCommand(), a.promptCommand(), a.allowCommand(), a.auditCommand(), a.pruneCommand()}
 }
 
 func (a *app) gateCommand() *cobra.Command {
@@ -26,7 +26,8 @@ func (a *app) gateCommand() *cobra.Command {
 citations, against the session's recorded calls and the project's files. The
 verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 		Example: `  sayswho gate --session s1 answer.json
-  sayswho gate --session s1 --forbid "root cause" --verifier ./judge.sh answer.md`,
+  sayswho gate --session s1 --forbid "root cause" --verifier ./judge.sh answer.md
+  sayswho gate --session s1 --verifier-url http://localhost:11434/v1 --verifier-model qwen3 answer.md`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if req.Session = sessionOf(req.Session); req.Session == "" {
@@ -50,6 +51,9 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	flags.StringVar(&verdict, "verdict", "", "the verdict `V` of a verifier that has already run")
 	flags.StringVar(&command, "verifier", "", "ask the shell command `CMD` whether the excerpts support the claims")
 	flags.DurationVar(&req.VerifierTimeout, "verifier-timeout", 0, "give the verifier so much `TIME` (default 30s)")
+	a.verifierFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("verifier", "verifier-url")
+	cmd.MarkFlagsMutuallyExclusive("verifier", "verifier-model")
 	a.storeFlag(cmd)
 	return cmd
 }
@@ -63,6 +67,9 @@ func (a *app) judgeAnswer(ctx context.Context, req gate.Request) error {
 	g, err := p.Gate(ctx)
 	if err == nil {
 		defer g.Close()
+		if req.Verifier == nil && g.Verifier != nil && p.VerifierAwaitsLeave() {
+			render.Complaint(a.stderr, agent.UnallowedVerifier, agent.AllowHint(p))
+		}
 		e, err = g.Check(ctx, req)
 	}
 	agent.NoteOutcome(p, req.Session, err)

@@ -19,7 +19,7 @@ Claims: keep claims, their evidence and your verdicts in a sealed claims.json
   read      list, show, why, trace, next, report, verify-evidence
   maintain  verify, seal, rebase, relink, schema
 Agents: does an answer fit what the tools really returned?
-  connect   init --agent, doctor, hook, proxy, mcp, prompt
+  connect   init --agent, doctor, hook, proxy, mcp, prompt, allow
   use       replay, record, run, import, gate, audit, prune
 Teams: see it all in a browser, and share one store
   serve, token, copy

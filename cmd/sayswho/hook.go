@@ -48,6 +48,7 @@ it cannot record or check, it warns the user and lets the agent be.`,
 		},
 	}
 	cmd.Flags().StringVar(&session, "session", "", "use the session `S` instead of the payload's (default $SAYSWHO_SESSION)")
+	a.verifierFlags(cmd)
 	a.storeFlag(cmd)
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayswho-dev/sayswho/internal/agent"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
@@ -36,9 +37,13 @@ server will not start without one: see "sayswho token create".`,
   sayswho serve --store postgres://sayswho@db/sayswho --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if c.MaxBody < 1 || c.MaxBody > 512 || c.Timeout <= 0 {
-				return usageError("--max-body must be from 1 to 512, and --timeout more than 0")
+			if cmd.Flags().Changed("max-body") && !cmd.Flags().Changed("max-export") {
+				c.MaxExport = c.MaxBody
 			}
+			if min(c.MaxBody, c.MaxExport) < 1 || max(c.MaxBody, c.MaxExport) > 512 || c.Timeout <= 0 {
+				return usageError("--max-body and --max-export must be from 1 to 512, and --timeout more than 0")
+			}
+			c.MaxExport <<= 20
 			if _, err := strconv.Atoi(c.Address); err == nil {
 				c.Address = "127.0.0.1:" + c.Address
 			}
@@ -53,6 +58,9 @@ server will not start without one: see "sayswho token create".`,
 			if c.Project, err = a.open(); err != nil {
 				return err
 			}
+			if c.Project.VerifierAwaitsLeave() {
+				c.Log.Warn(agent.UnallowedVerifier, "hint", agent.AllowHint(c.Project))
+			}
 			return a.withDatabase(cmd.Context(), func(g *gatekeeper.Gate, db store.Database) error {
 				c.Database, c.Gate = db, g.Over
 				return a.serve(cmd.Context(), c)
@@ -65,9 +73,11 @@ server will not start without one: see "sayswho token create".`,
 	flags.StringVar(&c.KeyFile, "tls-key", "", "the PEM `FILE` with the certificate's key")
 	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "also answer to the host `NAME`, such as a load balancer's")
 	flags.Int64Var(&c.MaxBody, "max-body", 8, "refuse a request of more than so many `MIB`")
+	flags.Int64Var(&c.MaxExport, "max-export", 64, "refuse a batch of spans of more than so many `MIB`; it follows --max-body if only that is given")
 	flags.DurationVar(&c.Timeout, "timeout", 30*time.Second, "give a request so much `TIME`")
 	level.register(cmd, flags, "log-level", "the least that is logged", "info", "debug", "warn", "error")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	a.verifierFlags(cmd)
 	a.storeFlag(cmd)
 	return cmd
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // Status is how a check came out.
@@ -57,12 +58,23 @@ func Doctor(ctx context.Context, p *project.Project, dir string, hosts []*host.H
 	} else {
 		checks = append(checks, checkStore(ctx, p))
 	}
+	if p.VerifierAwaitsLeave() {
+		checks = append(checks, Check{"verifier", Warn, UnallowedVerifier, AllowHint(p)})
+	}
 	if _, err := exec.LookPath("git"); err != nil {
 		checks = append(checks, Check{"git", Warn, "git is not on the PATH, so citations of commits cannot be checked", "install git"})
 	}
 	return append(checks,
 		trial(ctx, "hook", "a trial call was recorded, a false quote of it sent back, and a true one passed", tryHook),
 		trial(ctx, "mcp", "the MCP server starts, and has the gate tool", tryServer))
+}
+
+// UnallowedVerifier is what the user is told of a verifier that awaits their leave.
+const UnallowedVerifier = "the settings name a verifier that you have not allowed, so no answer can pass"
+
+// AllowHint tells the user how to allow it.
+func AllowHint(p *project.Project) string {
+	return "to send it answers, excerpts and any key, run: sayswho allow " + wording.ShellWord(p.Verifier().URL)
 }
 
 // checkStart is checkHost for an agent that starts in dir, where it may not see the settings

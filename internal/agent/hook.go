@@ -181,7 +181,12 @@ func withStore(ctx context.Context, p *project.Project, e host.Event) (host.Repl
 		if err := g.Ready(quick); err != nil {
 			return host.Reply{}, err
 		}
-		return atStop(ctx, g, e)
+		reply, err := atStop(ctx, g, e)
+		// The model is not told how to allow it, since that is for the user to decide.
+		if g.Verifier != nil && p.VerifierAwaitsLeave() {
+			reply.Warning = call.Lines(reply.Warning, "sayswho: "+UnallowedVerifier+"; "+AllowHint(p))
+		}
+		return reply, err
 	}
 	return host.Reply{}, nil
 }

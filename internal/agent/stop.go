@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,11 +123,16 @@ func atStop(ctx context.Context, g *gatekeeper.Gate, e host.Event) (host.Reply, 
 		sentBack, judged.Verdict, now.retries+1, maxRetries, fitted(judged.Repairs()))}, nil
 }
 
-// doubtIn words for the user, in one line, the statements that the record does not back.
+// doubtIn words for the user, in one line, the statements that the record does not back, or
+// else that the verifier doubts the answer.
 func doubtIn(e *gate.Evaluation) string {
 	doubts := slices.DeleteFunc(slices.Clone(e.Verifier.Gatekeeper.Bindings), func(b gate.Binding) bool {
-		return !verdict.IsUnbacked(b.Code)
+		return !verdict.IsUnbacked(b.Code) && b.Code != gate.VerifierFailed
 	})
+	// A verifier that only agrees with the gatekeeper has no news.
+	if len(doubts) == 0 && e.Verdict != verdict.BestFor(e.Verifier.Gatekeeper.Severity) {
+		return fmt.Sprintf("sayswho: the verifier says %s: %s", e.Verdict, wording.Gist(cmp.Or(e.Verifier.Reason, "it gave no reason"), 400))
+	}
 	if len(doubts) == 0 {
 		return ""
 	}

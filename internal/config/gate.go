@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/runner"
 	"github.com/sayswho-dev/sayswho/internal/shell"
 	"github.com/sayswho-dev/sayswho/internal/verdict"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 // Gate is the settings for checking agents' answers. It names no command to run,
@@ -21,6 +22,9 @@ type Gate struct {
 	Receipts *bool `toml:"receipts"`
 	// Forbid has phrases that no answer may claim.
 	Forbid []string `toml:"forbid"`
+	// VerifierURL and VerifierModel name a verifier. It is not contacted until the user has allowed it.
+	VerifierURL   string `toml:"verifier_url"`
+	VerifierModel string `toml:"verifier_model"`
 	// VerifierTimeout is a duration, such as "90s".
 	VerifierTimeout string `toml:"verifier_timeout"`
 	// SendBack has the codes for which a hook sends back an answer that is not rejected.
@@ -45,6 +49,11 @@ func (c Commands) ByKind() runner.Commands {
 // GivesReceipts is true unless the settings say otherwise.
 func (g *Gate) GivesReceipts() bool { return g.Receipts == nil || *g.Receipts }
 
+// Verifier returns the endpoint that the settings name, whose URL may be empty.
+func (g *Gate) Verifier() verifier.Endpoint {
+	return verifier.Endpoint{URL: g.VerifierURL, Model: g.VerifierModel}
+}
+
 // Patience returns how long a verifier may take.
 func (g *Gate) Patience() time.Duration {
 	if g.VerifierTimeout == "" {
@@ -57,6 +66,11 @@ func (g *Gate) Patience() time.Duration {
 func (g *Gate) fault() string {
 	if g.Patience() <= 0 {
 		return fmt.Sprintf(`verifier_timeout in [gate] is %q; it must be a duration such as "90s"`, g.VerifierTimeout)
+	}
+	if g.VerifierURL != "" {
+		if _, err := g.Verifier().Address(); err != nil {
+			return "in [gate], " + err.Error()
+		}
 	}
 	if slices.ContainsFunc(g.Forbid, func(phrase string) bool { return strings.TrimSpace(phrase) == "" }) {
 		return "forbid in [gate] has an empty phrase"

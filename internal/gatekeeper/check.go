@@ -45,6 +45,9 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 		return nil, fmt.Errorf("cannot read the answer: %w", err)
 	}
 	text = answer.Lines(text)
+	if req.Verifier == nil {
+		req.Verifier = g.Verifier
+	}
 	if server, remote := g.store.(store.Judge); remote {
 		return g.refer(ctx, server, req, text)
 	}

@@ -19,9 +19,11 @@ import (
 type Gate struct {
 	*recorder.Recorder
 	// Root is the folder of its project, or "" if it has none.
-	Root   string
-	store  store.Store
-	config config.Config
+	Root string
+	// Verifier, if it is set, is asked about each answer whose request brings none.
+	Verifier gate.Verifier
+	store    store.Store
+	config   config.Config
 	// files is nil if the gate may read none.
 	files Files
 }

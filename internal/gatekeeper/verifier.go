@@ -46,6 +46,10 @@ func (e *evaluation) verifierInput() ([]byte, error) {
 	// An excerpt that did not verify is withheld, so that it cannot sway the verifier.
 	in.Gatekeeper.Bindings = nil
 	for _, b := range e.bindings {
+		if b.File != nil {
+			b.File = new(*b.File)
+			b.File.Path = e.Redact(b.File.Path)
+		}
 		if b.Code == gate.Verified {
 			c := &in.Claims[b.Claim]
 			c.Excerpts = append(c.Excerpts, verifiedExcerpt{b.Invocation, b.Tool, b.RawPath, b.File, b.Excerpt})

@@ -76,6 +76,7 @@ func (p *Project) gateOver(db store.Store, err error) (*gatekeeper.Gate, error) 
 	}
 	g := gatekeeper.New(db, p.config, p.Observer().Elements, p.withJudge)
 	g.Root = p.Root()
+	g.Verifier = p.verifierOver(db)
 	return g, nil
 }
 

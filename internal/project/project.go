@@ -17,6 +17,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/verifier"
 )
 
 // A Project is a root directory and its settings. It holds nothing open, each
@@ -28,6 +29,8 @@ type Project struct {
 	store string
 	// catalog is the default ledger, if that is not claims.json.
 	catalog string
+	// verifier is what the user named, over the settings.
+	verifier verifier.Endpoint
 }
 
 // Options change how a project is opened. Their paths are absolute, or from the
@@ -41,6 +44,8 @@ type Options struct {
 	Catalog string
 	// Sources override those of the settings.
 	Sources []Source
+	// Verifier overrides that of the settings, field by field. Its address needs no allowance.
+	Verifier verifier.Endpoint
 }
 
 // A Source says where the source with some identity is on this machine.
@@ -73,7 +78,13 @@ func Open(dir string, o Options) (*Project, error) {
 	if o.Catalog != "" {
 		o.Catalog = config.Locate(dir, o.Catalog)
 	}
-	return &Project{root, cfg, o.Store, o.Catalog}, nil
+	p := &Project{root, cfg, o.Store, o.Catalog, o.Verifier}
+	if o.Verifier != (verifier.Endpoint{}) {
+		if _, err := p.Verifier().Address(); err != nil {
+			return nil, fmt.Errorf("%w; give --verifier-url URL and --verifier-model NAME", err)
+		}
+	}
+	return p, nil
 }
 
 // directory returns the absolute path of a folder, free of symbolic links.

@@ -40,7 +40,7 @@ func Open(location, token string) (*Store, error) {
 	if u.User != nil {
 		return nil, errors.New("its URL has a user or password; put the token in SAYSWHO_TOKEN")
 	}
-	if ip, _ := netip.ParseAddr(u.Hostname()); u.Scheme != "https" && !ip.IsLoopback() && u.Hostname() != "localhost" {
+	if !KeepsSecrets(u) {
 		return nil, errors.New("plain http is only for loopback, since it would show the token and the records; use https")
 	}
 	if token = strings.TrimSpace(token); strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
@@ -54,6 +54,12 @@ func Open(location, token string) (*Store, error) {
 		// A redirect could lead to plain http, or turn a write into a read.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
+}
+
+// KeepsSecrets reports whether what is sent to a URL is encrypted, or stays on this machine.
+func KeepsSecrets(u *url.URL) bool {
+	ip, _ := netip.ParseAddr(u.Hostname())
+	return u.Scheme == "https" || ip.IsLoopback() || u.Hostname() == "localhost"
 }
 
 // Close closes the connections.

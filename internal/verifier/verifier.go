@@ -19,6 +19,10 @@ import (
 // Ask returns the reply of a verifier. It does not wait for a verifier that ignores its context.
 func Ask(ctx context.Context, verifier gate.Verifier, input []byte, limit time.Duration) ([]byte, error) {
 	const grace = 2 * time.Second // for one that heeds it to clean up
+	if deadline, ok := ctx.Deadline(); ok {
+		// A hook or a server needs time left over to store that there was no verdict.
+		limit = min(limit, (time.Until(deadline) * 4 / 5).Round(time.Millisecond))
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it timed out after %v", limit))
 	defer cancel()
 	var reply []byte
@@ -49,7 +53,7 @@ func ReadReply(reply string) (v gate.Verdict, reason string, err error) {
 		text = strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(inner, "```"), "json"))
 	}
 	if text == "" {
-		return "", "", errors.New("it printed nothing")
+		return "", "", errors.New("it said nothing")
 	}
 	if n, err := result.Parse(text); err == nil && n.Kind == result.String {
 		text = n.Value
