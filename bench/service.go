@@ -94,8 +94,10 @@ func runService(b *bench, dir string) error {
 	for i, replica := range s.replicas {
 		b.memory(fmt.Sprint("replica ", i+1), &job{cost: cost{Peak: runningPeak(replica.Process.Pid)}}, 200*mb)
 	}
-	s.stop()
-	return s.describeRows(context.Background(), b)
+	if err := s.describeRows(context.Background(), b); err != nil {
+		return err
+	}
+	return s.strain(b)
 }
 
 // runningPeak returns the peak memory of a live process, or 0 off Linux. What a
@@ -161,7 +163,7 @@ func (s *service) compare(b *bench, dir string, w workload, variables []string) 
 	slices.SortFunc(rounds, func(a, b rates) int { return cmp.Compare(a.ours/a.theirs, b.ours/b.theirs) })
 	slices.Sort(latencies)
 	rate, base := rounds[b.runs/2].ours, rounds[b.runs/2].theirs
-	b.figure(w.name+": requests a second / pgbench", fmt.Sprintf("%.2fx (%.0f / %.0f)", rate/base, rate, base), "at least 0.25x", rate >= base/4)
+	b.figure(w.name+": requests a second / pgbench", fmt.Sprintf("%.2fx (%.0f / %.0f)", rate/base, rate, base), "at least 0.35x", rate >= 0.35*base)
 	b.info(w.name+": p50, p99", duration(latencies[len(latencies)/2])+", "+duration(latencies[len(latencies)*99/100]))
 	return nil
 }
