@@ -89,7 +89,7 @@ func largestExport(session string, asProtobuf bool) (export string, calls int) {
 	if asProtobuf {
 		encode = spanInProtobuf
 	}
-	result := string(logResult(0, 64))
+	result := logResult(0, 64)
 	var spans []string
 	for size, n := 0, 0; size < 64<<20-256<<10; n++ {
 		trace := fmt.Appendf(nil, "%s%08d", session, n)
