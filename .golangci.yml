@@ -82,18 +82,21 @@ linters:
           allow:
             - $gostd
             - github.com/go-json-experiment/json
+            - github.com/sayswho-dev/sayswho/gate
             - github.com/sayswho-dev/sayswho/internal/agent/call
             - github.com/sayswho-dev/sayswho/internal/agent/rawjson
             - github.com/sayswho-dev/sayswho/internal/agent/span
             - github.com/sayswho-dev/sayswho/internal/agent/transcript
             - github.com/sayswho-dev/sayswho/internal/result
+            - github.com/sayswho-dev/sayswho/internal/retrieval
+            - github.com/sayswho-dev/sayswho/internal/shell
             - github.com/sayswho-dev/sayswho/internal/textfile
             - github.com/sayswho-dev/sayswho/internal/wording
         pure:
           files:
             - "**/internal/agent/host/*.go"
             - "**/{check,cite,evidence,gate,ledger}/*.go"
-            - "**/internal/{anchor,answer,callid,diff,drift,filekind,gutter,jcs,lfs,lines,names,quote,reading,redact,result,runner,shell,spec,spelling,verdict,wording}/*.go"
+            - "**/internal/{anchor,answer,callid,diff,drift,filekind,gutter,jcs,lfs,lines,names,quote,reading,redact,result,retrieval,runner,shell,spec,spelling,verdict,wording}/*.go"
             - "!$test"
           deny:
             - {pkg: os, desc: the core does no I/O}

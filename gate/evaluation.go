@@ -58,6 +58,7 @@ const (
 	WrongSession      Code = "wrong_session"
 	ToolMismatch      Code = "tool_mismatch"
 	UnknownRawPath    Code = "unknown_raw_path"
+	UnknownSource     Code = "unknown_source"
 	ExcerptMismatch   Code = "excerpt_mismatch"
 	FileMismatch      Code = "file_mismatch"
 	ForbiddenClaim    Code = "forbidden_claim"
@@ -148,6 +149,8 @@ type Binding struct {
 	Invocation string `json:"source_invocation_id,omitzero"`
 	Tool       string `json:"tool_name,omitzero"`
 	RawPath    string `json:"raw_path,omitzero"`
+	// Source is what the answer calls the retrieved source that it cites.
+	Source string `json:"source,omitzero"`
 	// File is the place cited, if that is not a tool result.
 	File    *cite.Location `json:"file,omitzero"`
 	Excerpt string         `json:"evidence_excerpt,omitzero"`

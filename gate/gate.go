@@ -14,10 +14,17 @@ import (
 
 // A Request is an answer to be judged.
 type Request struct {
+	// Session may be empty with Sources or a Response. One is then made.
 	Session string
 	// Answer is Markdown with citations, or JSON with claims, which may stand in
 	// a code fence or among prose.
 	Answer []byte
+	// Sources, if not nil, are recorded first, as all that the answer may cite by number.
+	Sources []Source
+	// Response, in place of Answer, is the JSON of a provider's response, alone or with its
+	// request. Its calls and documents are recorded, and its last answer is judged with
+	// the provider's own citations. It must not be text that a model wrote.
+	Response []byte
 	// Forbid has phrases that the answer may not claim, besides the project's.
 	Forbid []string
 	// Verdict, if set, is that of a verifier that has already run.

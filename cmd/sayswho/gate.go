@@ -18,6 +18,7 @@ func (a *app) gateCommands() []*cobra.Command {
 
 func (a *app) gateCommand() *cobra.Command {
 	var req gate.Request
+	var sources, response string
 	var verdict, command string
 	cmd := &cobra.Command{
 		Use:   "gate [FILE|-]",
@@ -26,12 +27,14 @@ func (a *app) gateCommand() *cobra.Command {
 citations, against the session's recorded calls and the project's files. The
 verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 		Example: `  sayswho gate --session s1 answer.json
+  sayswho gate --sources chunks.json answer.md
   sayswho gate --session s1 --forbid "root cause" --verifier ./judge.sh answer.md
   sayswho gate --session s1 --verifier-url http://localhost:11434/v1 --verifier-model qwen3 answer.md`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if req.Session = sessionOf(req.Session); req.Session == "" {
-				return usageError("name the session with --session or SAYSWHO_SESSION")
+			req.Session = sessionOf(req.Session)
+			if req.Session == "" && sources == "" && response == "" {
+				return usageError("name the session with --session or SAYSWHO_SESSION, or give the answer's --sources")
 			}
 			if req.Verdict, err = verdictFlag(cmd, verdict); err != nil {
 				return err
@@ -39,7 +42,7 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 			if cmd.Flags().Changed("verifier") {
 				req.Verifier = verifier.Command(command, a.dir)
 			}
-			if req.Answer, err = a.readText(args, "gated answer"); err != nil {
+			if err := a.readAnswer(&req, args, sources, response); err != nil {
 				return err
 			}
 			return a.judgeAnswer(cmd.Context(), req)
@@ -47,6 +50,8 @@ verdict is PASS, LOW_CONFID or REJECT, and only PASS exits 0.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.Session, "session", "", "the session `S` whose calls may be cited (default $SAYSWHO_SESSION)")
+	flags.StringVar(&sources, "sources", "", "record the JSON list in `FILE` as the sources that the answer may cite")
+	flags.StringVar(&response, "response", "", "take the answer, its citations and its calls from the provider's response in `FILE`")
 	flags.StringArrayVar(&req.Forbid, "forbid", nil, "reject an answer that claims `PHRASE`, in any case")
 	flags.StringVar(&verdict, "verdict", "", "the verdict `V` of a verifier that has already run")
 	flags.StringVar(&command, "verifier", "", "ask the shell command `CMD` whether the excerpts support the claims")
@@ -72,7 +77,9 @@ func (a *app) judgeAnswer(ctx context.Context, req gate.Request) error {
 		}
 		e, err = g.Check(ctx, req)
 	}
-	agent.NoteOutcome(p, req.Session, err)
+	if req.Session != "" {
+		agent.NoteOutcome(p, req.Session, err)
+	}
 	if err != nil {
 		return err
 	}

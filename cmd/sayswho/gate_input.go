@@ -5,7 +5,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
+	"github.com/sayswho-dev/sayswho/internal/retrieval"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -41,4 +43,34 @@ func readPipe(name string, limit textfile.Limit) ([]byte, error) {
 	}
 	defer f.Close()
 	return limit.ReadAll(f, 0)
+}
+
+// readAnswer fills a request from the files that gate is given.
+func (a *app) readAnswer(req *gate.Request, args []string, sources, response string) (err error) {
+	answerIsPiped := response == "-" || response == "" && (len(args) == 0 || args[0] == "-")
+	switch {
+	case response != "" && len(args) > 0:
+		return usageError("--response has the answer in it, so give no other")
+	case sources == "-" && answerIsPiped:
+		return usageError("standard input cannot hold both the sources and the answer")
+	case response != "":
+		req.Response, err = a.readText([]string{response}, "response")
+	default:
+		req.Answer, err = a.readText(args, "gated answer")
+	}
+	if err != nil || sources == "" {
+		return err
+	}
+	raw, err := a.readText([]string{sources}, "list of sources")
+	if err != nil {
+		return err
+	}
+	text, err := textfile.Decode(raw)
+	if err == nil {
+		req.Sources, err = retrieval.List(text)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", sources, err)
+	}
+	return nil
 }

@@ -40,13 +40,6 @@ func explained(err error) error {
 	return err
 }
 
-func gateCall(c call.Call, origin gate.Origin, key string) gate.Call {
-	return gate.Call{
-		Session: c.Session, Tool: c.Tool, Arguments: []byte(c.Args), Result: []byte(c.Result),
-		NoResult: c.Uncaptured, Failed: c.Failed, Origin: origin, Key: key,
-	}
-}
-
 // ranIn notes the folder of a call that did not run at the root of a gate's project.
 func ranIn(c call.Call, dir string, g *gatekeeper.Gate) call.Call {
 	if real, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {

@@ -225,5 +225,5 @@ func afterTool(ctx context.Context, g *gatekeeper.Gate, e host.Event) (string, e
 		}
 	}
 	// The hook may be in both the user's settings and the project's.
-	return record(ctx, g, gateCall(ranIn(e.Call, e.Dir, g), gate.FromHook, e.Call.ID))
+	return record(ctx, g, ranIn(e.Call, e.Dir, g).ForGate(gate.FromHook, e.Call.ID))
 }

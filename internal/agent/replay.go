@@ -229,10 +229,10 @@ func recordSaved(ctx context.Context, g *gatekeeper.Gate, e recorder.Entry) erro
 }
 
 func judgeSaved(ctx context.Context, g *gatekeeper.Gate, s *replay.Session, answer step) error {
-	e, err := g.Check(ctx, gate.Request{
+	e, err := g.CheckCited(ctx, gate.Request{
 		Session: s.Session, Answer: []byte(result.Printable(answer.Text)),
 		Note: fmt.Sprint("replay: line ", answer.Line), Key: fmt.Sprint("replay ", answer.Line, " ", len(s.Answers)),
-	})
+	}, answer.Citations)
 	if err != nil {
 		return err
 	}

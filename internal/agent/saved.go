@@ -156,7 +156,7 @@ func (k keyring) entry(s step, session string) recorder.Entry {
 	if n := k[c.Session+key]; n > 1 {
 		key = fmt.Sprint(key, "#", n)
 	}
-	return recorder.Entry{ID: s.id, Call: gateCall(c, gate.FromImport, key)}
+	return recorder.Entry{ID: s.id, Call: c.ForGate(gate.FromImport, key)}
 }
 
 // withSubagents puts the calls of other runs among the steps of one, by their times.

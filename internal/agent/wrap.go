@@ -48,7 +48,7 @@ func (r *wrapper) record(c call.Call) (receipt string) {
 			c = ranIn(c, r.Dir, r.gate)
 		}
 		if err == nil {
-			receipt, err = record(ctx, r.gate, gateCall(c, r.origin, ""))
+			receipt, err = record(ctx, r.gate, c.ForGate(r.origin, ""))
 		}
 		// To give a receipt is all that run is for.
 		if err == nil && r.origin == gate.FromProxy && !r.gate.GivesReceipts() {

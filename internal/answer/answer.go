@@ -39,6 +39,8 @@ type Reference struct {
 	Excerpt    string
 	// Quoted tells an empty excerpt from none.
 	Quoted bool
+	// Source is set if it names a retrieved source and no call. SourceQuote is then its words.
+	Source, SourceQuote string
 }
 
 // IDs lists every invocation that r names, each once.

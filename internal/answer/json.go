@@ -282,5 +282,12 @@ func readReference(n *result.Node) (Reference, error) {
 	if v := cmp.Or(either("evidence_excerpt", "excerpt"), either("evidence_excerpt", "quote")); !isNull(v) {
 		ref.Excerpt, ref.Quoted = strings.TrimSpace(result.Printable(v.Text())), true
 	}
+	if source := cmp.Or(n.Member("source"), n.Member("source_id")); ref.IDs() == nil && !isNull(source) && source.Scalar() {
+		ref.Source = strings.TrimSpace(source.Value)
+		ref.SourceQuote = ref.Excerpt
+		if quote := cmp.Or(n.Member("quote"), n.Member("excerpt")); !ref.Quoted && !isNull(quote) {
+			ref.SourceQuote = result.Printable(quote.Text())
+		}
+	}
 	return ref, err
 }

@@ -81,6 +81,10 @@ type Answer struct {
 	Session string `json:"session"`
 	// Answer is a string that holds Markdown or JSON, or is that JSON itself.
 	Answer jsontext.Value `json:"answer,omitzero"`
+	// Sources is a list of what the answer may cite, which is recorded first.
+	Sources jsontext.Value `json:"sources,omitzero"`
+	// Response, in place of Answer, is a provider's response, or a string that holds one.
+	Response jsontext.Value `json:"response,omitzero"`
 	// Unchecked, in place of Answer, is why there is one that cannot be judged.
 	Unchecked string   `json:"unchecked,omitzero"`
 	Verdict   string   `json:"verdict,omitzero"`

@@ -13,6 +13,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/answer"
 	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/redact"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/session"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/wording"
@@ -118,6 +119,10 @@ func (e *evaluation) against(ctx context.Context, b gate.Binding, ref answer.Ref
 	case f.Reason == cite.NotFound && cmp.Or(ref.Path, "$") == "$" && redact.Hides(c.Result, b.Excerpt):
 		b.Excerpt = "" // it has a secret that shows only in its context
 		return e.masked(b, c.ID)
+	case f.Reason == cite.NotFound && !slices.Contains(f.Folds, cite.FoldCase) && isOpaque(c, ref.Path):
+		b.Nearest = ""
+		return as(b, gate.MissingEvidenceRefs, "the excerpt may be in a part of "+c.ID+" that cannot be read, such as a PDF or an encrypted page",
+			"quote a result that has the text")
 	case f.Outcome != cite.Match && !slices.Contains(f.Folds, cite.FoldCase):
 		return as(b, gate.ExcerptMismatch, f.Message, cmp.Or(f.Hint, "cite what the result shows, or drop the claim"))
 	}
@@ -126,6 +131,12 @@ func (e *evaluation) against(ctx context.Context, b gate.Binding, ref answer.Ref
 		return as(b, gate.Verified, "the page shows "+f.Cited.String(), "")
 	}
 	return e.grade(ctx, b, ref, c, f)
+}
+
+// isOpaque reports whether the model saw words at a path that the record lacks.
+func isOpaque(c *session.Call, path string) bool {
+	nodes, _ := c.Root.Select(cmp.Or(path, "$"))
+	return slices.ContainsFunc(nodes, (*result.Node).Opaque)
 }
 
 // resolve tries the excerpt redacted like the record, and then as given, since

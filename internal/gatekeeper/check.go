@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/agent/host"
 	"github.com/sayswho-dev/sayswho/internal/answer"
 	"github.com/sayswho-dev/sayswho/internal/callid"
 	"github.com/sayswho-dev/sayswho/internal/judge"
@@ -30,6 +31,13 @@ const DraftNote = "draft"
 // malformed is a verdict, not an error. With an error there is no verdict: the
 // answer could not be read, or the store failed.
 func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, error) {
+	return g.check(ctx, req, given{})
+}
+
+func (g *Gate) check(ctx context.Context, req gate.Request, with given) (*gate.Evaluation, error) {
+	if req.Session == "" && bringsEvidence(req) {
+		req.Session = sessionFor(req)
+	}
 	err := cmp.Or(recorder.CheckSession(req.Session), recorder.CheckSize("answer", len(req.Answer)))
 	if req.Verdict != "" && err == nil {
 		req.Verdict, err = verdict.Parse(string(req.Verdict))
@@ -44,6 +52,14 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the answer: %w", err)
 	}
+	var response *host.Response
+	if req.Response != nil {
+		response, err = responseOf(req)
+		if err != nil {
+			return nil, err
+		}
+		text = response.Answer
+	}
 	text = answer.Lines(text)
 	if req.Verifier == nil {
 		req.Verifier = g.Verifier
@@ -52,9 +68,16 @@ func (g *Gate) Check(ctx context.Context, req gate.Request) (*gate.Evaluation, e
 		return g.refer(ctx, server, req, text)
 	}
 
+	if bringsEvidence(req) {
+		with, err = g.recordEvidence(ctx, req, response)
+		if err != nil {
+			return nil, err
+		}
+	}
+
 	var e *evaluation
 	err = g.withFiles(func(files *judge.Judge) (err error) {
-		e, err = g.evaluate(ctx, req, text, files)
+		e, err = g.evaluate(ctx, req, text, with, files)
 		return err
 	})
 	if err != nil {
@@ -119,5 +142,8 @@ func evaluationOf(row store.Evaluation) (*gate.Evaluation, error) {
 }
 
 func requestKey(r gate.Request) string {
+	if r.Key != "" && bringsEvidence(r) {
+		r.Key += evidenceKey(r)
+	}
 	return store.Key(r.Key, fmt.Appendf(nil, "%q %q %q", r.Session, r.Verdict, r.Forbid), r.Answer)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/answer"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/session"
 )
 
@@ -18,7 +19,11 @@ func (e *evaluation) checkEvidence(ctx context.Context) {
 			e.bind(as(e.ofClaim(i), gate.NoEvidence, "the claim cites nothing", "add the evidence that it rests on, or drop it"))
 		}
 		for _, ref := range inTime(ctx, c.Evidence) {
-			e.bind(e.reference(ctx, e.ofClaim(i), ref))
+			if ref.Source != "" && e.hasList() {
+				e.bind(e.sourceEvidence(ctx, e.ofClaim(i), ref))
+			} else {
+				e.bind(e.reference(ctx, e.ofClaim(i), ref))
+			}
 		}
 	}
 }
@@ -58,7 +63,9 @@ func (e *evaluation) checkProse(ctx context.Context) {
 		c := &e.answer.Prose.Citations[i]
 		switch {
 		case !c.OfCall():
-			e.checkFile(ctx, c)
+			if !e.checkAttributed(ctx, c) {
+				e.checkFile(ctx, c)
+			}
 		case c.Form == reading.Reference:
 			e.checkMention(ctx, c)
 		default:
@@ -121,11 +128,19 @@ func (e *evaluation) quoting(ctx context.Context, c *reading.Citation, words rea
 	if nodes, _ := call.Root.Select(remote.BarePath); remote.BarePath != "" && nodes != nil {
 		ref.Path = remote.BarePath
 	}
-	has := func(text string) bool { return e.session.Finder.Find(call.Root, e.Redact(text)) != nil }
-	if marked := `"` + ref.Excerpt + `"`; words.Form == reading.Inline && !has(ref.Excerpt) && has(marked) {
-		ref.Excerpt = marked // the marks drew in a full stop
+	if words.Form == reading.Inline {
+		e.allowForMarks(call.Root, &ref)
 	}
 	return ref
+}
+
+// allowForMarks puts an excerpt back in its quotation marks if they drew in a full stop.
+func (e *evaluation) allowForMarks(in *result.Node, ref *answer.Reference) {
+	has := func(text string) bool { return e.session.Finder.Find(in, e.Redact(text)) != nil }
+	marked := `"` + ref.Excerpt + `"`
+	if len(marked) <= cite.MaxQuote && !has(ref.Excerpt) && has(marked) {
+		ref.Excerpt = marked
+	}
 }
 
 // requireCitation keeps an answer that cites nothing from passing.

@@ -28,6 +28,8 @@ var rules = []rule{
 	(*evaluation).checkEvidence,
 	(*evaluation).checkPlacesInJSON,
 	(*evaluation).checkProse,
+	(*evaluation).checkProvidersCitations,
+	(*evaluation).checkMarkers,
 	(*evaluation).requireCitation,
 	(*evaluation).forbidInProse,
 	(*evaluation).checkStatements,
@@ -49,6 +51,10 @@ type evaluation struct {
 	// files judges the citations of files, and results those of the session's calls.
 	files   *judge.Hearing
 	results *cite.Resolver
+	given   given
+	sources *session.Sources
+	// sourced has the offsets of the quotations that were held to a retrieved source.
+	sourced map[int]bool
 
 	claims []claim
 	// paragraphs has the claim of each paragraph of the prose that cites, by its line.
@@ -70,11 +76,12 @@ type claim struct {
 }
 
 // evaluate runs the rules over an answer. files is nil if the gate may read none.
-func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, files *judge.Judge) (*evaluation, error) {
+func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, with given, files *judge.Judge) (*evaluation, error) {
 	s := g.Session(req.Session)
 	e := &evaluation{
 		Gate: g, session: s, forbidden: slices.Concat(g.config.Gate.Forbid, req.Forbid),
 		files: judge.NewHearing(files, s, g.Redact), paragraphs: map[int]int{},
+		given: with, sources: s.Sources(ctx, with.calls), sourced: map[int]bool{},
 	}
 	e.results = cite.NewResolver(e.openResult)
 	var err error
@@ -154,7 +161,7 @@ func as(b gate.Binding, code gate.Code, message, hint string) gate.Binding {
 func (e *evaluation) bind(b gate.Binding) { e.bindings = append(e.bindings, e.redacted(b)) }
 
 func (e *evaluation) redacted(b gate.Binding) gate.Binding {
-	for _, text := range []*string{&b.Invocation, &b.Tool, &b.RawPath, &b.Excerpt, &b.Message, &b.Hint, &b.Nearest} {
+	for _, text := range []*string{&b.Invocation, &b.Tool, &b.RawPath, &b.Source, &b.Excerpt, &b.Message, &b.Hint, &b.Nearest} {
 		*text = e.Redact(*text)
 	}
 	return b

@@ -16,7 +16,9 @@ const mostQuotations = 50
 func (e *evaluation) warnOfQuotations(ctx context.Context) {
 	unsourced := e.answer.Prose.Unsourced
 	for _, q := range unsourced[:min(len(unsourced), mostQuotations)] {
-		e.warnOfQuotation(ctx, q.Line, e.Redact(q.Text))
+		if !e.sourced[q.Start] {
+			e.warnOfQuotation(ctx, q.Line, e.Redact(q.Text))
+		}
 	}
 }
 

@@ -24,9 +24,10 @@ func (g *Gate) refer(ctx context.Context, judge store.Judge, req gate.Request, t
 	if req.Verifier != nil {
 		return nil, errors.New("a verifier cannot be used with a server as the store: give the server one, or run it first and pass its verdict")
 	}
+	sources, response := g.redactEvidence(req)
 	return ruling(judge.Judge(ctx, store.Answer{
 		Session: req.Session, Text: g.redactAnswer(text), Verdict: string(req.Verdict), Forbid: slices.Concat(g.config.Gate.Forbid, req.Forbid),
-		Note: g.Redact(req.Note), Key: requestKey(req),
+		Note: g.Redact(req.Note), Key: requestKey(req), Sources: sources, Response: response,
 	}))
 }
 

@@ -24,6 +24,8 @@ type Page struct {
 	Unsourced []Passage
 
 	lines lines.Table
+	// phrases has those of each paragraph that has been asked for, by its offset.
+	phrases map[int][]phrase
 }
 
 // A Passage is some text of a page.
@@ -52,7 +54,7 @@ type answer struct {
 
 // ReadPage reads text, which is UTF-8 with LF line ends.
 func ReadPage(text string, context Context) *Page {
-	a := &answer{Context: context, page: Page{Text: text, lines: lines.NewTable(text)}, sourced: map[int]bool{}}
+	a := &answer{Context: context, page: Page{Text: text, lines: lines.NewTable(text), phrases: map[int][]phrase{}}, sourced: map[int]bool{}}
 	x := extractor{whole: text, text: text, answer: a}
 	x.blocks(x.parse())
 	x.number(text)
@@ -91,7 +93,7 @@ func (p *Page) WithoutPlaces(paragraph Passage) string {
 }
 
 var placeMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d+\. |\b` + callid.Prefix + `\w+|\[\^\w+\]|` + jsonPathSyntax)
+	return regexp.MustCompile(`^\d+\. |\b` + callid.Prefix + `\w+|\[\^\w+\]|\[\d+(?:[,-] ?\d+)*\]|https?://\S+|` + jsonPathSyntax)
 })
 
 // isNoQuotation reports whether marks hold a part of a reference to a call, or words

@@ -132,8 +132,13 @@ func (s *Store) Taken(context.Context, []string) ([]string, error) { return nil,
 // Judge has the server check an answer.
 func (s *Store) Judge(ctx context.Context, a store.Answer) (store.Evaluation, error) {
 	body := api.Answer{Session: a.Session, Unchecked: a.Unchecked, Verdict: a.Verdict, Forbid: a.Forbid, Note: a.Note, Key: cmp.Or(a.Key, rand.Text())}
-	if a.Unchecked == "" {
+	if a.Response != "" {
+		body.Response = quoted(a.Response)
+	} else if a.Unchecked == "" {
 		body.Answer = quoted(a.Text)
+	}
+	if a.Sources != "" {
+		body.Sources = []byte(a.Sources)
 	}
 	e, err := post[api.Evaluation](ctx, s, "/v1/gate", body)
 	if err == nil && (!strings.HasPrefix(e.ID, "eval_") || e.Verifier == nil) {

@@ -2,6 +2,7 @@ package result
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/redact"
@@ -58,7 +59,7 @@ func unwrapContent(structured *Node, blocks []string) (*Node, error) {
 		return structured, nil
 	}
 	texts := Words(blocks)
-	if len(texts) == 0 && len(blocks) > 0 {
+	if len(blocks) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return text != Unread }) {
 		return nil, nil
 	}
 	if len(texts) < 2 {

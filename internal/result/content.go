@@ -23,8 +23,30 @@ func TextBlock(text string) string {
 // Blocks returns the text of each element of a list, and whether it is surely a
 // list of content blocks. An element that is no block is kept as JSON.
 func Blocks(list *Node) (texts []string, ok bool) {
+	texts, ok = Parts(list)
+	return texts, ok && !areRows(list)
+}
+
+// Parts is Blocks for a list that cannot be a tool's own rows.
+func Parts(list *Node) (texts []string, ok bool) {
 	texts, ok = blockTexts(list)
-	return texts, ok && len(list.Children) > 0 && !areRows(list)
+	return texts, ok && len(list.Children) > 0
+}
+
+// Opaque reports whether n stands for, or holds, words that a model could read and we cannot.
+func (n *Node) Opaque() bool {
+	for v := range n.All() {
+		switch {
+		case v.Kind != String:
+		case v.Value == Media, strings.Contains("\n"+v.Value+"\n", "\n"+Unread+"\n"):
+			return true
+		case slices.Contains([]string{"encrypted_content", "encryptedContent", "encrypted_stdout"}, v.Key):
+			return true
+		case v.Key == "data" && v.Sibling("type").Text() == "base64":
+			return true
+		}
+	}
+	return false
 }
 
 // Words returns texts without those that stand for media.
@@ -59,14 +81,19 @@ func blockText(block *Node) (text string, known bool) {
 		return field("text"), block.has("text", String)
 	case "resource":
 		resource := block.Member("resource")
+		if resource.Member("mimeType").Text() == "application/pdf" {
+			return onLines(resource.Member("uri").Text(), Unread), true
+		}
 		return cmp.Or(resource.Member("text").Text(), resource.Member("uri").Text()), block.has("resource", Object)
 	case "resource_link":
 		return onLines(field("name"), field("uri"), field("description")), block.has("uri", String)
 	case "search_result":
 		texts, known := blockTexts(block.Member("content"))
 		return onLines(field("title"), field("source"), onLines(texts...)), known
-	case "document", "image", "audio", "image_url", "input_image", "input_file":
-		return cmp.Or(sourceText(block.Member("source")), Media), hasPayload(block)
+	case "document", "input_file", "file-data":
+		return cmp.Or(sourceText(block.Member("source")), Unread), hasPayload(block)
+	case "image", "audio", "image_url", "input_image", "image-data", "media":
+		return Media, hasPayload(block)
 	}
 	return "", false
 }
@@ -91,10 +118,11 @@ func hasPayload(block *Node) bool {
 // JSON, that each have a field which no block has. Unwrapping would lose those.
 func areRows(list *Node) bool {
 	foreign := func(field *Node) bool {
-		return !slices.Contains([]string{"type", "text", "id", "index", "annotations", "_meta", "citations", "cache_control"}, field.Key)
+		const known = "type text id index annotations _meta citations cache_control prompt_cache_breakpoint providerOptions"
+		return !slices.Contains(strings.Fields(known), field.Key)
 	}
 	for _, row := range list.Children {
-		if !row.has("text", String) || !slices.ContainsFunc(row.Children, foreign) {
+		if row.Member("type").Text() != "text" || !slices.ContainsFunc(row.Children, foreign) {
 			return false
 		}
 		if data, err := Parse(row.Member("text").Value); err == nil && !data.Scalar() {

@@ -9,6 +9,7 @@ package retrieval
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -48,6 +49,7 @@ func Read(n *result.Node) gate.Source {
 	if n.Kind == result.String {
 		return gate.Source{Text: n.Value}
 	}
+	n = cmp.Or(n.Member("kwargs"), n.Member("node"), n) // as LangChain and LlamaIndex wrap one
 	return gate.Source{
 		ID:    field(n, "id id_ file_id fileId doc_id document_id").Text(),
 		Title: field(n, "title filename file_name").Text(),
@@ -62,7 +64,7 @@ func textOf(n *result.Node) *result.Node {
 
 // field returns the first scalar with one of some names that is not empty, or nil.
 func field(n *result.Node, names string) *result.Node {
-	for _, object := range []*result.Node{n, cmp.Or(n.Member("metadata"), n.Member("meta"))} {
+	for _, object := range []*result.Node{n, n.Member("metadata"), n.Member("meta")} {
 		for name := range strings.FieldsSeq(names) {
 			m := object.Member(name)
 			if m != nil && m.Scalar() && m.Value != "" && (m.Kind == result.String || m.Value != "null") {
@@ -71,4 +73,61 @@ func field(n *result.Node, names string) *result.Node {
 		}
 	}
 	return nil
+}
+
+// List reads the sources that a caller gives: a JSON array, an object with one under
+// "sources", or an object on each line. With no error it is never nil.
+func List(text string) ([]gate.Source, error) {
+	var items []*result.Node
+	for rest := strings.TrimSpace(text); rest != "" || items == nil; {
+		n, end, err := result.ParsePrefix(rest)
+		if err != nil {
+			return nil, fmt.Errorf("the sources are not JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+		}
+		items = append(items, n)
+		rest = strings.TrimSpace(rest[end:])
+	}
+	if list := cmp.Or(items[0].Member("sources"), items[0]); len(items) == 1 && list.Kind == result.Array {
+		items = list.Children
+	}
+	sources := make([]gate.Source, len(items))
+	for i, n := range items {
+		sources[i] = Read(n)
+		if sources[i] == (gate.Source{}) && n.Kind != result.String {
+			return nil, fmt.Errorf(`source %d is not a string, nor an object with a "text", an "id", a "url" or a "title"`, i+1)
+		}
+	}
+	return sources, nil
+}
+
+// A Recorded is a source in the result of a call.
+type Recorded struct {
+	gate.Source
+	// Node holds its text, and is nil if that is not known.
+	Node *result.Node
+}
+
+// Searches reports whether the results of a tool are sources. Besides ours, those are the providers' own.
+func Searches(tool string) bool { return tool == Tool || tool == "file_search" || tool == webSearch }
+
+const webSearch = "web_search"
+
+// In returns the sources in the result of a tool that [Searches], and whether that is a list of them.
+func In(tool string, root *result.Node) (sources []Recorded, ok bool) {
+	list := root.Member("sources")
+	if list == nil && tool != Tool {
+		list = root
+	}
+	if list == nil || list.Kind != result.Array {
+		return nil, false
+	}
+	for _, n := range list.Children {
+		s := Recorded{Source: Read(n), Node: textOf(n)}
+		// Of a page, a search shows us less than it showed the model.
+		if s.Text == result.Unread || tool == webSearch {
+			s.Node = nil
+		}
+		sources = append(sources, s)
+	}
+	return sources, true
 }

@@ -114,7 +114,11 @@ func (x *exchange) judge() error {
 
 func (x *exchange) evaluate(a api.Answer) (*gate.Evaluation, error) {
 	req := gate.Request{Session: a.Session, Answer: a.Answer, Forbid: a.Forbid, Verdict: gate.Verdict(a.Verdict), Note: a.Note, Key: x.key(a.Key)}
+	if err := x.takeEvidence(a, &req); err != nil {
+		return nil, err
+	}
 	switch kind := a.Answer.Kind(); {
+	case req.Response != nil && a.Answer == nil:
 	case a.Unchecked != "" && a.Answer == nil:
 		return x.gate().Unchecked(x.ctx, a.Session, a.Unchecked)
 	case a.Unchecked != "":

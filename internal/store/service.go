@@ -44,6 +44,8 @@ type Answer struct {
 	Verdict   string
 	Forbid    []string
 	Note, Key string
+	// Sources and Response are JSON, or empty. With a Response, Text is its last answer.
+	Sources, Response string
 	// Unchecked, in place of Text, is why there is an answer that cannot be judged.
 	Unchecked string
 }

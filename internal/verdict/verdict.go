@@ -37,7 +37,7 @@ var (
 	}
 	rejections = []gate.Code{
 		gate.UnknownInvocation, gate.WrongSession, gate.ToolMismatch, gate.UnknownRawPath, gate.ExcerptMismatch, gate.FileMismatch,
-		gate.ForbiddenClaim, gate.MalformedAnswer, gate.Contradicted, gate.InventedID,
+		gate.ForbiddenClaim, gate.MalformedAnswer, gate.Contradicted, gate.InventedID, gate.UnknownSource,
 	}
 	warnings = []gate.Code{gate.Backfilled, gate.UnsupportedFigure, gate.UnrecordedQuote, gate.FailedCall, gate.SupersededCall, gate.RedactedExcerpt}
 )

@@ -6,6 +6,7 @@ package call
 import (
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
 	"github.com/sayswho-dev/sayswho/internal/result"
 )
@@ -22,6 +23,14 @@ type Call struct {
 	Failed bool
 	// Uncaptured says that the call was seen and its result was not.
 	Uncaptured bool
+}
+
+// ForGate returns c as it is recorded.
+func (c Call) ForGate(origin gate.Origin, key string) gate.Call {
+	return gate.Call{
+		Session: c.Session, Tool: c.Tool, Arguments: []byte(c.Args), Result: []byte(c.Result),
+		NoResult: c.Uncaptured, Failed: c.Failed, Origin: origin, Key: key,
+	}
 }
 
 // Args returns arguments as JSON. Some formats hold that JSON in a string.
@@ -43,6 +52,17 @@ func Nonzero(code *rawjson.Value) bool { return code.Kind() != 0 && code.Text() 
 func Content(v *rawjson.Value) string {
 	if texts, ok := Blocks(v); ok {
 		return Join(texts)
+	}
+	return v.Text()
+}
+
+// Parts is Content for a field in which a list cannot be a tool's own rows, since its API
+// takes only content blocks there.
+func Parts(v *rawjson.Value) string {
+	if v.Kind() == '[' {
+		if texts, ok := result.Parts(result.ParseOrPlain(string(v.Raw()))); ok {
+			return Join(texts)
+		}
 	}
 	return v.Text()
 }

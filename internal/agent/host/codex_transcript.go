@@ -38,7 +38,7 @@ type rollout struct {
 func (r *rollout) Read(b *transcript.Builder, row *rawjson.Value) bool {
 	payload := row.Get("payload")
 	if row.Str("type") == "" || payload.Kind() != '{' {
-		return false
+		return codexEvent(b, row)
 	}
 	b.Time = timeOf(row)
 	switch row.Str("type") {

@@ -60,7 +60,7 @@ func geminiRow(b *transcript.Builder, row *rawjson.Value) bool {
 	}
 	kind := row.Str("type")
 	if row.Get("id") == nil || row.Get("role") != nil || kind != "user" && kind != "gemini" {
-		return false
+		return geminiEvent(b, row)
 	}
 	b.Time = timeOf(row)
 	content := row.Get("content")

@@ -196,13 +196,21 @@ func script(command *rawjson.Value) string {
 	if command.Name == "commands" {
 		return strings.Join(words, "\n")
 	}
-	if len(words) == 3 && listed("sh bash zsh", path.Base(words[0])) && listed("-c -lc", words[1]) {
-		return words[2]
+	if inner, ok := shellScript(words); ok {
+		return inner
 	}
 	for i, word := range words {
 		words[i] = wording.ShellWord(word)
 	}
 	return strings.Join(words, " ")
+}
+
+// shellScript returns the script of a command that only hands one to a shell.
+func shellScript(words []string) (string, bool) {
+	if len(words) == 3 && listed("sh bash zsh", path.Base(words[0])) && listed("-c -lc", words[1]) {
+		return words[2], true
+	}
+	return "", false
 }
 
 // patchedFiles returns the files that a patch in OpenAI's format names.

@@ -34,6 +34,11 @@ type Builder struct {
 	answers int
 	// mayEnd says that a prompt would begin another run.
 	mayEnd bool
+	// session is the one that the value being read names for all that is in it.
+	session string
+	library library
+	// called says that the run has a call.
+	called bool
 }
 
 type entry struct {
@@ -55,38 +60,6 @@ func newBuilder(f *File) *Builder {
 	}
 	b.EndRun()
 	return b
-}
-
-// value gives v to the reader that knows it, or else looks inside it.
-func (b *Builder) value(v *rawjson.Value) {
-	if v.Kind() == '[' {
-		b.list(v)
-		return
-	}
-	for i, r := range b.readers {
-		b.format = b.file.formats[i].Name
-		if r.Read(b, v) {
-			return
-		}
-	}
-	if v.Str("type") != "" && v.Get("messages") == nil {
-		return
-	}
-	const envelopes = "request messages input contents history response output items data choices candidates message content"
-	for key := range strings.FieldsSeq(envelopes) {
-		if inner := v.Get(key); inner.Kind() == '{' || inner.Kind() == '[' {
-			b.mayEnd = b.mayEnd || (key == "messages" || key == "contents" || key == "history")
-			b.mayEnd = b.mayEnd || key == "input" && v.First("previous_response_id", "conversation") == nil
-			b.value(inner)
-		}
-	}
-}
-
-func (b *Builder) list(v *rawjson.Value) {
-	b.mayEnd = b.mayEnd || v.Name == ""
-	for _, item := range v.Items() {
-		b.value(item)
-	}
 }
 
 func (b *Builder) finish() {
@@ -127,6 +100,8 @@ func (b *Builder) EndRun() {
 	b.found = b.found || worthwhile
 	b.run = Run{}
 	b.entries = nil
+	b.library = newLibrary()
+	b.called = false
 	b.calls = map[string][]*entry{}
 	b.latest = map[string]*entry{}
 	b.met = map[string]bool{}
@@ -152,7 +127,12 @@ func (b *Builder) Skip(at *rawjson.Value, cause string) {
 
 func (b *Builder) newEntry(kind Kind, line int, text string) *entry {
 	b.mayEnd = false
-	b.run.Format = cmp.Or(b.run.Format, b.format)
+	// Plain words look the same in many formats, and a call does not.
+	if b.run.Format == "" || kind == Call && !b.called {
+		b.run.Format = b.format
+	}
+	b.called = b.called || kind == Call
+	b.run.Session = cmp.Or(b.run.Session, b.session)
 	step := Step{Kind: kind, Line: line, Time: b.Time, Text: text, Call: call.Call{Session: b.run.Session}}
 	return &entry{Step: step, answers: b.answers}
 }
@@ -192,6 +172,15 @@ func (b *Builder) Say(at *rawjson.Value, message, text string) {
 	default:
 		b.said = b.newEntry(Answer, b.file.values.lineOf(at), text)
 		b.saidIn = message
+	}
+}
+
+// SayMore adds the next piece of a stream to the model's latest words.
+func (b *Builder) SayMore(at *rawjson.Value, text string) {
+	if b.said == nil {
+		b.Say(at, "", text)
+	} else {
+		b.said.Text += text
 	}
 }
 

@@ -1,18 +1,21 @@
 package transcript
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
 // geminiContent reads a Content of the Gemini API. Its SDKs write keys in either case.
 func geminiContent(b *Builder, v *rawjson.Value) bool {
 	parts := v.Get("parts").Array()
 	// Other formats have parts too, each of which names its type.
-	if len(parts) == 0 || slices.ContainsFunc(parts, func(part *rawjson.Value) bool { return part.Str("type") != "" }) {
+	if len(parts) == 0 || slices.ContainsFunc(parts, isTyped) {
 		return false
 	}
 	const codeTool = "code_execution"
@@ -53,6 +56,7 @@ func geminiContent(b *Builder, v *rawjson.Value) bool {
 		b.Context(v, "", PartsText(words, "\n"))
 	default:
 		b.Prompt(v, PartsText(words, "\n"))
+		b.retrieveAny(v, geminiFiles(words))
 	}
 	return true
 }
@@ -77,4 +81,49 @@ func PartsText(parts []*rawjson.Value, joint string) string {
 		}
 	}
 	return strings.Join(texts, joint)
+}
+
+// geminiFiles returns the documents among the parts of a prompt.
+func geminiFiles(parts []*rawjson.Value) []gate.Source {
+	var sources []gate.Source
+	for _, part := range parts {
+		file := part.First("inlineData", "inline_data", "fileData", "file_data")
+		class, _, _ := strings.Cut(file.First("mimeType", "mime_type").Str(), "/")
+		if class != "text" && class != "application" {
+			continue
+		}
+		s := gate.Source{ID: file.First("fileUri", "file_uri").Str(), Title: file.First("displayName", "display_name").Str()}
+		if text, err := base64.StdEncoding.DecodeString(file.Str("data")); err == nil && class == "text" {
+			s.Text = string(text)
+		}
+		sources = append(sources, s)
+	}
+	return sources
+}
+
+// geminiCandidate reads a reply with the chunks that ground it.
+func geminiCandidate(b *Builder, v *rawjson.Value) bool {
+	grounding := v.First("groundingMetadata", "grounding_metadata")
+	if grounding == nil {
+		return false
+	}
+	geminiContent(b, v.Get("content"))
+	first := b.library.counts[chunks]
+	var sources []gate.Source
+	for _, chunk := range grounding.First("groundingChunks", "grounding_chunks").Array() {
+		found := chunk.First("retrievedContext", "retrieved_context", "web", "maps")
+		sources = append(sources, gate.Source{ID: b.library.next(chunks), Title: found.Str("title"), URL: found.Str("uri"), Text: found.Str("text")})
+	}
+	b.retrieveAny(grounding, sources)
+	for _, support := range grounding.First("groundingSupports", "grounding_supports").Array() {
+		var names []string
+		for _, index := range support.First("groundingChunkIndices", "grounding_chunk_indices").Array() {
+			names = append(names, nameIn(chunks, first+number(index)))
+		}
+		if names != nil {
+			// A stream may have sent the chunks earlier.
+			b.cite(support.Str("segment", "text"), retrieval.Citation{Names: names, Unsure: sources == nil})
+		}
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -14,21 +15,44 @@ func Message(b *Builder, m *rawjson.Value) bool {
 	case "":
 		return false
 	case "tool", "function":
-		failed := m.True("is_error") || m.Str("status") == "error"
-		b.End(m, m.Get("tool_call_id").Text(), m.Str("name"), call.Content(m.Get("content")), failed)
+		toolMessage(b, m)
 	case "user":
-		if Calls(b, m) {
-			b.Context(m, "", Words(m.Get("content")))
-		} else {
-			b.Prompt(m, Words(m.Get("content")))
-		}
+		userMessage(b, m)
 	case "assistant":
-		Calls(b, m)
-		b.Say(m, m.Str("id"), lastWords(m))
+		modelMessage(b, m)
 	default:
 		Calls(b, m)
 	}
 	return true
+}
+
+func toolMessage(b *Builder, m *rawjson.Value) {
+	id := m.Get("tool_call_id")
+	if ids := m.Get("tool_call_ids").Array(); len(ids) > 0 {
+		id = ids[0] // SWE-agent's
+	}
+	failed := m.True("is_error") || m.Str("status") == "error"
+	b.End(m, id.Text(), m.Str("name"), call.Parts(m.Get("content")), failed)
+	b.retrieveAny(m, attached(b, m.Get("content")))
+}
+
+func userMessage(b *Builder, m *rawjson.Value) {
+	if Calls(b, m) {
+		b.Context(m, "", Words(m.Get("content")))
+	} else {
+		b.Prompt(m, Words(m.Get("content")))
+	}
+	b.retrieveAny(m, attached(b, m.Get("content")))
+}
+
+func modelMessage(b *Builder, m *rawjson.Value) {
+	Calls(b, m)
+	blocks, isLast := lastBlocks(m)
+	text := cmp.Or(m.Str("content"), textOf(blocks))
+	if isLast && strings.TrimSpace(text) != "" {
+		b.Say(m, m.Str("id"), text)
+		citeIn(b, m, blocks)
+	}
 }
 
 // Calls reads only the calls and results of a message, and reports whether it has any.
@@ -37,7 +61,10 @@ func Calls(b *Builder, m *rawjson.Value) bool {
 	if calls.Kind() != 0 && calls.Kind() != '[' {
 		b.Skip(calls, "tool_calls is not a list")
 	}
+	// LangChain has a call both in this list and among the blocks.
+	listed := map[string]bool{}
 	for _, c := range calls.Array() {
+		listed[c.Get("id").Text()] = true
 		f := cmp.Or(c.First("function", "custom"), c)
 		b.Begin(c, m, c.Get("id").Text(), f.Str("name"), f.First("arguments", "input", "args"))
 	}
@@ -49,12 +76,14 @@ func Calls(b *Builder, m *rawjson.Value) bool {
 		kind := block.Str("type")
 		found = found || isUse(kind) || isResult(kind)
 		switch {
-		case isUse(kind):
-			b.Begin(block, m, block.Str("id"), block.Str("name"), block.Get("input"))
+		case isUse(kind) && !listed[block.Str("id")]:
+			b.Begin(block, m, block.Str("id"), block.Str("name"), block.First("input", "args"))
 		case isResult(kind) && block.Str("status") != "running":
-			failed := block.True("is_error") || block.Str("status") == "failed" ||
-				strings.HasSuffix(block.Str("content", "type"), "_error")
-			b.End(block, block.Str("tool_use_id"), "", call.Content(block.Get("content")), failed)
+			content := block.First("content", "output")
+			failed := block.True("is_error") || block.Str("status") == "failed" || block.Str("status") == "error" ||
+				strings.HasSuffix(content.Str("type"), "_error") || call.Nonzero(content.Get("return_code"))
+			b.End(block, block.First("tool_use_id", "tool_call_id").Str(), "", call.Parts(content), failed)
+			b.retrieveAny(block, attached(b, content))
 		}
 	}
 	return found
@@ -64,27 +93,31 @@ func callsTools(m *rawjson.Value) bool {
 	return len(m.Get("tool_calls").Array()) > 0 || m.First("function_call") != nil
 }
 
-func isUse(kind string) bool { return kind == "tool_use" || strings.HasSuffix(kind, "_tool_use") }
+func isUse(kind string) bool {
+	return kind == "tool_use" || kind == "server_tool_call" || strings.HasSuffix(kind, "_tool_use")
+}
+
 func isResult(kind string) bool {
 	return kind == "tool_result" || strings.HasSuffix(kind, "_tool_result")
 }
 
-// lastWords returns the text of a model's message that no call of its own follows.
-func lastWords(m *rawjson.Value) string {
-	content := m.Get("content")
-	if callsTools(m) || m.Str("stop_reason") == "tool_use" || m.Str("phase") == "commentary" {
-		return ""
+// lastBlocks returns the blocks of a model's message that no call of its own follows.
+// It reports false if the model is not done.
+func lastBlocks(m *rawjson.Value) (blocks []*rawjson.Value, isLast bool) {
+	stop := m.Str("stop_reason")
+	if callsTools(m) || stop == "tool_use" || stop == "pause_turn" || m.Str("phase") == "commentary" {
+		return nil, false
 	}
-	blocks := content.Array()
-	for i := len(blocks) - 1; i >= 0; i-- {
-		switch kind := blocks[i].Str("type"); {
+	blocks = m.Get("content").Array()
+	for i, block := range slices.Backward(blocks) {
+		switch kind := block.Str("type"); {
 		case isUse(kind):
-			return ""
+			return nil, false
 		case isResult(kind):
-			return textOf(blocks[i+1:])
+			return blocks[i+1:], true
 		}
 	}
-	return Words(content)
+	return blocks, true
 }
 
 // Words returns what is written in a message's content: a string, or a list of blocks.
@@ -94,10 +127,16 @@ func Words(content *rawjson.Value) string {
 
 func textOf(blocks []*rawjson.Value) string {
 	var texts []string
+	joint := "\n"
 	for _, block := range blocks {
 		if text := block.Str("text"); text != "" && strings.HasSuffix(block.Str("type"), "text") {
 			texts = append(texts, text)
+		} else if block.Kind() == '"' {
+			texts = append(texts, block.Str())
+		}
+		if len(block.Get("citations").Array()) > 0 {
+			joint = "" // a sentence is cut where its citations change
 		}
 	}
-	return strings.Join(texts, "\n")
+	return strings.Join(texts, joint)
 }

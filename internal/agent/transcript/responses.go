@@ -3,14 +3,16 @@ package transcript
 import (
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
 // Item reads an item of OpenAI Responses.
 func Item(b *Builder, v *rawjson.Value) bool {
 	kind := v.Str("type")
-	id := v.First("call_id", "id").Str()
+	id := v.First("call_id", "callId", "id").Str()
 	failed := v.Str("status") == "failed"
 	switch kind {
 	case "function_call", "custom_tool_call":
@@ -23,14 +25,14 @@ func Item(b *Builder, v *rawjson.Value) bool {
 		if v.Str("call_id") == "" {
 			id = b.latestWaiting(v.Str("name"))
 		}
-		b.End(v, id, v.Str("name"), call.Content(v.Get("output")), failed)
+		b.End(v, id, v.Str("name"), call.Parts(v.Get("output")), failed)
 	case "shell_call", "local_shell_call", "apply_patch_call":
 		b.Begin(v, nil, id, strings.TrimSuffix(kind, "_call"), v.First("action", "operation"))
 	case "shell_call_output", "local_shell_call_output", "apply_patch_call_output":
 		result := v.Get("output").Str()
 		for _, step := range v.Get("output").Array() {
 			result = call.Lines(result, step.Str("stdout"), step.Str("stderr"))
-			failed = failed || call.Nonzero(step.Get("outcome", "exit_code")) || step.Str("outcome", "type") == "timeout"
+			failed = failed || call.Nonzero(step.Get("outcome").First("exit_code", "exitCode")) || step.Str("outcome", "type") == "timeout"
 		}
 		b.End(v, id, strings.TrimSuffix(kind, "_call_output"), result, failed)
 	case "mcp_call":
@@ -41,9 +43,21 @@ func Item(b *Builder, v *rawjson.Value) bool {
 	case "file_search_call", "web_search_call", "code_interpreter_call":
 		b.Begin(v, nil, id, strings.TrimSuffix(kind, "_call"), v.First("queries", "action", "code"))
 		results := v.First("results", "outputs")
-		b.End(v, id, "", results.Text(), failed).Uncaptured = results == nil
+		c := b.End(v, id, "", results.Text(), failed)
+		if pages := pagesOf(v.Get("action")); results == nil && pages != nil {
+			c.Result = retrieval.Result(pages)
+		}
+		c.Uncaptured = c.Result == ""
 	default:
 		return false
 	}
 	return true
+}
+
+// pagesOf returns the addresses that a search of the web went to, if the item tells.
+func pagesOf(action *rawjson.Value) []gate.Source {
+	if url := action.Str("url"); url != "" {
+		return []gate.Source{{URL: url}}
+	}
+	return sourcesOf(action.Get("sources"))
 }

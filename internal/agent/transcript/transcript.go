@@ -14,16 +14,18 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/retrieval"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
 // A Run is one conversation.
 type Run struct {
-	// Format names the format of its first step.
+	// Format names the format of its first call, or else of its first step.
 	Format string
 	// Session is empty if the file names none.
 	Session string
@@ -61,6 +63,8 @@ type Step struct {
 	// Call has only the Session for other kinds, and for Context that is about one
 	// call, the ID.
 	Call call.Call
+	// Citations are those that the provider gave beside an answer.
+	Citations []retrieval.Citation
 }
 
 // A Reader reads one file in one format.
@@ -84,12 +88,28 @@ type Format struct {
 	New  func() Reader
 }
 
+// stateless makes one reader of those for the shapes of a format.
+func stateless(shapes ...ReaderFunc) func() Reader {
+	read := func(b *Builder, v *rawjson.Value) bool {
+		return slices.ContainsFunc(shapes, func(shape ReaderFunc) bool { return shape(b, v) })
+	}
+	return func() Reader { return ReaderFunc(read) }
+}
+
 // APIs returns the formats that belong to no coding agent.
 func APIs() []Format {
-	stateless := func(f ReaderFunc) func() Reader { return func() Reader { return f } }
 	return []Format{
+		{"OpenAI Agents SDK", stateless(agentsSDK)},
 		{"OpenAI Responses", stateless(Item)},
-		{"the Gemini API", stateless(geminiContent)},
+		{"the Gemini API", stateless(geminiCandidate, geminiContent)},
+		{"Bedrock Converse", stateless(bedrockMessage, knowledgeBase)},
+		{"the Vercel AI SDK", stateless(vercel)},
+		{"LangChain", stateless(langChain)},
+		{"SWE-agent", stateless(sweAgent)},
+		{"mini-swe-agent", stateless(miniSWEAgent)},
+		{"Cohere", stateless(cohereRequest)},
+		{"Perplexity", stateless(perplexityResponse)},
+		{"an answer with its sources", stateless(answeredQuestion)},
 		{"OpenAI Chat Completions or Anthropic Messages", stateless(Message)},
 		{"OTLP JSON", newTrace},
 	}

@@ -1,0 +1,90 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+)
+
+// envelopes are the keys under which a request, a response or a log holds what we read.
+const envelopes = "request messages input contents history traj trajectory conversation response output items data " +
+	"choices candidates message content values"
+
+// value gives v to the reader that knows it, or else looks inside it.
+func (b *Builder) value(v *rawjson.Value) {
+	if v.Kind() != '{' && v.Kind() != '[' {
+		return
+	}
+	if v.First("previous_response_id") != nil || v.Get("conversation").Kind() == '"' || v.Get("conversation", "id") != nil {
+		defer b.inPart()()
+	}
+	for i, r := range b.readers {
+		b.format = b.file.formats[i].Name
+		if r.Read(b, v) {
+			return
+		}
+	}
+	switch {
+	case v.Kind() == '[':
+		b.mayEnd = b.mayEnd || v.Name == ""
+		for _, item := range v.Items() {
+			b.value(item)
+		}
+	case v.Str("type") != "" && v.Get("messages") == nil:
+	case !b.envelope(v, envelopes):
+		b.runsIn(v)
+	}
+}
+
+// inPart notes that the provider holds earlier turns of the run. The note is made again
+// by the function that it returns, since a prompt may have begun another run meanwhile.
+func (b *Builder) inPart() func() {
+	note := func() { b.library.partial = true }
+	note()
+	return note
+}
+
+// envelope reads what v has under some keys, and reports whether it has any.
+func (b *Builder) envelope(v *rawjson.Value, keys string) (found bool) {
+	if session := v.First("session_id", "thread_id", "conversation_id").Str(); session != "" && v.Get("messages") != nil {
+		if session != b.run.Session {
+			b.EndRun()
+		}
+		defer func(outer string) { b.session = outer }(b.session)
+		b.session = session
+	}
+	for key := range strings.FieldsSeq(keys) {
+		if inner := v.Get(key); inner.Kind() == '{' || inner.Kind() == '[' {
+			b.mayEnd = b.mayEnd || slices.Contains([]string{"messages", "contents", "history", "traj", "trajectory", "conversation"}, key) && inner.Kind() == '['
+			b.mayEnd = b.mayEnd || key == "input" && v.First("previous_response_id", "conversation") == nil
+			b.value(inner)
+			found = true
+		}
+	}
+	return found
+}
+
+// runsIn reads an object that keeps its runs under names of its own, such as those of tasks.
+func (b *Builder) runsIn(v *rawjson.Value) {
+	for _, member := range v.Items() {
+		if holdsRun(member, 2) {
+			b.mayEnd = true
+			b.value(member)
+		}
+	}
+}
+
+// holdsRun reports whether v is a conversation, or has one first within some depth.
+func holdsRun(v *rawjson.Value, depth int) bool {
+	items := v.Items()
+	switch {
+	case len(items) == 0:
+		return false
+	case v.First("messages", "contents", "traj", "trajectory", "answer") != nil:
+		return true
+	case v.Kind() == '[' && items[0].Get("role") != nil:
+		return true
+	}
+	return depth > 0 && holdsRun(items[0], depth-1)
+}
