@@ -32,6 +32,8 @@ type Citation struct {
 	// Written is the commit at which a citation of the working tree was made,
 	// if that is known. It lets the resolver tell drift from error.
 	Written string
+	// Brief spares the search for the nearest passage, which is most of what a miss costs.
+	Brief bool
 }
 
 // A Pin names the bytes that a citation was made against. With only a Path, it

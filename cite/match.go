@@ -161,6 +161,9 @@ func absent(c Citation, in []scope) Finding {
 		f.Reason = OutsideRange
 		return f
 	}
+	if c.Brief {
+		return f
+	}
 	for _, s := range in {
 		if near, ok := s.matcher.Nearest(c.Quote, s.within); ok {
 			at := s.excerpt(near.Lines)

@@ -7,10 +7,12 @@
 package cache
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -23,7 +25,7 @@ import (
 
 const (
 	// spare is how many entries are kept beyond those that a run used.
-	spare = 20_000
+	spare = 100_000
 	// maxAge is how long the file of a repository outlives its last write.
 	maxAge = 30 * 24 * time.Hour
 )
@@ -69,15 +71,22 @@ func Open(repository, state string) *Cache {
 	return c
 }
 
-// build identifies this program, whose parser decides what a citation is.
-func build() string {
-	if path, err := os.Executable(); err == nil {
-		if info, err := os.Stat(path); err == nil {
-			return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		}
+// build identifies this program, whose parser decides what a citation is. It goes by the
+// start of the file, where the linker puts a hash of the rest, and not by its time: CI
+// installs the same program anew for each run.
+var build = sync.OnceValue(func() string {
+	const head = 32 << 10
+	path, _ := os.Executable()
+	file, err := os.Open(path)
+	if err != nil {
+		return rand.Text()
 	}
-	return ""
-}
+	defer file.Close()
+	h := sha256.New()
+	_, _ = io.CopyN(h, file, head)
+	size, _ := file.Seek(0, io.SeekEnd)
+	return fmt.Sprintf("%d %x", size, h.Sum(nil))
+})
 
 func (c *Cache) sum(data []byte) []byte {
 	h := sha256.New()

@@ -12,9 +12,12 @@ const settling = 3 * time.Second
 // Stamp returns a value that differs once the file has been written to, even if
 // its time was set back. It is "" where that is not sure: for a file so new that a
 // second write could share its tick, and on a system that keeps no time of change.
-func Stamp(info fs.FileInfo) string {
+func Stamp(info fs.FileInfo) string { return StampAt(info, time.Now()) }
+
+// StampAt is Stamp for a file that was read at some time since the given one.
+func StampAt(info fs.FileInfo, read time.Time) string {
 	inode, changed, ok := identity(info)
-	if !ok || time.Since(changed) < settling {
+	if !ok || read.Sub(changed) < settling {
 		return ""
 	}
 	stamp := make([]byte, 0, 32)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/check"
 	"github.com/sayswho-dev/sayswho/cite"
@@ -26,6 +27,12 @@ type run struct {
 	opts   check.Options
 	extra  Extra
 
+	began        time.Time
+	recollection *recollection
+	// change is what Since is about, and setAside counts the findings of the documents that it does not bear on.
+	change   change
+	setAside int
+
 	findings   []cite.Finding // the items' findings are parts of this
 	boundaries memo.Map[string, *judge.Declared]
 	// duvets are the configs of duvet that were found, and duvetDirs the folders in which one was looked for.
@@ -40,7 +47,7 @@ func newRun(p *source.Project, cfg config.Config, opts check.Options) *run {
 	if opts.FailOn == "" {
 		opts.FailOn = cfg.FailOn
 	}
-	return &run{Judge: judge.New(p), config: cfg, opts: opts, duvetDirs: map[string]bool{}}
+	return &run{Judge: judge.New(p), began: time.Now(), config: cfg, opts: opts, duvetDirs: map[string]bool{}}
 }
 
 // Extra is what another part of the project, such as its ledger, adds to a
@@ -66,6 +73,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 		defer p.Prefetch(ctx)()
 	}
 	docs := r.discover(ctx, report)
+	r.recollection = r.recollect(ctx, len(docs))
 	r.loadAll(ctx, docs)
 
 	var err error
@@ -83,7 +91,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	if err != nil {
 		return nil, err
 	}
-	r.collect(report, docs)
+	r.collect(ctx, report, docs)
 	return report, nil
 }
 
@@ -110,17 +118,27 @@ func judged(docs []*document) []*judge.Document {
 	return list
 }
 
-func (r *run) collect(report *check.Report, docs []*document) {
-	// The items' findings lie in r.findings in order, so this only closes gaps.
+func (r *run) collect(ctx context.Context, report *check.Report, docs []*document) {
+	// The items' findings lie in r.findings in order, so this only closes gaps, unless others go between.
 	report.Findings = r.findings[:0]
-	s := &report.Summary
-	seen := map[string]bool{}
-	problem := func(p check.Problem) {
-		if !seen[p.Message] {
-			report.Problems, seen[p.Message] = append(report.Problems, p), true
+	recalled := 0
+	for _, doc := range docs {
+		if doc.recalled != nil {
+			recalled += len(doc.recalled.Findings)
 		}
 	}
+	if recalled > 0 {
+		report.Findings = make([]cite.Finding, 0, len(r.findings)+recalled)
+	}
+	s := &report.Summary
+	s.Unaffected += r.setAside
+	seen := map[string]bool{}
 	for _, doc := range docs {
+		o := r.outcomeOf(ctx, doc, report)
+		s.Ignored += o.Ignored
+		for i := range o.Findings {
+			level.Count(s, &o.Findings[i], r.opts)
+		}
 		if !doc.skipped {
 			s.Documents++
 		}
@@ -129,31 +147,44 @@ func (r *run) collect(report *check.Report, docs []*document) {
 		}
 		report.Notes = append(report.Notes, doc.notes...)
 		for _, p := range doc.problems {
-			problem(p)
-		}
-		for i := range doc.items {
-			it := &doc.items[i]
-			if it.Ignored {
-				s.Ignored++
+			if !seen[p.Message] {
+				report.Problems, seen[p.Message] = append(report.Problems, p), true
 			}
-			if it.unaffected {
-				s.Unaffected += len(it.Findings)
-				continue
-			}
-			if it.Unreadable != nil {
-				problem(check.Problem{File: doc.Path, Line: it.Line, Message: it.Unreadable.Error(), Hint: hintFor(it.Unreadable)})
-			}
-			for f := range r.graded(it.Item) {
-				f.File, f.Line, f.Column = doc.Path, it.Line, it.Column
-				f.EndColumn = it.EndColumn
-				level.Count(s, &f, r.opts)
-				report.Findings = append(report.Findings, f)
-			}
-			it.Findings = nil
 		}
 	}
 	r.addExtra(report, docs)
 	slices.SortStableFunc(report.Problems, func(a, b check.Problem) int { return strings.Compare(a.File, b.File) })
+}
+
+// outcomeOf adds the graded findings on a document's citations to a report.
+func (r *run) outcomeOf(ctx context.Context, doc *document, report *check.Report) outcome {
+	if doc.recalled != nil {
+		report.Findings = append(report.Findings, doc.recalled.Findings...)
+		return *doc.recalled
+	}
+	o := outcome{Dated: doc.Dated, Judged: doc.judged}
+	first := len(report.Findings)
+	for i := range doc.items {
+		it := &doc.items[i]
+		if it.Ignored {
+			o.Ignored++
+		}
+		if it.unaffected {
+			report.Summary.Unaffected += len(it.Findings)
+			continue
+		}
+		if err := it.Unreadable; err != nil {
+			doc.problems = append(doc.problems, check.Problem{File: doc.Path, Line: it.Line, Message: err.Error(), Hint: hintFor(err)})
+		}
+		for f := range r.graded(it.Item) {
+			f.File, f.Line, f.Column, f.EndColumn = doc.Path, it.Line, it.Column, it.EndColumn
+			report.Findings = append(report.Findings, f)
+		}
+		it.Findings = nil
+	}
+	o.Findings = report.Findings[first:]
+	r.remember(ctx, doc, o)
+	return o
 }
 
 func (r *run) addExtra(report *check.Report, docs []*document) {

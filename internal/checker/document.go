@@ -20,6 +20,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/lfs"
 	"github.com/sayswho-dev/sayswho/internal/parallel"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -38,6 +39,10 @@ type document struct {
 	// mentions are the findings on the claim ids that it names.
 	mentions []cite.Finding
 	names    namesOf
+	// judged has where the citations stand that got a verdict, in order.
+	judged []spelling.Extent
+	// recalled is set, and there are no items, if an earlier check has judged it as it is.
+	recalled *outcome
 
 	problems, notes []check.Problem
 }
@@ -93,6 +98,9 @@ func (r *loader) closeDir() {
 
 func (r *loader) load(doc *document) {
 	doc.styles = r.stylesOf(doc.Path)
+	if r.recollection.recall(doc) {
+		return
+	}
 	isSource := reading.IsSource(doc.Path) || doc.styles != nil && !reading.IsDocument(doc.Path)
 	stamp, err := r.read(doc)
 	if err == nil && !doc.skipped {

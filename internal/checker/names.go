@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"sort"
 
@@ -37,6 +38,9 @@ type remembered struct {
 
 // checkNames finds the stale names of the living documents, and counts the names that it checked.
 func (r *run) checkNames(ctx context.Context, docs []*document, s *check.Summary) error {
+	for _, doc := range docs {
+		doc.noteJudged()
+	}
 	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *document) bool { return !r.mayName(ctx, doc) })
 	if len(docs) == 0 {
 		return nil
@@ -47,6 +51,9 @@ func (r *run) checkNames(ctx context.Context, docs []*document, s *check.Summary
 	}
 	state := finder.State()
 	parallel.Each(ctx, len(docs), func(i int) { r.readNames(ctx, docs[i], state) })
+	if r.opts.Since != "" {
+		r.keepTouchedNames(ctx, finder, docs)
+	}
 	var unknown, all []*stale.Document
 	for _, doc := range docs {
 		all = append(all, &doc.names.Document)
@@ -64,11 +71,20 @@ func (r *run) checkNames(ctx context.Context, docs []*document, s *check.Summary
 	if r.opts.Since == "" {
 		return nil
 	}
-	base, err := r.forkPoint(ctx)
-	if err == nil {
-		s.Unaffected += finder.Since(ctx, all, base)
+	s.Unaffected += finder.Since(ctx, all, r.change.base)
+	return nil
+}
+
+// keepTouchedNames leaves to the documents that a change did not edit only the names that it may have taken away.
+func (r *run) keepTouchedNames(ctx context.Context, finder *stale.Finder, docs []*document) {
+	var unedited []*stale.Document
+	for _, doc := range docs {
+		if !r.edits(ctx, r.change, doc) && len(doc.names.Names) > 0 {
+			doc.names.version = "" // what is found of some names does not stand for all
+			unedited = append(unedited, &doc.names.Document)
+		}
 	}
-	return err
+	finder.KeepTouched(ctx, unedited, r.change.base, slices.Collect(maps.Keys(r.change.paths)))
 }
 
 // mayName reports whether a document's names may be this project's.
@@ -86,7 +102,7 @@ func (r *run) readNames(ctx context.Context, doc *document, state string) {
 		n.version = fmt.Sprintf("%s %x %t %t", state, cache.Stamp(info), isDated(false), isDated(true))
 	}
 	var was remembered
-	kept, _ := r.Cache(ctx).Get("names", doc.Path)
+	kept, _ := r.DocumentCache(ctx).Get("names", doc.Path)
 	// Since and Fix need the text of a document that has a stale name.
 	needsText := r.opts.Since != "" || r.opts.Fix
 	if n.version != "" && json.Unmarshal([]byte(kept), &was) == nil && was.Version == n.version && (was.Stale == nil || !needsText) {
@@ -114,8 +130,20 @@ func (r *run) readNames(ctx context.Context, doc *document, state string) {
 
 // citesAt reports whether part of a document's text is in a citation that was judged, and so speaks for it.
 func (d *document) citesAt(part spelling.Extent) bool {
-	i := sort.Search(len(d.items), func(i int) bool { return d.items[i].At.To > part.From })
-	return i < len(d.items) && d.items[i].At.From < part.To && slices.ContainsFunc(d.items[i].Findings, isJudged)
+	i := sort.Search(len(d.judged), func(i int) bool { return d.judged[i].To > part.From })
+	return i < len(d.judged) && d.judged[i].From < part.To
+}
+
+// noteJudged lists where the citations stand that got a verdict.
+func (d *document) noteJudged() {
+	if d.recalled != nil {
+		d.judged = d.recalled.Judged
+	}
+	for _, it := range d.items {
+		if slices.ContainsFunc(it.Findings, isJudged) || it.unaffected && it.Findings == nil {
+			d.judged = append(d.judged, it.At)
+		}
+	}
 }
 
 func isJudged(f cite.Finding) bool { return f.Outcome != cite.Unverified }
@@ -139,7 +167,7 @@ func (r *run) rememberNames(ctx context.Context, n *namesOf) {
 		return
 	}
 	if value, err := json.Marshal(remembered{n.version, n.Present, n.Stale}); err == nil {
-		r.Cache(ctx).Put(string(value), "names", n.Path)
+		r.DocumentCache(ctx).Put(string(value), "names", n.Path)
 	}
 }
 

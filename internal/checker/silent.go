@@ -8,16 +8,18 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/cache"
 )
 
+// worthRemembering is the least number of documents for which the cache saves more than it costs.
+const worthRemembering = 50
+
 // silence remembers the documents that cite nothing and mention no claim. Most
 // are such, and a later run need not read one that has not been touched.
 type silence struct{ cache *cache.Cache }
 
 func (r *run) silence(ctx context.Context, documents int) silence {
-	const worthIt = 50
-	if r.Repo == nil || documents < worthIt {
+	if r.Repo == nil || documents < worthRemembering {
 		return silence{}
 	}
-	return silence{r.Cache(ctx)}
+	return silence{r.DocumentCache(ctx)}
 }
 
 func (s silence) has(path string, info fs.FileInfo) bool {

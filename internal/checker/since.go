@@ -19,6 +19,14 @@ func (r *run) judgeSince(ctx context.Context, docs []*document) error {
 	if err != nil {
 		return err
 	}
+	r.change = r.changeSince(ctx, base)
+	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *document) bool {
+		isAside := len(doc.items) == 0 || !r.bearsOn(ctx, r.change, doc)
+		if isAside {
+			r.setAside += doc.setAside()
+		}
+		return isAside
+	})
 	before := make([]*judge.Document, len(docs))
 	for i, doc := range docs {
 		before[i] = doc.Unjudged()

@@ -6,9 +6,8 @@ import (
 )
 
 const (
-	contextRows = 12      // neighbours aligned on each side of a span
-	maxRows     = 400     // longer spans are aligned by their two ends
-	maxCells    = 1 << 20 // of one alignment; beyond it, only rows near the expected place are tried
+	contextRows = 12  // neighbours aligned on each side of a span
+	maxRows     = 400 // longer spans are aligned by their two ends
 
 	// Scores are in units of one ordinary line matched exactly.
 	gapOpen     = 0.25
@@ -54,24 +53,34 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 	if s.len() > maxRows {
 		return p.alignEnds(s, pull, barred)
 	}
-	g := grid{pair: p, span: s, query: p.old.around(s, contextRows), window: stretch{0, len(p.new.rows)}}
-	if width := maxCells / g.query.len(); g.window.len() > width {
-		lo := max(0, min(p.expected(s.lo)+s.len()/2-width/2, g.window.hi-width))
-		g.window = stretch{lo, lo + width}
-	}
+	g := grid{pair: p, span: s, query: p.old.around(s, contextRows)}
 	g.weights = make([]float32, g.query.len())
 	for k := range g.weights {
 		g.weights[k] = p.weight(g.query.lo + k)
 	}
 	g.fade(s.lo, -1, pull)
 	g.fade(s.hi-1, 1, pull)
-	g.targets, g.barred = make([]sketch, g.window.len()), make([]bool, g.window.len())
+	var best grid
+	var bestRows []int
+	top := float32(-1)
+	for _, window := range p.windows(s, g.query) {
+		g.open(window, barred)
+		if to, score := g.solve(); score > top {
+			best, bestRows, top = g, to, score
+		}
+	}
+	return best.measure(bestRows)
+}
+
+// open sets the new rows to try.
+func (g *grid) open(window stretch, barred []stretch) {
+	g.window = window
+	g.targets, g.barred = make([]sketch, window.len()), make([]bool, window.len())
 	for k := range g.targets {
-		j := g.window.lo + k
-		g.targets[k] = *p.new.sketch(j)
+		j := window.lo + k
+		g.targets[k] = *g.new.sketch(j)
 		g.barred[k] = slices.ContainsFunc(barred, func(b stretch) bool { return b.has(j) })
 	}
-	return g.measure(g.solve())
 }
 
 // fade lowers the weights of the context, going from row edge in direction dir.
@@ -134,8 +143,8 @@ const (
 	insertOpen = 8
 )
 
-// solve returns, for each row of the query, the new row paired with it or -1.
-func (g *grid) solve() []int {
+// solve returns, for each row of the query, the new row paired with it or -1, and their score.
+func (g *grid) solve() ([]int, float32) {
 	rows, cols := g.query.len(), g.window.len()
 	trail := make([]byte, rows*cols)
 	best, drop := make([]float32, cols), make([]float32, cols)
@@ -173,7 +182,7 @@ func (g *grid) solve() []int {
 			diagonal, best[x], left, steps[x] = best[x], score, score, step|how
 		}
 	}
-	return g.retrace(trail, r, c)
+	return g.retrace(trail, r, c), top
 }
 
 func (g *grid) retrace(trail []byte, r, c int) []int {

@@ -6,15 +6,20 @@ import (
 )
 
 // A doc is a file split into lines. Alignment works on its rows, the lines
-// that are not blank. A doc fills its caches on demand and is not shared
-// between calls.
+// that are not blank. A doc fills its caches on demand and is not safe for
+// concurrent use.
 type doc struct {
 	path     string
 	syntax   syntax
+	text     string
 	lines    []string
 	rows     []row
 	sketches map[int][]sketch // by block of rows
 	states   []state          // states[i] is the lexer's state before lines[i]
+	summary  *Summary
+	// allLetters has the letters of all rows, and letterEnds where each row's end.
+	allLetters string
+	letterEnds []int
 }
 
 type row struct {
@@ -30,7 +35,7 @@ func (s stretch) has(i int) bool          { return s.lo <= i && i < s.hi }
 func (s stretch) overlaps(t stretch) bool { return s.lo < t.hi && t.lo < s.hi }
 
 func newDoc(path, text string) *doc {
-	d := &doc{path: path, syntax: syntaxOf(path), states: []state{{}}}
+	d := &doc{path: path, text: text, syntax: syntaxOf(path), states: []state{{}}}
 	if text != "" {
 		d.lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	}

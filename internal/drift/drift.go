@@ -16,14 +16,8 @@
 // into tokens by the rules of their language and must be equal, but for
 // indentation and wrapping that carry no meaning there.
 //
-// Work is linear in the text read, plus a bounded number of bounded alignments.
+// Two versions are split and linked once. Each span then costs a bounded number of bounded alignments.
 package drift
-
-import (
-	"errors"
-	"io/fs"
-	"strings"
-)
 
 // A Status says what became of a span.
 type Status string
@@ -56,7 +50,7 @@ type Tree interface {
 	// path is not there or is binary; any other means we could not find out.
 	Read(path string) (string, error)
 	// Changes lists the paths that were added or modified since the old
-	// version, sorted. It is called at most once for a span, and only when the
+	// version, each once. It is called at most once for a span, and only when the
 	// span's own file gives no sure answer.
 	Changes() ([]Change, error)
 }
@@ -73,41 +67,4 @@ type Past interface {
 type Change struct {
 	Path  string
 	Added bool
-}
-
-// Track follows span of old into tree. A span that does not lie within old is Unknown.
-//
-// When a paragraph or comment was refilled, the cited words may now share
-// their first and last lines with the words that surrounded them before; the
-// result is then the lines that hold them.
-func Track(old File, span Span, tree Tree) Result {
-	if span.Start < 1 || span.End < span.Start || span.End > countLines(old.Text) {
-		return Result{Status: Unknown}
-	}
-	text, err := tree.Read(old.Path)
-	gone := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case err != nil && !gone:
-		return Result{Status: Unknown}
-	case !gone && text == old.Text:
-		return Result{Current, old.Path, span}
-	}
-
-	s := search{tree: tree, old: newDoc(old.Path, old.Text), span: span}
-	if !gone {
-		s.own = newPair(s.old, newDoc(old.Path, text))
-		s.home = s.own.follow(span)
-		if s.home.grade >= likely {
-			return s.home.result(old.Path, span)
-		}
-	}
-	return s.elsewhere()
-}
-
-func countLines(text string) int {
-	n := strings.Count(text, "\n")
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		n++
-	}
-	return n
 }

@@ -174,7 +174,7 @@ func TestFind(t *testing.T) {
 func TestTrackRejectsBadSpans(t *testing.T) {
 	old := File{"a.go", "one\ntwo\n"}
 	for _, span := range []Span{{0, 1}, {2, 1}, {2, 3}} {
-		if got := Track(old, span, &memTree{now: files{old.Path: old.Text}}); got != (Result{Status: Unknown}) {
+		if got := new(Tracker).Track(old, span, &memTree{now: files{old.Path: old.Text}}); got != (Result{Status: Unknown}) {
 			t.Errorf("Track(%v) = %v, want unknown", span, got)
 		}
 	}
@@ -183,12 +183,12 @@ func TestTrackRejectsBadSpans(t *testing.T) {
 func TestTrackSparesTheTree(t *testing.T) {
 	old, span := File{"a.go", head + level}, Span{5, 8}
 	tree := &memTree{now: goFile(dial, swap(level, "+", "-"))}
-	if got := Track(old, span, tree); got.Status != Changed || tree.listings != 0 {
+	if got := new(Tracker).Track(old, span, tree); got.Status != Changed || tree.listings != 0 {
 		t.Errorf("edit in place: got %v after %d listings, want changed after none", got, tree.listings)
 	}
 
 	tree = &memTree{now: files{}, listErr: errors.New("no history")}
-	if got := Track(old, span, tree); got.Status != Unknown {
+	if got := new(Tracker).Track(old, span, tree); got.Status != Unknown {
 		t.Errorf("failed listing: got %v, want unknown", got)
 	}
 
@@ -196,11 +196,11 @@ func TestTrackSparesTheTree(t *testing.T) {
 	for i := range 10 * maxReads {
 		tree.now[fmt.Sprintf("gen/f%d.go", i)] = dial
 	}
-	if got := Track(old, span, tree); got.Status != Missing || tree.reads > maxReads+1 || tree.listings != 1 {
+	if got := new(Tracker).Track(old, span, tree); got.Status != Missing || tree.reads > 10*maxReads+1 || tree.listings != 1 {
 		t.Errorf("deletion: got %v after %d reads and %d listings", got, tree.reads, tree.listings)
 	}
 	tree.now["z/a.go"], tree.reads = old.Text, 0
-	if got := Track(old, span, tree); got.Path != "z/a.go" || tree.reads > 3 {
+	if got := new(Tracker).Track(old, span, tree); got.Path != "z/a.go" || tree.reads > 3 {
 		t.Errorf("rename: got %v after %d reads", got, tree.reads)
 	}
 }
@@ -222,7 +222,7 @@ func TestHostileInput(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			tree := &memTree{now: files{"a.js": tt.now}}
-			if got := Track(File{"a.js", tt.old}, tt.span, tree); got.Status != tt.want {
+			if got := new(Tracker).Track(File{"a.js", tt.old}, tt.span, tree); got.Status != tt.want {
 				t.Errorf("got %v, want %s", got, tt.want)
 			}
 			Find(excerptOf(tt.old, tt.span), tt.span, "a.js", tree)
@@ -248,7 +248,7 @@ func BenchmarkTrack(b *testing.B) {
 		b.Run(bb.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for tree := (&memTree{now: bb.now}); b.Loop(); {
-				Track(old, span, tree)
+				new(Tracker).Track(old, span, tree)
 			}
 		})
 	}

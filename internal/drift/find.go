@@ -19,7 +19,7 @@ func Find(excerpt string, was Span, path string, tree Tree) Result {
 	if len(old.rows) == 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Result{Status: Unknown}
 	}
-	f := finder{search{tree: tree, old: old, span: was}, stretch{0, len(old.rows)}}
+	f := finder{search{Tracker: new(Tracker), tree: tree, old: old, span: was}, stretch{0, len(old.rows)}}
 	if err == nil {
 		if r, ok := f.inOwnFile(newDoc(path, text)); ok {
 			return r
@@ -96,8 +96,8 @@ func (f *finder) inOtherFiles() Result {
 	var found []Result
 	var namesake *doc // the likeliest new name of a file that is gone
 	if f.own == nil || substance >= portable {
-		f.read(func(c candidate) bool {
-			d := c.doc()
+		look := func(c candidate) bool {
+			d := f.docOf(c)
 			if f.own == nil && stem(c.Path) == stem(f.old.path) {
 				namesake = cmp.Or(namesake, d)
 			} else if substance < portable {
@@ -108,7 +108,11 @@ func (f *finder) inOtherFiles() Result {
 				found = append(found, f.at(d, t))
 			}
 			return len(found) < 2
-		})
+		}
+		f.nearest()(look)
+		if len(found) == 0 {
+			f.further(f.rows)(look)
+		}
 	}
 	// While the own file exists, short text in another may be a twin that was always there.
 	need := distinctive

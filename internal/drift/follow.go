@@ -75,7 +75,7 @@ func (p *pair) editedInPlace(s stretch) (stretch, bool) {
 		if !p.seed(head) {
 			continue
 		}
-		shift := slices.Index(p.new.ids, p.old.ids[head]) - head
+		shift := int(p.new.rowsWith(p.old.ids[head])[0]) - head
 		t := stretch{s.lo + shift, s.hi + shift}
 		if s.len() > margin || t.hi > len(p.new.ids) || !slices.Equal(p.old.ids[head:s.lo], p.new.ids[head+shift:t.lo]) {
 			break

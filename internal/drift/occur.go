@@ -39,7 +39,10 @@ func occurrences(from *doc, s stretch, to *doc) (places []stretch, all bool) {
 	if needle == "" {
 		return nil, false
 	}
-	text, ends := to.letters(stretch{0, len(to.rows)})
+	if to.letterEnds == nil {
+		to.allLetters, to.letterEnds = to.letters(stretch{0, len(to.rows)})
+	}
+	text, ends := to.allLetters, to.letterEnds
 	for at, hits := 0, 0; hits < maxHits; hits++ {
 		n := strings.Index(text[at:], needle)
 		if n < 0 {

@@ -14,6 +14,10 @@ type side struct {
 	count []int32 // by id: how often it occurs on this side
 	link  []int32 // by row: its row on the other side, or -1
 	run   []int32 // by row: the length of the run that linked it
+
+	// These are indexes, made on demand by rowsWith and linksAround.
+	byID, ends []int32
+	linked     []int
 }
 
 func newPair(before, after *doc) *pair {
@@ -167,13 +171,7 @@ func (p *pair) linked(s stretch, margin int) (stretch, bool) {
 // they do when rows were replaced one for one.
 func (p *pair) overwritten(s stretch) (stretch, bool) {
 	link := p.old.link
-	above, below := s.lo-1, s.hi
-	for above >= 0 && link[above] < 0 {
-		above--
-	}
-	for below < len(link) && link[below] < 0 {
-		below++
-	}
+	above, below := p.old.linksAround(s.lo, s.hi)
 	shift, end := 0, len(p.new.link)
 	if above >= 0 {
 		shift = int(link[above]) - above
@@ -186,12 +184,13 @@ func (p *pair) overwritten(s stretch) (stretch, bool) {
 
 // expected returns the new row at which the nearest link would put old row i.
 func (p *pair) expected(i int) int {
-	for d := range len(p.old.link) {
-		for _, k := range [2]int{i + d, i - d} {
-			if k >= 0 && k < len(p.old.link) && p.old.link[k] >= 0 {
-				return int(p.old.link[k]) + i - k
-			}
-		}
+	above, below := p.old.linksAround(i, i)
+	nearest := below
+	if above >= 0 && (below == len(p.old.link) || i-above < below-i) {
+		nearest = above
 	}
-	return i
+	if nearest == len(p.old.link) {
+		return i
+	}
+	return int(p.old.link[nearest]) + i - nearest
 }

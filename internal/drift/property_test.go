@@ -37,7 +37,7 @@ func drawFile(t *rapid.T) ([]string, Span) {
 }
 
 func trackLines(old, now []string, span Span) Result {
-	return Track(File{"a.go", strings.Join(old, "\n")}, span, &memTree{now: files{"a.go": strings.Join(now, "\n")}})
+	return new(Tracker).Track(File{"a.go", strings.Join(old, "\n")}, span, &memTree{now: files{"a.go": strings.Join(now, "\n")}})
 }
 
 func TestEditedSpanNeverPasses(t *testing.T) {
@@ -77,7 +77,7 @@ func FuzzTrack(f *testing.F) {
 			to = "dir/" + path
 		}
 		tree := &memTree{now: files{to: now}}
-		results := []Result{Track(File{path, old}, span, tree)}
+		results := []Result{new(Tracker).Track(File{path, old}, span, tree)}
 		if span.Start < 1 || span.End < span.Start || span.End > countLines(old) {
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 const (
 	maxReads     = 200      // other files read for one span
 	maxReadBytes = 16 << 20 // and their total size
+	maxBeyond    = 32       // files beyond those, which have one of its rows
 	maxAligned   = 6        // of those, the files searched closely
 
 	topRank = 1.55 // the most that a place can add to the rank of its file
@@ -26,12 +28,15 @@ const (
 
 // A search looks for a span outside its own file.
 type search struct {
+	*Tracker
 	tree   Tree
 	old    *doc
 	span   Span
 	own    *pair // nil if the file is gone
 	home   place // the best that the own file offers
 	failed bool  // something that might hold the span could not be read
+	// beyond has the eligible files that the last reading had no budget for.
+	beyond []candidate
 }
 
 // A candidate is a file that may have received the span.
@@ -43,20 +48,43 @@ type candidate struct {
 	holds   float32 // share of the span and its context
 }
 
-func (c candidate) doc() *doc { return newDoc(c.Path, c.file.text) }
+// docOf reads a candidate. One that cannot be read is empty, and fails the search.
+func (s *search) docOf(c candidate) *doc {
+	text, err := s.tree.Read(c.Path)
+	s.failed = s.failed || err != nil
+	return s.doc(File{c.Path, text})
+}
 
 func (s *search) elsewhere() Result {
 	rows := s.old.rowsOf(s.span)
 	if s.own != nil && s.old.ownSubstance(s.old.around(rows, margin)) < portable {
 		return s.home.result(s.old.path, s.span)
 	}
-	var best, second place
+	best, isTied := s.bestAmong(s.shortlist(rows, s.nearest()), rows)
+	if best.grade == absent && s.home.grade == absent {
+		best, isTied = s.bestAmong(s.shortlist(rows, s.further(rows)), rows)
+	}
+	switch {
+	case best.grade == absent && s.home.grade == absent && s.failed:
+		return Result{Status: Unknown}
+	case best.grade == absent:
+		best = s.home
+	case isTied:
+		best.grade = tied
+	}
+	return best.result(s.old.path, s.span)
+}
+
+// bestAmong returns the best place in some files, and whether another is as good.
+func (s *search) bestAmong(files []candidate, rows stretch) (best place, isTied bool) {
+	var second place
 	var bestRank, secondRank float32
-	for _, c := range s.shortlist(rows) {
+	for _, c := range files {
 		if topRank+c.shared/2+c.kinship/2 < bestRank-tieRank {
 			continue
 		}
-		switch found, rank := s.try(c, rows); {
+		found, rank := s.try(c, rows)
+		switch {
 		case found.grade == absent:
 		case rank > bestRank:
 			best, bestRank, second, secondRank = found, rank, best, bestRank
@@ -64,59 +92,63 @@ func (s *search) elsewhere() Result {
 			second, secondRank = found, rank
 		}
 	}
-	switch {
-	case best.grade == absent && s.home.grade == absent && s.failed:
-		return Result{Status: Unknown}
-	case best.grade == absent:
-		best = s.home
-	case best.intact && second.intact && bestRank-secondRank < tieRank:
-		best.grade = tied
-	}
-	return best.result(s.old.path, s.span)
+	return best, best.intact && second.intact && bestRank-secondRank < tieRank
 }
 
-// read visits the changed files that are nearest by name, within the budget,
-// until visit returns false.
-func (s *search) read(visit func(candidate) bool) {
-	changes, err := s.tree.Changes()
-	if err != nil {
-		s.failed = true
-		return
-	}
-	var files []candidate
-	kinship := kinshipTo(s.old.path)
-	for _, c := range changes {
-		if s.eligible(c) {
-			files = append(files, candidate{Change: c, kinship: kinship(c)})
-		}
-	}
-	slices.SortFunc(files, func(a, b candidate) int {
-		if a.kinship == b.kinship {
-			return strings.Compare(a.Path, b.Path)
-		}
-		return cmp.Compare(b.kinship, a.kinship)
-	})
-	size := 0
-	for _, c := range files[:min(len(files), maxReads)] {
-		if c.file, err = summaryOf(s.tree, c.Path); err != nil {
-			s.failed = s.failed || !errors.Is(err, fs.ErrNotExist)
-			continue
-		}
-		if size += len(c.file.text); !visit(c) || size > maxReadBytes {
+// nearest yields the changed files that are nearest by name, within the budget.
+func (s *search) nearest() iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		changes, err := s.tree.Changes()
+		if err != nil {
+			s.failed = true
 			return
 		}
+		files := s.rank(s.old.path, s.own == nil, changes)
+		size := 0
+		for i, c := range files {
+			if i == maxReads || size > maxReadBytes {
+				s.beyond = files[i:]
+				return
+			}
+			if !s.summarise(&c) {
+				continue
+			}
+			size += c.file.size
+			if !yield(c) {
+				return
+			}
+		}
 	}
 }
 
-// eligible reports whether c is in the old file's language, or could be that file renamed.
-func (s *search) eligible(c Change) bool {
-	switch {
-	case c.Path == s.old.path:
-		return false
-	case stem(c.Path) == stem(s.old.path), syntaxOf(c.Path).family == s.old.syntax.family:
-		return true
+// further yields the files beyond that budget which have the longest of some rows. If too many
+// have it, the search has failed: the rows may be in any of them.
+func (s *search) further(rows stretch) iter.Seq[candidate] {
+	longest := ""
+	for _, r := range s.old.rows[rows.lo:rows.hi] {
+		if len(r.text) > len(longest) && !boilerplate(r.text) {
+			longest = r.text
+		}
 	}
-	return s.own == nil && c.Added && (path.Ext(s.old.path) == "" || path.Ext(c.Path) == "")
+	if s.old.ownSubstance(rows) < portable {
+		return slices.Values([]candidate(nil)) // it could not be told in another file
+	}
+	hash := hashRow(longest)
+	var holders []candidate
+	for _, c := range s.beyond {
+		if s.summarise(&c) && c.file.has(hash) {
+			holders = append(holders, c)
+		}
+	}
+	s.failed = s.failed || len(holders) > maxBeyond
+	return slices.Values(holders[:min(len(holders), maxBeyond)])
+}
+
+func (s *search) summarise(c *candidate) bool {
+	var err error
+	c.file, err = summaryOf(s.tree, c.Path)
+	s.failed = s.failed || err != nil && !errors.Is(err, fs.ErrNotExist)
+	return err == nil
 }
 
 func stem(file string) string {
@@ -124,77 +156,73 @@ func stem(file string) string {
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
-// kinshipTo guesses from names alone, from 0 to 1, that text went from old to a
-// changed file.
-func kinshipTo(old string) func(Change) float32 {
-	name, dir := newSketch(stem(old)), newSketch(path.Dir(old))
-	return func(c Change) float32 {
-		otherName, otherDir := newSketch(stem(c.Path)), newSketch(path.Dir(c.Path))
-		k := 0.5*name.likeness(&otherName) + 0.3*dir.likeness(&otherDir)
-		if c.Added {
-			k += 0.2
+// relationTo guesses from names alone that text went from old to another file.
+func relationTo(old string) func(other string) relation {
+	name, dir, family := newSketch(stem(old)), newSketch(path.Dir(old)), syntaxOf(old).family
+	return func(other string) relation {
+		otherName, otherDir := newSketch(stem(other)), newSketch(path.Dir(other))
+		return relation{
+			kinship: 0.5*name.likeness(&otherName) + 0.3*dir.likeness(&otherDir),
+			alike:   stem(other) == stem(old) || syntaxOf(other).family == family,
+			bare:    path.Ext(old) == "" || path.Ext(other) == "",
 		}
-		return k
 	}
 }
 
-// shortlist returns the files that share the most with the old file and the span.
-func (s *search) shortlist(rows stretch) []candidate {
-	type entry struct {
-		weight float32 // in the span and its context
-		seen   int     // the last file that had it
-	}
-	index := make(map[uint64]int, len(s.old.rows))
-	var entries []entry
-	var size, total float32
-	near := s.old.around(rows, margin)
-	for i, r := range s.old.rows {
-		hash := hashRow(r.text)
-		k, ok := index[hash]
-		if !ok {
-			k, index[hash], entries = len(entries), len(entries), append(entries, entry{})
-		}
-		size += float32(len(r.text))
-		if w := float32(min(len(r.text), 60)); near.has(i) {
-			if !rows.has(i) {
-				w /= 4
-			}
-			entries[k].weight += w
-			total += w
-		}
-	}
-	needle, _ := s.old.letters(rows)
+// A clue is a row of a span or of its context, and its share of them all.
+type clue struct {
+	hash  uint32
+	share float32
+}
 
+func (d *doc) clues(rows stretch) []clue {
+	var clues []clue
+	var total float32
+	near := d.around(rows, margin)
+	for i := near.lo; i < near.hi; i++ {
+		weight := float32(min(len(d.rows[i].text), 60))
+		if !rows.has(i) {
+			weight /= 4
+		}
+		clues = append(clues, clue{hashRow(d.rows[i].text), weight})
+		total += weight
+	}
+	for i := range clues {
+		clues[i].share /= total
+	}
+	return clues
+}
+
+// shortlist returns those of some files that share the most with the old file and the span.
+func (s *search) shortlist(rows stretch, files iter.Seq[candidate]) []candidate {
+	clues := s.old.clues(rows)
+	needle, _ := s.old.letters(rows)
 	var list []candidate
 	var floor float32
-	n := 0
-	s.read(func(c candidate) bool {
-		n++
-		var shared, other float32
-		for _, r := range c.file.rows {
-			k, ok := index[r.hash]
-			if !ok {
-				other += float32(r.size)
-				continue
-			}
-			shared += float32(r.size)
-			if e := &entries[k]; e.seen != n {
-				e.seen, c.holds = n, c.holds+e.weight/total
+	for c := range files {
+		for _, clue := range clues {
+			if c.file.has(clue.hash) {
+				c.holds += clue.share
 			}
 		}
-		c.shared = 2 * min(shared, size) / max(size+shared+other, 1)
-		if c.holds < 0.5 && len(needle) >= portable && strings.Contains(c.file.letters(), needle) {
+		if c.holds < 0.5 && len(needle) >= portable && c.file.hasLetters(needle) {
 			c.holds = 0.5
 		}
 		if c.holds > 0.15 || s.own == nil && c.Added {
+			if s.old.summary == nil {
+				s.old.summary = Summarise(s.old.text)
+			}
+			c.shared = c.file.sharedWith(s.old.summary)
 			list = append(list, c)
 		}
 		// Once a plain rename is seen, only files with as near a name can rival it.
 		if s.own == nil && c.Added && c.shared > 0.9 && c.holds > 0.9 {
 			floor = max(floor, c.kinship-0.1)
 		}
-		return c.kinship >= floor
-	})
+		if c.kinship < floor {
+			break
+		}
+	}
 	promise := func(c candidate) float32 { return c.holds + c.shared/2 + c.kinship/2 }
 	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(promise(b), promise(a)) })
 	return list[:min(len(list), maxAligned)]
@@ -202,7 +230,7 @@ func (s *search) shortlist(rows stretch) []candidate {
 
 // try follows the span into c, and ranks the place against those in other files.
 func (s *search) try(c candidate, rows stretch) (place, float32) {
-	p := newPair(s.old, c.doc())
+	p := s.pair(s.old, s.docOf(c))
 	found := p.follow(s.span)
 	rank := found.body + min(found.support, 4)/16 + c.shared/2 + c.kinship/2
 	if found.grade == exact {
@@ -266,5 +294,5 @@ func (s *search) fresh(c *doc, at stretch) (fresh, known bool) {
 		gone := errors.Is(err, fs.ErrNotExist)
 		return gone, gone
 	}
-	return newPair(c, newDoc(c.path, text)).locate(at).grade < likely, true
+	return s.pair(c, s.doc(File{c.path, text})).locate(at).grade < likely, true
 }

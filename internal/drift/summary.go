@@ -1,38 +1,81 @@
 package drift
 
 import (
-	"hash/maphash"
+	"cmp"
+	"slices"
 	"strings"
-	"sync"
 )
 
-// A Summary is what ranking needs of a file that may have received a span. It
-// is safe for concurrent use, so one serves every span of a run.
+// A Summary is what ranking needs of a file that may have received a span, without its text.
+// It is safe for concurrent use, so one serves every span of a run.
 type Summary struct {
-	text    string
+	size int
+	// rows are in order of their hashes.
 	rows    []rowHash
-	letters func() string
+	letters string
 }
 
+// A rowHash stands for a row. Two that collide only make a file seem a little more promising.
 type rowHash struct {
-	hash uint64
+	hash uint32
 	size int32
 }
 
-var rowSeed = maphash.MakeSeed()
-
-func hashRow(text string) uint64 { return maphash.String(rowSeed, text) }
+// hashRow is FNV-1a. A seed that differed between runs could rank two files differently.
+func hashRow(text string) uint32 {
+	hash := uint32(2166136261)
+	for i := range len(text) {
+		hash = (hash ^ uint32(text[i])) * 16777619
+	}
+	return hash
+}
 
 // Summarise prepares a file for ranking.
 func Summarise(text string) *Summary {
-	s := &Summary{text: text, rows: make([]rowHash, 0, countLines(text))}
+	s := &Summary{size: len(text), rows: make([]rowHash, 0, strings.Count(text, "\n")+1)}
 	for line := range strings.SplitSeq(text, "\n") {
 		if row := trim(line); row != "" {
 			s.rows = append(s.rows, rowHash{hashRow(row), int32(len(row))})
 		}
 	}
-	s.letters = sync.OnceValue(func() string { return string(letters(make([]byte, 0, len(text)), text)) })
+	slices.SortFunc(s.rows, func(a, b rowHash) int { return cmp.Compare(a.hash, b.hash) })
+	s.letters = string(letters(make([]byte, 0, len(text)), text))
 	return s
+}
+
+// Weight is about how many bytes s takes.
+func (s *Summary) Weight() int { return 8*cap(s.rows) + len(s.letters) }
+
+func (s *Summary) has(hash uint32) bool {
+	_, found := slices.BinarySearchFunc(s.rows, hash, func(r rowHash, hash uint32) int { return cmp.Compare(r.hash, hash) })
+	return found
+}
+
+// hasLetters reports whether the file has some letters in a row, however they are laid out.
+func (s *Summary) hasLetters(needle string) bool {
+	// The search for a short text is several times faster, and nearly always says no.
+	const short = 32
+	middle := max(0, len(needle)-short) / 2
+	return strings.Contains(s.letters, needle[middle:min(len(needle), middle+short)]) && strings.Contains(s.letters, needle)
+}
+
+// sharedWith returns how much of their content two files have in common, from 0 to 1.
+func (s *Summary) sharedWith(old *Summary) float32 {
+	var shared, total, size int
+	for _, r := range old.rows {
+		size += int(r.size)
+	}
+	rest := old.rows
+	for _, r := range s.rows {
+		for len(rest) > 0 && rest[0].hash < r.hash {
+			rest = rest[1:]
+		}
+		if len(rest) > 0 && rest[0].hash == r.hash {
+			shared += int(r.size)
+		}
+		total += int(r.size)
+	}
+	return 2 * float32(min(shared, size)) / float32(max(size+total, 1))
 }
 
 // A Summariser is a Tree that keeps summaries from one span to the next.

@@ -89,6 +89,12 @@ func (r *Repo) Remotes(ctx context.Context) map[string]string {
 	return remotes
 }
 
+// Refs returns a listing of every ref with its commit, and of the branch that is checked out.
+func (r *Repo) Refs(ctx context.Context) string {
+	out, _ := r.run(ctx, "for-each-ref", "--format=%(HEAD)%(objectname)%(refname)%(symref)")
+	return out
+}
+
 // Branches returns the names of the branch checked out and of each remote's
 // default branch.
 func (r *Repo) Branches(ctx context.Context) []string {

@@ -30,15 +30,14 @@ type Options struct {
 // words beside them, so that a report of many thousands needs no second one.
 func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) ([]cite.Finding, error) {
 	items, findings := allot(docs)
-	each := func(stage string, work func(*Item)) {
-		parallel.Each(ctx, len(items), func(i int) {
-			work(items[i])
-			opts.Progress(stage, i+1, len(items))
-		})
+	each := func(stage string, work func(*Judge, *Item)) {
+		j.eachByFile(ctx, items, func(done int) { opts.Progress(stage, done, len(items)) }, work)
 	}
-	each("checking quotes", func(it *Item) {
-		j.Place(ctx, it)
-		j.noteAsOf(it)
+	parallel.Each(ctx, len(items), func(i int) {
+		j.Place(ctx, items[i])
+		j.noteAsOf(items[i])
+	})
+	each("checking quotes", func(j *Judge, it *Item) {
 		if it.stage != dropped && (it.Form != reading.Reference || it.Attributed() || !it.Pin.Floats() || it.namesWholeFile()) {
 			j.resolveInDocument(ctx, it)
 		}
@@ -49,7 +48,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 	if err := j.date(ctx, docs, items, opts); err != nil {
 		return nil, err
 	}
-	each("finding files", func(it *Item) {
+	each("finding files", func(j *Judge, it *Item) {
 		if it.Written.Unknown && opts.Fallback != "" {
 			it.Written, it.Undated = history.Baseline{Commit: opts.Fallback}, true
 		}
@@ -58,7 +57,7 @@ func (j *Judge) Documents(ctx context.Context, docs []*Document, opts Options) (
 		}
 	})
 	j.placeRemoved(ctx, docs)
-	each("following references", func(it *Item) {
+	each("following references", func(j *Judge, it *Item) {
 		j.resolveInDocument(ctx, it)
 		j.stayIfStillNamed(ctx, it)
 		j.notePointer(ctx, it)

@@ -13,6 +13,7 @@ import (
 func (j *Judge) resolveQuote(ctx context.Context, it *Item) {
 	c := it.Claim()
 	c.Written = string(it.Written.Commit)
+	c.Brief = it.isSilentGuess() // if it never held, nothing is said of it
 	var f cite.Finding
 	if it.rivals == nil {
 		f, it.Unreadable = Words(ctx, j.Resolver, c, it.Words)

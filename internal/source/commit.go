@@ -202,14 +202,14 @@ func (t commitTree) read(ctx context.Context, name string) (*file, error) {
 }
 
 func (t commitTree) blobAt(ctx context.Context, place git.Place, name string) (*file, error) {
-	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, error) {
+	return t.blobs.Get(blobKey{place.ID, name}, func() (*file, int, error) {
 		// A file that has not changed since is read, and normalised, only once.
 		if t.repo == t.Repo && t.prefix == t.Prefix && !t.Repo.Bare && t.Redact == nil {
 			if now, err := t.work.peek(ctx, name); err == nil && now.blobID(place.ID) == place.ID {
-				return now, nil
+				return weighed(now, nil)
 			}
 		}
-		return t.loadBlob(place, name)
+		return weighed(t.loadBlob(place, name))
 	})
 }
 

@@ -18,9 +18,6 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
-// maxHeld bounds the text kept of files that were only searched for moved lines.
-const maxHeld = 64 << 20
-
 // A version is a state of the project that lines can be followed into.
 type version interface {
 	readable
@@ -35,31 +32,23 @@ func (w *workTree) peek(ctx context.Context, name string) (*file, error) {
 	if w.files.Has(name) {
 		return w.read(ctx, name)
 	}
-	if w.held.Load() > maxHeld {
-		return w.load(ctx, name)
-	}
-	return w.hold(w.read(ctx, name))
+	return w.blobs.Get(blobKey{path: name}, func() (*file, int, error) { return weighed(w.load(ctx, name)) })
 }
 
 func (t commitTree) peek(ctx context.Context, name string) (*file, error) {
 	// Past the cache, which would fill with files that were looked at once.
 	place, err := t.fileAt(t.repo.Find(t.commit, t.prefix+name))
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case t.blobs.Has(blobKey{place.ID, name}):
-		return t.blobAt(ctx, place, name)
-	case t.held.Load() > maxHeld:
-		return t.loadBlob(place, name)
 	}
-	return t.hold(t.blobAt(ctx, place, name))
+	return t.blobAt(ctx, place, name)
 }
 
-func (s *shared) hold(f *file, err error) (*file, error) {
-	if err == nil {
-		s.held.Add(int64(len(f.text)))
+func weighed(f *file, err error) (*file, int, error) {
+	if err != nil {
+		return nil, 0, err
 	}
-	return f, err
+	return f, len(f.text), nil
 }
 
 func (w *workTree) state(ctx context.Context, repo *git.Repo, _ string) (git.Commit, []string, error) {
@@ -158,11 +147,14 @@ func (s *successor) ReadOld(name string) (string, error) {
 }
 
 func (s *successor) Summary(name string) (*drift.Summary, error) {
-	f, _, err := s.read(s.from.project.now, name)
-	if err != nil {
-		return nil, err
-	}
-	return f.summary(), nil
+	p := s.from.project
+	summary, err := p.summaries.Get(summaryKey{p.at, name}, func() (*drift.Summary, int, error) {
+		text, err := trackable(p.now.peek(s.ctx, name))
+		summary := drift.Summarise(text)
+		return summary, summary.Weight(), err
+	})
+	s.note(err)
+	return summary, err
 }
 
 // trackable makes anything that is not a text file count as absent.
@@ -178,39 +170,36 @@ func trackable(f *file, err error) (string, error) {
 	return "", err
 }
 
-// Changes keeps to the repository that holds the file: a submodule's lines are
-// not looked for in the project around it.
 func (s *successor) Changes() (_ []drift.Change, err error) {
 	defer func() { s.searched, s.failed = true, s.failed || err != nil }()
-	p := s.from.project
 	place, err := s.from.tree.find(s.ctx, s.from.file.path)
 	if err != nil {
 		return nil, err
 	}
-	return p.changes.Get(place.Commit.ID, func() ([]drift.Change, error) {
-		now, dirty, err := p.now.state(s.ctx, place.Repo, place.Mount)
-		if err != nil {
-			return nil, err
+	return s.from.project.changedSince(s.ctx, place)
+}
+
+// ChangedPaths lists the paths from the root that differ between a commit and the working
+// tree, in no order. A submodule is one path.
+func (p *Project) ChangedPaths(ctx context.Context, base git.Commit) ([]string, error) {
+	head, names, err := p.work.state(ctx, p.Repo, "")
+	if err != nil {
+		return nil, err
+	}
+	names = slices.Clone(names)
+	err = p.Repo.Diff(base.Tree, head.Tree, func(name string, from, to git.Entry) bool {
+		if from.Mode != git.Dir && to.Mode != git.Dir {
+			names = append(names, name)
 		}
-		var changes []drift.Change
-		note := func(name string, added bool) {
-			if rel, under := strings.CutPrefix(place.Mount+name, p.Prefix); under && !slices.Contains(p.Unsearched, rel) {
-				changes = append(changes, drift.Change{Path: rel, Added: added})
-			}
-		}
-		err = place.Repo.Diff(place.Commit.Tree, now.Tree, func(name string, from, to git.Entry) bool {
-			if to.Mode == git.File {
-				note(name, from.Mode != git.File)
-			}
-			return to.Mode == git.Dir
-		})
-		for _, name := range dirty {
-			_, absent := place.Repo.Find(place.Commit, name)
-			note(name, absent != nil)
-		}
-		slices.SortFunc(changes, func(a, b drift.Change) int { return strings.Compare(a.Path, b.Path) })
-		return slices.Compact(changes), err
+		return true
 	})
+	var paths []string
+	for _, name := range names {
+		if rel, under := strings.CutPrefix(name, p.Prefix); under {
+			paths = append(paths, rel)
+		}
+	}
+	return paths, err
 }
 
 // MayHave yields the other files in the language of a given one that have all the longer

@@ -1,7 +1,8 @@
 // Package source opens what a citation's pin names: a file of the working tree,
 // of a commit or of a frozen checkout, or a snapshot with a digest.
 //
-// Each file is read and decoded once in the life of a [Project]. Reads of the
+// A file of the working tree that is cited is read once in the life of a [Project].
+// Reads of the
 // project go through an [os.Root], so no path or symbolic link leads out of it.
 package source
 
@@ -12,9 +13,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -32,8 +33,10 @@ import (
 type Project struct {
 	*shared
 	// now is the version that unpinned citations name and drift leads to.
-	now     version
-	changes memo.Map[git.ID, []drift.Change]
+	now version
+	// at is the commit of that version, or "" for the working tree.
+	at      git.ID
+	changes changeLists
 	states  memo.Map[bool, string]
 	line    mainline
 	kept    memo.Map[string, Specification]
@@ -63,18 +66,31 @@ type shared struct {
 
 	relocated map[string]string
 	work      *workTree
-	blobs     memo.Map[blobKey, *file]
 	snapshots memo.Map[snapshotKey, *snapshot]
 	frozen    memo.Map[[2]string, *frozenTree]
 	names     memo.Map[*git.Repo, *nameIndex]
 	shelves   memo.Map[struct{}, shelves]
 	remotes   memo.Map[struct{}, remotes]
-	// held counts the bytes kept of files that were only searched for moved text.
-	held atomic.Int64
+
+	// These can be made again, and a long history has more of them than would fit.
+	blobs     memo.Recent[blobKey, *file]
+	texts     memo.Recent[textKey, *cite.Text]
+	summaries memo.Recent[summaryKey, *drift.Summary]
+	trackers  memo.Recent[string, *drift.Tracker]
 
 	mu     sync.Mutex
 	others map[string]*git.Repo
-	cache  *cache.Cache
+	caches map[string]*cache.Cache
+}
+
+type textKey struct {
+	file *file
+	kind cite.Kind
+}
+
+type summaryKey struct {
+	at   git.ID
+	path string
 }
 
 // New opens the project at dir, which is absolute and free of symbolic links.
@@ -86,21 +102,29 @@ func New(dir string, relocated map[string]string) (*Project, error) {
 	}
 	s := &shared{Dir: dir, Root: root, Repo: git.Discover(dir), relocated: relocated, others: map[string]*git.Repo{}}
 	s.Prefix, s.work = s.Repo.Prefix(dir), &workTree{shared: s}
-	return &Project{shared: s, now: s.work}, nil
+	s.caches = map[string]*cache.Cache{}
+	s.blobs.Budget, s.texts.Budget, s.summaries.Budget, s.trackers.Budget = 24<<20, 32<<20, 256<<20, 2*runtime.GOMAXPROCS(0)+8
+	return s.project(s.work, ""), nil
+}
+
+func (s *shared) project(now version, at git.ID) *Project {
+	p := &Project{shared: s, now: now, at: at}
+	p.changes.numbers, p.changes.lists.Budget = map[string]changed{}, 200_000
+	return p
 }
 
 // AsOf returns p as it was at a commit, in place of its working tree. Closing p
 // closes it too.
 func (p *Project) AsOf(c git.Commit) *Project {
-	return &Project{shared: p.shared, now: commitTree{p.shared, p.Repo, c, p.Prefix}}
+	return p.project(commitTree{p.shared, p.Repo, c, p.Prefix}, c.ID)
 }
 
 // Close saves the cache and ends the project's git processes.
 func (p *Project) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.cache != nil {
-		p.cache.Save()
+	for _, c := range p.caches {
+		c.Save()
 	}
 	if p.Repo != nil {
 		p.Repo.Close()
@@ -113,14 +137,25 @@ func (p *Project) Close() {
 	_ = p.Root.Close()
 }
 
-// Cache returns the cache of the project's repository, which must exist.
-func (s *shared) Cache(ctx context.Context) *cache.Cache {
+// Cache returns the answers about the history of the project's repository, which must exist.
+func (s *shared) Cache(ctx context.Context) *cache.Cache { return s.cacheOf(ctx, "history") }
+
+// DocumentCache returns what is known of documents as they stand. It is kept apart, since a
+// repeat check may need nothing else.
+func (s *shared) DocumentCache(ctx context.Context) *cache.Cache { return s.cacheOf(ctx, "documents") }
+
+func (s *shared) cacheOf(ctx context.Context, subject string) *cache.Cache {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.cache == nil {
-		s.cache = cache.Open(s.Repo.Dir, s.Repo.Shallow(ctx))
+	if s.caches[subject] == nil {
+		s.caches[subject] = cache.Open(s.Repo.Dir+"\x00"+subject, s.Repo.Shallow(ctx))
 	}
-	return s.cache
+	return s.caches[subject]
+}
+
+// Stat is like os.Stat for a path from the root. It is for telling whether a file has changed, and never for reading.
+func (s *shared) Stat(name string) (fs.FileInfo, error) {
+	return os.Stat(filepath.Join(s.Dir, filepath.FromSlash(name)))
 }
 
 // A Tree is one version of a set of files.
@@ -139,9 +174,8 @@ type readable interface {
 // A file is the decoded text of a source.
 type file struct {
 	path, text string
-	kinds      memo.Map[cite.Kind, *cite.Text]
+	texts      *memo.Recent[textKey, *cite.Text]
 	ids        memo.Map[int, git.ID]
-	summary    func() *drift.Summary
 }
 
 func (s *shared) decode(path string, raw []byte) (*file, error) {
@@ -153,10 +187,7 @@ func (s *shared) decode(path string, raw []byte) (*file, error) {
 		return nil, err
 	}
 	text = s.redacted(text)
-	return &file{
-		path: path, text: text,
-		summary: sync.OnceValue(func() *drift.Summary { return drift.Summarise(text) }),
-	}, nil
+	return &file{path: path, text: text, texts: &s.texts}, nil
 }
 
 func (s *shared) redacted(text string) string {
@@ -174,7 +205,10 @@ func (f *file) blobID(like git.ID) git.ID {
 }
 
 func (f *file) as(kind cite.Kind) *cite.Text {
-	text, _ := f.kinds.Get(kind, func() (*cite.Text, error) { return cite.NewText(f.path, f.text, kind), nil })
+	text, _ := f.texts.Get(textKey{f, kind}, func() (*cite.Text, int, error) {
+		const withIndex = 4 // it is normalised and indexed if it is quoted
+		return cite.NewText(f.path, f.text, kind), withIndex * len(f.text), nil
+	})
 	return text
 }
 

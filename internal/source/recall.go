@@ -65,7 +65,7 @@ func (p *Project) remember(ctx context.Context, q question, key []string, value 
 // on also, and on the file as it was and is. It returns "" to have nothing kept.
 func (p *Project) Recalled(ctx context.Context, c cite.Citation, also string, work func() string) string {
 	q := question{git.ID(c.Written), c.Pin.Path, drift.Span(c.Where.Lines[0])}
-	if !p.caches() {
+	if !p.isPlain() {
 		return work()
 	}
 	key := []string{"recalled", p.Prefix, c.Written, q.path, fmt.Sprint(q.span), p.sumNow(ctx, q), also}
@@ -79,8 +79,8 @@ func (p *Project) Recalled(ctx context.Context, c cite.Citation, also string, wo
 	return value
 }
 
-// caches reports whether p sees its files as every other run does.
-func (p *Project) caches() bool { return p.Redact == nil && len(p.Unsearched) == 0 }
+// isPlain reports whether p sees its files as every other run does.
+func (p *Project) isPlain() bool { return p.Redact == nil && len(p.Unsearched) == 0 }
 
 // sumNow names the text that a question's file has now, or why it has none.
 func (p *Project) sumNow(ctx context.Context, q question) string {

@@ -16,7 +16,7 @@ import (
 // track is trackAnew through the cache.
 func (f *pastFile) track(ctx context.Context, q question, was string) (to drift.Result, r reach) {
 	p, s := f.project, &successor{ctx: ctx, from: f}
-	if !p.caches() {
+	if !p.isPlain() {
 		return f.trackAnew(s, q.span, was), unsure
 	}
 	key := []string{"follow", q.path, fmt.Sprint(q.span), string(f.file.blobID(q.commit)), p.sumNow(ctx, q)}
@@ -40,9 +40,8 @@ func (f *pastFile) track(ctx context.Context, q question, was string) (to drift.
 // The tracker sees only two versions, in which a copy made at any time looks just
 // like a move.
 func (f *pastFile) trackAnew(s *successor, span drift.Span, was string) drift.Result {
-	old := drift.File{Path: f.file.path, Text: f.file.text}
-	to := drift.Track(old, span, s)
-	if to.Path == "" || to.Path == old.Path {
+	to := f.trackInto(s, span)
+	if to.Path == "" || to.Path == f.file.path {
 		return to
 	}
 	before, after, doubt := f.departure(s, longestLine(was), to.Path)
@@ -62,11 +61,16 @@ func (f *pastFile) trackAnew(s *successor, span drift.Span, was string) drift.Re
 	return via
 }
 
+func (f *pastFile) trackInto(tree *successor, span drift.Span) drift.Result {
+	tracker, _ := f.project.trackers.Get(f.file.path, func() (*drift.Tracker, int, error) { return new(drift.Tracker), 1, nil })
+	return tracker.Track(drift.File{Path: f.file.path, Text: f.file.text}, span, tree)
+}
+
 // trackVia follows a span through the commit in which it left its file, where only
 // the files of that commit can have received it, and on from there.
 func (f *pastFile) trackVia(s *successor, span drift.Span, before, after commitTree) drift.Result {
 	step := &successor{ctx: s.ctx, from: &pastFile{project: f.project.AsOf(after.commit), tree: before, file: f.file}}
-	first := drift.Track(drift.File{Path: f.file.path, Text: f.file.text}, span, step)
+	first := f.trackInto(step, span)
 	if s.failed = s.failed || step.failed; first.Path == "" {
 		return first
 	}

@@ -13,6 +13,7 @@ package stale
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 
@@ -23,6 +24,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/source"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A Document is a living document with the names to check in it.
@@ -131,6 +133,33 @@ func mentions(suspects []*suspect) []history.Document {
 		doc.Mentions = append(doc.Mentions, history.Mention{Wordings: s.Wordings(s.doc.Text), Written: &s.written})
 	}
 	return docs
+}
+
+// KeepTouched leaves in some documents only the names that some files were, or used, at a commit.
+// A change to those files can have taken no other away.
+func (f *Finder) KeepTouched(ctx context.Context, docs []*Document, base git.Commit, files []string) {
+	paths := names.NewPaths(files)
+	touched := map[spelling.Term]bool{}
+	for _, doc := range docs {
+		for _, n := range doc.Names {
+			touched[n.Term] = paths.MayHave(n.Term)
+		}
+	}
+	search := names.NewSearch(slices.Collect(maps.Keys(touched)))
+	for _, name := range files {
+		place, err := f.Repo.Find(base, f.Prefix+name)
+		if err != nil || !names.MayUse(name) || ctx.Err() != nil {
+			continue
+		}
+		raw, _ := place.Content(searched) // a file that is not searched keeps no name alive
+		text, _ := textfile.DecodeSource(raw)
+		for _, term := range search.Used(name, text, func(term spelling.Term) bool { return !touched[term] }) {
+			touched[term] = true
+		}
+	}
+	for _, doc := range docs {
+		doc.Names = slices.DeleteFunc(doc.Names, func(n reading.Name) bool { return !touched[n.Term] })
+	}
 }
 
 // Since leaves in Stale only the names that went stale after a commit, and returns how many it took out.
