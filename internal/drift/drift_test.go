@@ -100,7 +100,7 @@ func TestTrackWithinFile(t *testing.T) {
 		{"prose refilled", files{"a.md": "# Tides\n\n«Guests may feed\nthe goats.»\n"}, files{"a.md": "# Tides\n\n«Guests may feed the goats.»\n"}, Moved},
 		{"prose extended", files{"a.md": "# Tides\n\n«Guests may feed the goats»\n"}, files{"a.md": "# Tides\n\n«Guests may feed the goats never»\n"}, Changed},
 	} {
-		e.run(t, Track)
+		e.run(t, new(Tracker).Track)
 	}
 }
 
@@ -122,7 +122,7 @@ func TestTrackIndentation(t *testing.T) {
 		{"YAML item", yml("- name: a\n  «timeout: 30»\n- name: b\n"), yml("- name: a\n- name: b\n  «timeout: 30»\n"), Changed},
 		{"make target", files{"Makefile": "all:\n\t«cc tide.c sea.c»\nclean:\n"}, files{"Makefile": "all:\nclean:\n\t«cc tide.c sea.c»\n"}, Changed},
 	} {
-		e.run(t, Track)
+		e.run(t, new(Tracker).Track)
 	}
 }
 
@@ -143,7 +143,7 @@ func TestTrackBetweenFiles(t *testing.T) {
 		{"own file unreadable", goFile(whole(level)), files{"a.go": unreadable}, Unknown},
 		{"heir unreadable", goFile(whole(level)), files{"b.go": unreadable}, Unknown},
 	} {
-		e.run(t, Track)
+		e.run(t, new(Tracker).Track)
 	}
 }
 

@@ -78,7 +78,7 @@ func FuzzTrack(f *testing.F) {
 		}
 		tree := &memTree{now: files{to: now}}
 		results := []Result{new(Tracker).Track(File{path, old}, span, tree)}
-		if span.Start < 1 || span.End < span.Start || span.End > countLines(old) {
+		if span.Start < 1 || span.End < span.Start || span.End > len(newDoc(path, old).lines) {
 			return
 		}
 		excerpt := excerptOf(old, span)
@@ -89,7 +89,7 @@ func FuzzTrack(f *testing.F) {
 				}
 				continue
 			}
-			if r.Path != to || r.Span.Start < 1 || r.Span.End < r.Span.Start || r.Span.End > countLines(now) {
+			if r.Path != to || r.Span.Start < 1 || r.Span.End < r.Span.Start || r.Span.End > len(newDoc(path, now).lines) {
 				t.Fatalf("%v is not in the file", r)
 			}
 			was, is := letters(nil, excerpt), letters(nil, excerptOf(now, r.Span))
