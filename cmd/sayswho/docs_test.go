@@ -123,6 +123,8 @@ func newReader(l loop, page string) *reader {
 		"https://www.rfc-editor.org":    site,
 		"postgres://sayswho@db/sayswho": func() string { return pgtest.Private(l.T).URL },
 		"https://gate.example:8443":     func() string { return l.serve("--store", "served.db").url },
+		"http://localhost:11434/v1":     func() string { return l.scriptedModel().url },
+		"qwen3":                         func() string { return "PASS" }, // a scripted model's name is its verdict
 		"/tmp/":                         func() string { return l.TempDir() + "/" },
 		"sayswho_…":                     func() string { return l.token("served.db", "shop", "record,gate,read").Secret },
 		"inv_k3f9x2m7":                  func() string { return r.latest("invocations", "--invocations") },

@@ -34,9 +34,9 @@ func (a *app) importCommand() *cobra.Command {
 		Short: "Record the tool calls in a saved transcript or trace",
 		Long: `Record the tool calls and prompts of a finished run, so that an answer can be
 checked against them. The format is detected: the APIs of OpenAI, Anthropic,
-Gemini or Bedrock, the Vercel AI SDK, the OpenAI Agents SDK, LangChain, SWE-agent,
-an OTLP JSON trace, or a coding agent's own transcript or printed events. Only
-what the store lacks is added.
+Gemini or Bedrock, the Vercel AI SDK, the OpenAI Agents SDK, LangChain,
+SWE-agent, an OTLP JSON trace, or a coding agent's own transcript or printed
+events. Only what the store lacks is added.
 
 Agents keep their transcripts at:
 ` + transcriptPlaces(),
