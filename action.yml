@@ -1,5 +1,5 @@
 name: sayswho
-description: Check the quotes and file:line references in Markdown, and annotate and list those that do not hold.
+description: Check the quotes, file:line references and names in documents and comments, and annotate and list those that do not hold.
 branding:
   icon: check-circle
   color: blue
@@ -56,13 +56,29 @@ runs:
         path: ${{ steps.plan.outputs.bin }}
         key: ${{ steps.plan.outputs.key }}
 
-    - shell: bash
+    # What history said at an earlier commit holds at this one too.
+    - id: history
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.plan.outputs.history }}
+        key: ${{ steps.plan.outputs.history-key }}-${{ github.sha }}
+        restore-keys: ${{ steps.plan.outputs.history-key }}-
+
+    - id: check
+      shell: bash
       run: bash "$GITHUB_ACTION_PATH/release/action.sh" check
       env:
         BIN: ${{ steps.plan.outputs.bin }}
+        SAYSWHO_CACHE_DIR: ${{ steps.plan.outputs.history }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         CHANGE_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         CHANGE_HEAD: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
+
+    - if: always() && steps.check.outputs.ran == 'true' && steps.history.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.plan.outputs.history }}
+        key: ${{ steps.plan.outputs.history-key }}-${{ github.sha }}

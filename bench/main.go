@@ -3,7 +3,7 @@
 // target.
 //
 //	go run ./bench [-data DIR] [-clones DIR] [-outputs DIR] [-transcripts DIR]
-//		[-only NAME,...] [-runs N] [-keep DIR]
+//		[-repos DIR,...] [-released FILE] [-living] [-only NAME,...] [-runs N] [-keep DIR]
 //
 // It exits with 1 if a target is missed or a suite fails. A suite that lacks its
 // data is skipped, which is no failure.
@@ -36,6 +36,8 @@ var suites = []suite{
 	{"annotations", "many annotations", runAnnotations},
 	{"scale", "many quotes, large sources and misses", runScale},
 	{"history", "references in a large repository", runHistory},
+	{"rewritten", "references into a file that was rewritten", runRewritten},
+	{"real", "real repositories, beside lychee, git blame and a release", runReal},
 	{"ledger", "a write to a large claims ledger", runLedger},
 	{"redact", "planted secrets and look-alikes", runRedact},
 	{"gate", "an answer in a small store and in a large one", runGate},
@@ -54,6 +56,8 @@ func (s skip) Error() string { return string(s) }
 
 type options struct {
 	data, clones, outputs, transcripts, keep string
+	repos, released                          string
+	living                                   bool
 	runs                                     int
 }
 
@@ -76,6 +80,9 @@ func run() error {
 	flag.StringVar(&opts.clones, "clones", "", "the `DIR` that holds clones of the repositories that the drift and names cases name")
 	flag.StringVar(&opts.outputs, "outputs", "", "the `DIR` in which each .txt file is the output of a tool")
 	flag.StringVar(&opts.transcripts, "transcripts", "", "the `DIR` that holds the transcripts in answers/cases.jsonl")
+	flag.StringVar(&opts.repos, "repos", "", "time check on these repositories: `DIRS`, separated by commas")
+	flag.StringVar(&opts.released, "released", "", "compare their times with those of the released program in `FILE`")
+	flag.BoolVar(&opts.living, "living", false, "take none of their documents as dated")
 	flag.StringVar(&opts.keep, "keep", "", "leave the binary and the generated inputs in `DIR`, which must be new or empty")
 	flag.IntVar(&opts.runs, "runs", 5, "report the median of `N` runs")
 	only := flag.String("only", "", "run only the suites with these `NAMES`, separated by commas")

@@ -19,9 +19,14 @@ type job struct {
 
 func jobOf(commands ...command) *job { return &job{commands: commands} }
 
+// inCPU returns a job whose time is the processor time of j, for a ratio of those.
+func (j *job) inCPU() *job { return &job{cost: cost{Wall: j.CPU}} }
+
 // A cost is what a job took.
 type cost struct {
 	Wall time.Duration
+	// CPU is the processor time of the commands and their children.
+	CPU time.Duration
 	// Peak is the resident bytes of the largest single process, children
 	// included, or 0 if the system does not tell.
 	Peak int64
@@ -31,6 +36,7 @@ type cost struct {
 // turns, so that a busy spell on the machine falls on all of them alike.
 func (b *bench) measure(jobs ...*job) error {
 	walls := make([][]time.Duration, len(jobs))
+	cpus := make([][]time.Duration, len(jobs))
 	for range b.runs {
 		for i, j := range jobs {
 			c, err := b.timeOnce(j)
@@ -38,11 +44,13 @@ func (b *bench) measure(jobs ...*job) error {
 				return err
 			}
 			walls[i] = append(walls[i], c.Wall)
+			cpus[i] = append(cpus[i], c.CPU)
 			j.Peak = max(j.Peak, c.Peak)
 		}
 	}
 	for i, j := range jobs {
 		j.Wall = median(walls[i])
+		j.CPU = median(cpus[i])
 	}
 	return nil
 }
@@ -94,6 +102,7 @@ func stopwatch() error {
 			return err
 		}
 		total.Peak = max(total.Peak, peakMemory(done.ProcessState))
+		total.CPU += done.ProcessState.UserTime() + done.ProcessState.SystemTime()
 	}
 	total.Wall = time.Since(start)
 	return json.NewEncoder(os.Stdout).Encode(total)

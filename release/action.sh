@@ -15,8 +15,8 @@ fail() {
   exit 2
 }
 
-# plan says where the program goes, and under what key it is cached. The key is
-# a hash of the source, since a ref may be a branch or a tag that moves.
+# plan says where the program and its cache go, and under what keys they are kept. The keys
+# have a hash of the source, since a ref may be a branch or a tag that moves.
 plan() {
   command -v git >/dev/null || fail "sayswho needs git. Install it before actions/checkout runs."
   local version='' has_go=false source bin=$RUNNER_TEMP/sayswho-bin
@@ -26,7 +26,8 @@ plan() {
   cd "$GITHUB_ACTION_PATH"
   source=$(find . -name .git -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object --no-filters -- | git hash-object --stdin)
   printf '%s\n' "bin=$bin" "version=$version" "has-go=$has_go" \
-    "key=sayswho-$RUNNER_OS-$RUNNER_ARCH-$version-$source" >>"$GITHUB_OUTPUT"
+    "key=sayswho-$RUNNER_OS-$RUNNER_ARCH-$version-$source" \
+    "history=$RUNNER_TEMP/sayswho-history" "history-key=sayswho-history-$RUNNER_OS-$RUNNER_ARCH-$source" >>"$GITHUB_OUTPUT"
   printf '%s\n' "$bin" >>"$GITHUB_PATH"
 }
 
@@ -92,6 +93,8 @@ check() {
     fi
   fi
   if [[ -n $since ]]; then args+=("--since=$since"); fi
+  mkdir -p "$SAYSWHO_CACHE_DIR"
+  echo ran=true >>"$GITHUB_OUTPUT"
   exec "$BIN/sayswho" "${args[@]}"
 }
 

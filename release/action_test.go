@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,7 +20,8 @@ type job struct {
 	context map[string]string // such as "inputs.since"
 	action  string            // the action's folder
 	runner  place
-	built   bool // the last run found nothing in the cache
+	// restored and saved are the folders of the cache that the last run read and wrote.
+	restored, saved []string
 }
 
 // download is the project as GitHub hands it to a job: with no .git.
@@ -38,17 +41,34 @@ func (j *job) expand(text string) string {
 	})
 }
 
-func (j *job) holds(condition string) bool {
+// holds reports whether a step with some condition runs, after one that failed or none.
+func (j *job) holds(condition string, failed bool) bool {
+	condition, always := strings.CutPrefix(condition, "always() && ")
 	for term := range strings.SplitSeq(condition, " && ") {
-		name, ok := strings.CutSuffix(term, " != 'true'")
-		if !ok && term != "" {
+		name, test, _ := strings.Cut(term, " ")
+		switch {
+		case term == "":
+		case test != "== 'true'" && test != "!= 'true'":
 			j.Fatalf("cannot evaluate %q", term)
-		}
-		if j.context[name] == "true" {
+		case (j.context[name] == "true") != (test == "== 'true'"):
 			return false
 		}
 	}
-	return true
+	return always || !failed
+}
+
+// restore copies what was saved under a key, or else under one with a prefix, and reports whether it was the key.
+func (j *job) restore(path, key, prefix string) bool {
+	saved, _ := filepath.Glob(cache(j.T).path(key))
+	isExact := saved != nil
+	if !isExact && prefix != "" {
+		saved, _ = filepath.Glob(cache(j.T).path(prefix + "*"))
+	}
+	if saved != nil {
+		j.check(os.CopyFS(path, os.DirFS(saved[0])))
+		j.restored = append(j.restored, saved[0])
+	}
+	return isExact
 }
 
 // ends runs the action with inputs given as NAME=VALUE, and returns its log.
@@ -71,24 +91,24 @@ func (j *job) ends(want int, inputs ...string) (log string) {
 		name, value, _ := strings.Cut(input, "=")
 		j.context["inputs."+name] = value
 	}
-	j.runner, j.built = temp(j.T), false
+	j.runner, j.restored, j.saved = temp(j.T), nil, nil
+	j.context["github.sha"] = rand.Text() // each run is of a new commit
+	maps.DeleteFunc(j.context, func(name, _ string) bool { return strings.HasPrefix(name, "steps.") })
 	status := 0
 	for _, step := range action.Runs.Steps {
-		if status != 0 || !j.holds(step.If) {
+		if !j.holds(step.If, status != 0) {
 			continue
 		}
 		j.runner.write("output", "")
 		saved, path := cache(j.T).path(j.expand(step.With["key"])), j.expand(step.With["path"])
 		switch uses, _, _ := strings.Cut(step.Uses, "@"); {
 		case uses == "actions/cache/restore":
-			j.context["steps."+step.ID+".outputs.cache-hit"] = ""
-			if _, err := os.Stat(saved); err == nil {
-				j.check(os.Symlink(saved, path))
+			if j.restore(path, j.expand(step.With["key"]), j.expand(step.With["restore-keys"])) {
 				j.runner.write("output", "cache-hit=true")
 			}
 		case uses == "actions/cache/save":
 			j.check(os.CopyFS(saved, os.DirFS(path)))
-			j.built = true
+			j.saved = append(j.saved, saved)
 		case uses != "" || step.Shell != "bash" || strings.Contains(step.Run, "${{"):
 			j.Fatalf("a step must be bash with no expression in it, where there is Go: %+v", step)
 		default:
@@ -164,13 +184,28 @@ func TestActionBuildsOnceForEachSource(t *testing.T) {
 	j.place = j.with("GOOS=plan9", "GOFLAGS=-mod=vendor", "GOWORK=/absent/go.work") // the job's own
 	source.write("note", "no other test has built this source")
 	for _, want := range []bool{true, false} {
-		if j.ends(0); j.built != want {
-			t.Errorf("built is %v, want %v", j.built, want)
+		j.ends(0)
+		if built := len(j.saved) == 2; built != want {
+			t.Errorf("saved %q, want the program among them: %v", j.saved, want)
 		}
 	}
 	works(t, strings.TrimSpace(j.runner.read("path"))+"/sayswho")
 	source.write("go.mod", "not a module")
 	contains(t, j.ends(1), "go.mod")
+}
+
+func TestActionKeepsHistoryAfterAFailedCheck(t *testing.T) {
+	origin, _ := pullRequest(t, "new.md", quoted)
+	j := checkout(origin, "main", nil)
+	j.ends(1)
+	kept, _ := filepath.Glob(filepath.Join(j.saved[len(j.saved)-1], "*.history"))
+	if len(kept) == 0 {
+		t.Errorf("saved %q, and no history in the last", j.saved)
+	}
+	annotated(t, j.ends(1), "error later.md", "error old.md")
+	if len(j.restored) != 2 {
+		t.Errorf("restored %q, want the program and the history", j.restored)
+	}
 }
 
 func TestActionReportsOnlyThePullRequest(t *testing.T) {

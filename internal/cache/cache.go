@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/durable"
-
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
@@ -50,12 +49,12 @@ type entry struct {
 // depend on; a cache written under another state is dropped.
 func Open(repository, state string) *Cache {
 	c := &Cache{entries: map[key]*entry{}}
-	dir, err := os.UserCacheDir()
+	dir, err := folder()
 	if err != nil {
 		return c
 	}
 	name := sha256.Sum256([]byte(repository))
-	c.path = filepath.Join(dir, "sayswho", hex.EncodeToString(name[:12])+".history")
+	c.path = filepath.Join(dir, hex.EncodeToString(name[:12])+".history")
 	c.salt = build() + state
 	data, err := textfile.ReadPath(c.path, textfile.Document)
 	if err != nil || len(data) < sha256.Size || string(data[:sha256.Size]) != string(c.sum(data[sha256.Size:])) {
@@ -69,6 +68,15 @@ func Open(repository, state string) *Cache {
 		c.entries[key(data[at:])], at = &entry{value: text[at+header : end]}, end
 	}
 	return c
+}
+
+// folder returns where the caches of all repositories are kept.
+func folder() (string, error) {
+	if dir := os.Getenv("SAYSWHO_CACHE_DIR"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "sayswho"), err
 }
 
 // build identifies this program, whose parser decides what a citation is. It goes by the

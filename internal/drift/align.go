@@ -43,8 +43,7 @@ type grid struct {
 	query   stretch   // span and its context
 	window  stretch   // the new rows tried
 	weights []float32 // by row of query
-	targets []sketch  // by row of window
-	barred  []bool    // by row of window
+	barred  []stretch // new rows that are ruled out
 }
 
 // align finds the best place for s outside the barred rows. Its context counts
@@ -53,7 +52,7 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 	if s.len() > maxRows {
 		return p.alignEnds(s, pull, barred)
 	}
-	g := grid{pair: p, span: s, query: p.old.around(s, contextRows)}
+	g := grid{pair: p, span: s, query: p.old.around(s, contextRows), barred: barred}
 	g.weights = make([]float32, g.query.len())
 	for k := range g.weights {
 		g.weights[k] = p.weight(g.query.lo + k)
@@ -64,7 +63,7 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 	var bestRows []int
 	top := float32(-1)
 	for _, window := range p.windows(s, g.query) {
-		g.open(window, barred)
+		g.window = window
 		if to, score := g.solve(); score > top {
 			best, bestRows, top = g, to, score
 		}
@@ -72,15 +71,8 @@ func (p *pair) align(s stretch, pull float32, barred []stretch) alignment {
 	return best.measure(bestRows)
 }
 
-// open sets the new rows to try.
-func (g *grid) open(window stretch, barred []stretch) {
-	g.window = window
-	g.targets, g.barred = make([]sketch, window.len()), make([]bool, window.len())
-	for k := range g.targets {
-		j := window.lo + k
-		g.targets[k] = *g.new.sketch(j)
-		g.barred[k] = slices.ContainsFunc(barred, func(b stretch) bool { return b.has(j) })
-	}
+func (g *grid) isBarred(j int) bool {
+	return slices.ContainsFunc(g.barred, func(b stretch) bool { return b.has(j) })
 }
 
 // fade lowers the weights of the context, going from row edge in direction dir.
@@ -113,10 +105,10 @@ func (p *pair) alignEnds(s stretch, pull float32, barred []stretch) alignment {
 	}
 }
 
-// gain is the score for pairing old row i, whose sketch is from, with new row j.
-func (g *grid) gain(i, j int, from *sketch) float32 {
-	like := from.likeness(&g.targets[j-g.window.lo])
-	if like < minLikeness || g.barred[j-g.window.lo] {
+// gain is the score for pairing old row i with new row j.
+func (g *grid) gain(i, j int) float32 {
+	like := g.old.sketch(i).likeness(g.new.sketch(j))
+	if like < minLikeness || g.isBarred(j) {
 		return -mismatch
 	}
 	gain := g.weights[i-g.query.lo] * like * like
@@ -131,87 +123,6 @@ func (g *grid) gain(i, j int, from *sketch) float32 {
 		gain *= 0.6
 	}
 	return gain
-}
-
-// How a cell was reached, in its low bits, and whether its gaps were already open.
-const (
-	fromStart byte = iota
-	fromPair
-	fromDrop
-	fromInsert
-	dropOpen   = 4
-	insertOpen = 8
-)
-
-// solve returns, for each row of the query, the new row paired with it or -1, and their score.
-func (g *grid) solve() ([]int, float32) {
-	rows, cols := g.query.len(), g.window.len()
-	trail := make([]byte, rows*cols)
-	best, drop := make([]float32, cols), make([]float32, cols)
-	var top float32
-	r, c := -1, -1
-	for y := range rows {
-		i := g.query.lo + y
-		from, steps := g.old.sketch(i), trail[y*cols:(y+1)*cols]
-		var diagonal, left, insert float32
-		for x := range steps {
-			var step byte
-			if open := best[x] - gapOpen; drop[x]-gapExtend > open {
-				drop[x], step = drop[x]-gapExtend, dropOpen
-			} else {
-				drop[x] = open
-			}
-			if open := left - gapOpen; insert-gapExtend > open {
-				insert, step = insert-gapExtend, step|insertOpen
-			} else {
-				insert = open
-			}
-			score, how := diagonal+g.gain(i, g.window.lo+x, from), fromPair
-			if drop[x] > score {
-				score, how = drop[x], fromDrop
-			}
-			if insert > score {
-				score, how = insert, fromInsert
-			}
-			if score <= 0 {
-				score, how = 0, fromStart
-			}
-			if score > top {
-				top, r, c = score, y, x
-			}
-			diagonal, best[x], left, steps[x] = best[x], score, score, step|how
-		}
-	}
-	return g.retrace(trail, r, c), top
-}
-
-func (g *grid) retrace(trail []byte, r, c int) []int {
-	to := slices.Repeat([]int{-1}, g.query.len())
-	for inGap := fromStart; r >= 0 && c >= 0; {
-		step, how := trail[r*g.window.len()+c], inGap
-		if how == fromStart {
-			how = step & 3
-		}
-		inGap = fromStart
-		switch how {
-		case fromStart:
-			return to
-		case fromPair:
-			if i, j := g.query.lo+r, g.window.lo+c; g.gain(i, j, g.old.sketch(i)) > 0 {
-				to[r] = j
-			}
-			r, c = r-1, c-1
-		case fromDrop:
-			if r--; step&dropOpen != 0 {
-				inGap = fromDrop
-			}
-		case fromInsert:
-			if c--; step&insertOpen != 0 {
-				inGap = fromInsert
-			}
-		}
-	}
-	return to
 }
 
 // measure turns paired rows into a place for the span.
@@ -231,7 +142,7 @@ func (g *grid) measure(to []int) alignment {
 		if j < 0 {
 			continue
 		}
-		gain := g.gain(i, j, g.old.sketch(i))
+		gain := g.gain(i, j)
 		a.score += gain
 		switch here := (run{i, j, 1}); {
 		case g.span.has(i):
@@ -269,7 +180,7 @@ func (g *grid) measure(to []int) alignment {
 
 // vacant reports whether new row j could be a rewrite of part of the span.
 func (g *grid) vacant(j int) bool {
-	if !g.window.has(j) || g.barred[j-g.window.lo] {
+	if !g.window.has(j) || g.isBarred(j) {
 		return false
 	}
 	owner := int(g.new.link[j])

@@ -14,8 +14,8 @@ type doc struct {
 	text     string
 	lines    []string
 	rows     []row
-	sketches map[int][]sketch // by block of rows
-	states   []state          // states[i] is the lexer's state before lines[i]
+	sketches [][]sketch // by block of rows
+	states   []state    // states[i] is the lexer's state before lines[i]
 	summary  *Summary
 	// allLetters has the letters of all rows, and letterEnds where each row's end.
 	allLetters string

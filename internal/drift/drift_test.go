@@ -196,11 +196,11 @@ func TestTrackSparesTheTree(t *testing.T) {
 	for i := range 10 * maxReads {
 		tree.now[fmt.Sprintf("gen/f%d.go", i)] = dial
 	}
-	if got := new(Tracker).Track(old, span, tree); got.Status != Missing || tree.reads > 10*maxReads+1 || tree.listings != 1 {
+	if got := new(Tracker).Track(old, span, tree); got.Status != Missing || tree.reads > 10*maxReads+maxAligned+1 || tree.listings != 1 {
 		t.Errorf("deletion: got %v after %d reads and %d listings", got, tree.reads, tree.listings)
 	}
 	tree.now["z/a.go"], tree.reads = old.Text, 0
-	if got := new(Tracker).Track(old, span, tree); got.Path != "z/a.go" || tree.reads > 3 {
+	if got := new(Tracker).Track(old, span, tree); got.Path != "z/a.go" || tree.reads > 4 {
 		t.Errorf("rename: got %v after %d reads", got, tree.reads)
 	}
 }

@@ -15,9 +15,10 @@ type side struct {
 	link  []int32 // by row: its row on the other side, or -1
 	run   []int32 // by row: the length of the run that linked it
 
-	// These are indexes, made on demand by rowsWith and linksAround.
+	// These are indexes, made on demand by rowsWith, linksAround and alike.
 	byID, ends []int32
 	linked     []int
+	likes      map[int32]likes // by id
 }
 
 func newPair(before, after *doc) *pair {

@@ -47,7 +47,19 @@ func (s *sketch) likeness(t *sketch) float32 {
 	return float32(above) / float32((s.n+t.n)*sketchBits/2-chance)
 }
 
-func (d *doc) sketch(row int) *sketch {
+// mayMatch reports whether sketches of m and n bits, which share some, may reach minLikeness. It needs no division.
+func mayMatch(shared, m, n int32) bool {
+	const percent = minLikeness*100 - 1
+	return (shared*sketchBits-m*n)*100 > percent*((m+n)*sketchBits/2-m*n)
+}
+
+func (d *doc) sketch(row int) *sketch { return &d.sketchesFrom(row)[0] }
+
+// sketchesFrom returns the sketches of a row and of the rest of its block.
+func (d *doc) sketchesFrom(row int) []sketch {
+	if d.sketches == nil {
+		d.sketches = make([][]sketch, len(d.rows)/sketchBlock+1)
+	}
 	block := d.sketches[row/sketchBlock]
 	if block == nil {
 		lo := row - row%sketchBlock
@@ -55,10 +67,7 @@ func (d *doc) sketch(row int) *sketch {
 		for i := range block {
 			block[i] = newSketch(d.rows[lo+i].text)
 		}
-		if d.sketches == nil {
-			d.sketches = map[int][]sketch{}
-		}
 		d.sketches[row/sketchBlock] = block
 	}
-	return &block[row%sketchBlock]
+	return block[row%sketchBlock:]
 }

@@ -13,6 +13,35 @@ type Summary struct {
 	// rows are in order of their hashes.
 	rows    []rowHash
 	letters string
+	// sieve has a bit for each row, and for the gram that starts at every stride-th letter.
+	// It says no to nearly all that the file lacks, without a search.
+	sieve []uint64
+}
+
+// Any gram+stride-1 letters in a row hold a gram that the sieve has.
+const gram, stride = 7, 4
+
+func hashGram(letters string) uint32 {
+	var word uint64
+	for i := range gram {
+		word = word<<8 | uint64(letters[i])
+	}
+	return uint32(word * 0x9e3779b97f4a7c15 >> 32)
+}
+
+// bit returns the word of the sieve for a hash, and its bit there.
+func (s *Summary) bit(hash uint32) (*uint64, uint64) {
+	return &s.sieve[uint64(hash)*uint64(len(s.sieve))>>32], 1 << (hash % 64)
+}
+
+func (s *Summary) admit(hash uint32) {
+	word, bit := s.bit(hash)
+	*word |= bit
+}
+
+func (s *Summary) admits(hash uint32) bool {
+	word, bit := s.bit(hash)
+	return *word&bit != 0
 }
 
 // A rowHash stands for a row. Two that collide only make a file seem a little more promising.
@@ -40,23 +69,39 @@ func Summarise(text string) *Summary {
 	}
 	slices.SortFunc(s.rows, func(a, b rowHash) int { return cmp.Compare(a.hash, b.hash) })
 	s.letters = string(letters(make([]byte, 0, len(text)), text))
+	s.sieve = make([]uint64, len(s.letters)/32+1)
+	for _, r := range s.rows {
+		s.admit(r.hash)
+	}
+	for i := 0; i+gram <= len(s.letters); i += stride {
+		s.admit(hashGram(s.letters[i:]))
+	}
 	return s
 }
 
 // Weight is about how many bytes s takes.
-func (s *Summary) Weight() int { return 8*cap(s.rows) + len(s.letters) }
+func (s *Summary) Weight() int { return 8*(cap(s.rows)+len(s.sieve)) + len(s.letters) }
 
 func (s *Summary) has(hash uint32) bool {
+	if !s.admits(hash) {
+		return false
+	}
 	_, found := slices.BinarySearchFunc(s.rows, hash, func(r rowHash, hash uint32) int { return cmp.Compare(r.hash, hash) })
 	return found
 }
 
 // hasLetters reports whether the file has some letters in a row, however they are laid out.
 func (s *Summary) hasLetters(needle string) bool {
-	// The search for a short text is several times faster, and nearly always says no.
-	const short = 32
-	middle := max(0, len(needle)-short) / 2
-	return strings.Contains(s.letters, needle[middle:min(len(needle), middle+short)]) && strings.Contains(s.letters, needle)
+	for first := range stride {
+		i := first
+		for i+gram <= len(needle) && s.admits(hashGram(needle[i:])) {
+			i += stride
+		}
+		if i+gram > len(needle) {
+			return strings.Contains(s.letters, needle)
+		}
+	}
+	return false
 }
 
 // sharedWith returns how much of their content two files have in common, from 0 to 1.

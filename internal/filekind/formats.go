@@ -129,7 +129,7 @@ func formats() []format {
 		{language: "nim", family: "python", class: Code, usual: "*.nim", syntax: blocks(TripleQuotes)},
 		{
 			language: "ruby", class: Code, outline: RubyOutline, syntax: keywords,
-			usual: "*.rb *.rake *.gemspec Rakefile Gemfile Vagrantfile Brewfile Podfile Fastfile Guardfile Capfile Dangerfile",
+			usual:    "*.rb *.rake *.gemspec Rakefile Gemfile Vagrantfile Brewfile Podfile Fastfile Guardfile Capfile Dangerfile",
 			programs: "ruby",
 		},
 		{language: "perl", class: Code, usual: "*.pl *.pm", syntax: keywords},
