@@ -2,28 +2,21 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/sayswho-dev/sayswho/internal/need"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres"
 	"github.com/sayswho-dev/sayswho/internal/store/postgres/pgtest"
 )
 
-// SAYSWHO_TEST_OTEL names a folder in which npm has installed testdata/otlp/package.json.
 func TestRealExportersLoseAndMisplaceNoCall(t *testing.T) {
-	need.Program(t, "node")
-	modules := filepath.Join(os.Getenv("SAYSWHO_TEST_OTEL"), "node_modules")
-	_, err := os.Stat(filepath.Join(modules, "@opentelemetry"))
-	need.Found(t, "otel", err)
+	modules := npmModules(t)
 	l := newLoop(t)
 	url := pgtest.Private(t).Pooled(t)(t)
 	first, second := l.serve("--store", url), l.serve("--store", url)
-	agents := exec.Command("node", "testdata/otlp/agents.cjs", first.url, second.url)
+	agents := exec.Command("node", "testdata/npm/agents.cjs", first.url, second.url)
 	agents.Env = []string{"NODE_PATH=" + modules, "HOME=" + l.home}
 	out, err := agents.CombinedOutput()
 	if err != nil {

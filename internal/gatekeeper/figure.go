@@ -34,7 +34,8 @@ func (e *evaluation) warnOfFigures(ctx context.Context) {
 	for _, b := range e.bindings {
 		if b.Claim != gate.WholeAnswer && b.Excerpt != "" {
 			// A comma may part the elements of an array, or the thousands of a number.
-			_, plain := figures(b.Excerpt+" "+strings.ReplaceAll(b.Excerpt, ",", " "), true)
+			// The number that cites a source is no figure.
+			_, plain := figures(b.Excerpt+" "+strings.ReplaceAll(b.Excerpt, ",", " ")+" "+b.Source, true)
 			quoted[b.Claim] = append(append(quoted[b.Claim], plain...), "quoted")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -87,8 +88,9 @@ func (g *Gate) recordEvidence(ctx context.Context, req gate.Request, response *h
 	if e, ok := errors.AsType[*recorder.EntryError](err); ok {
 		err = e.Err
 	}
-	for _, v := range stored {
-		if retrieval.Searches(v.Tool) {
+	// With no sources of its own, an answer may cite those that its session has already.
+	if slices.ContainsFunc(stored, func(v gate.Invocation) bool { return retrieval.Searches(v.Tool) }) {
+		for _, v := range stored {
 			with.calls = append(with.calls, v.ID)
 		}
 	}

@@ -17,8 +17,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
 
-// This file judges the citations of retrieved sources: the provider's own, and the
-// markers that the model wrote.
+// This file judges what is said of a retrieved source, whoever cited it.
 
 // cited has the sources that some names mean, and those that they might mean instead.
 type cited struct {
@@ -34,36 +33,6 @@ func (c *cited) add(other cited) {
 	c.maybe = append(c.maybe, other.maybe...)
 }
 
-// hasList reports whether the model was given a list of sources. If not, [1] may be anything.
-func (e *evaluation) hasList() bool { return e.sources.Lists != nil }
-
-// meantBy returns what the model may mean by a name. A number counts in the latest list,
-// unless it is an id. With several lists, it might count in another or through all.
-func (e *evaluation) meantBy(name string) cited {
-	c := cited{name: name, sure: e.sources.Named(name)}
-	if c.sure == nil {
-		c.sure = e.sources.Titled(name)
-	}
-	n, isNumber := retrieval.Number(name)
-	if !isNumber || n == 0 {
-		return c
-	}
-	lists := append([][]*session.Source{e.sources.All}, e.sources.Lists...)
-	if e.given.sources != "" {
-		lists = [][]*session.Source{e.givenList()}
-	}
-	for _, list := range slices.Backward(lists) {
-		switch {
-		case n > len(list):
-		case c.sure == nil:
-			c.sure = list[n-1 : n : n]
-		default:
-			c.maybe = append(c.maybe, list[n-1])
-		}
-	}
-	return c
-}
-
 // givenList returns the sources that came with the request.
 func (e *evaluation) givenList() []*session.Source {
 	for _, list := range e.sources.Lists {
@@ -72,76 +41,6 @@ func (e *evaluation) givenList() []*session.Source {
 		}
 	}
 	return nil
-}
-
-// checkProvidersCitations judges the citations that came beside the answer.
-func (e *evaluation) checkProvidersCitations(ctx context.Context) {
-	page := e.answer.Prose
-	from := 0
-	// Citations of one claim stand together, and share its quotations.
-	for rest := e.given.citations; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Claim == rest[0].Claim {
-			n++
-		}
-		claim := strings.TrimSpace(answer.Lines(rest[0].Claim))
-		var words []reading.Words
-		if at := indexFrom(page.Text, claim, from); claim != "" && at >= 0 {
-			from = at
-			words = page.QuotationsAt(at, at+len(claim))
-		}
-		e.checkClaim(ctx, e.inProse(from), rest[:n], claim, words)
-		rest = rest[n:]
-	}
-}
-
-// indexFrom prefers an occurrence at or after an offset.
-func indexFrom(text, part string, from int) int {
-	if i := strings.Index(text[from:], part); i >= 0 {
-		return from + i
-	}
-	return strings.Index(text, part)
-}
-
-func (e *evaluation) checkClaim(ctx context.Context, b gate.Binding, citations []retrieval.Citation, claim string, words []reading.Words) {
-	var all cited
-	quoted := false
-	for _, c := range citations {
-		found := e.sourcesOf(b, c)
-		if c.Quote != "" && !found.isEmpty() {
-			e.bind(e.quoteOf(ctx, b, found, c.Quote))
-			quoted = true
-		}
-		all.add(found)
-	}
-	if all.isEmpty() {
-		return
-	}
-	// Only an offset may tie these words to these sources, and that never rejects.
-	all.maybe = e.sources.All
-	if !e.checkWords(ctx, b, all, words) && !quoted {
-		e.bind(e.unquoted(ctx, b, all, claim))
-	}
-}
-
-// sourcesOf returns the sources of a provider's citation, and binds each name that has none.
-func (e *evaluation) sourcesOf(b gate.Binding, c retrieval.Citation) cited {
-	var all cited
-	for _, name := range c.Names {
-		found := cited{name: name, sure: e.sources.Named(name), maybe: slices.Concat(e.sources.Titled(c.Title), e.sources.Named(c.Title))}
-		unsure := c.Unsure
-		if c.Place > 0 && e.given.sources != "" {
-			list := e.givenList()
-			found.sure = list[min(c.Place-1, len(list)):min(c.Place, len(list))]
-			unsure = false
-		}
-		if found.isEmpty() {
-			e.bind(e.unknownSource(b, name, unsure || e.sources.Blind))
-		} else {
-			all.add(found)
-		}
-	}
-	return all
 }
 
 // unknownSource is the binding of a name that no source has. It is not rejected if the
@@ -154,103 +53,6 @@ func (e *evaluation) unknownSource(b gate.Binding, name string, unsure bool) gat
 	}
 	message := fmt.Sprintf("the source %s was never retrieved; the record has %s", b.Source, wording.Count(len(e.sources.All), "source"))
 	return as(b, gate.UnknownSource, message, "cite a source that you were given, or drop the claim")
-}
-
-// checkMarkers judges what the model itself wrote to cite its sources.
-func (e *evaluation) checkMarkers(ctx context.Context) {
-	if !e.hasList() {
-		return
-	}
-	isName := func(name string) bool {
-		_, isNumber := retrieval.Number(name)
-		return isNumber || e.sources.Named(name) != nil || e.sources.Titled(name) != nil || e.sources.LooksLikeID(name)
-	}
-	judged := map[string]bool{}
-	for _, c := range e.given.citations {
-		for _, name := range c.Names {
-			judged[retrieval.Key(name)] = true
-		}
-	}
-	for _, m := range e.answer.Prose.Markers(isName) {
-		m.Names = slices.DeleteFunc(m.Names, func(name string) bool { return judged[retrieval.Key(name)] })
-		e.checkMarker(ctx, m, func() gate.Binding { return e.inProse(m.Start) })
-	}
-	for i, c := range e.answer.Claims {
-		for _, m := range c.Page.Markers(isName) {
-			m.Listed = m.Words == nil // the claim's evidence has its words
-			e.checkMarker(ctx, m, func() gate.Binding { return e.ofClaim(i) })
-		}
-	}
-}
-
-// checkMarker calls start only for a marker that is a citation, since that makes a claim.
-func (e *evaluation) checkMarker(ctx context.Context, m reading.Marker, start func() gate.Binding) {
-	isCitation := m.Sureness != reading.Guess || slices.ContainsFunc(m.Words, isQuotation)
-	var all cited
-	for _, name := range m.Names {
-		found := e.meantBy(name)
-		switch {
-		case !found.isEmpty():
-			all.add(found)
-		case isCitation:
-			e.bind(e.unknownSource(start(), name, e.mayHaveSeen(ctx, name)))
-		}
-	}
-	if all.isEmpty() || !isCitation || m.Listed && m.Words == nil {
-		return
-	}
-	b := start()
-	if !e.checkWords(ctx, b, all, m.Words) && !m.Listed {
-		e.bind(e.unquoted(ctx, b, all, m.Claim))
-	}
-}
-
-func isQuotation(w reading.Words) bool {
-	return w.Sureness != reading.Guess && !w.MayBeName && !w.Negated
-}
-
-// mayHaveSeen reports whether the model may have copied a name that is no source's from
-// something that it read.
-func (e *evaluation) mayHaveSeen(ctx context.Context, name string) bool {
-	isURL := retrieval.IsURL(name)
-	// A page may link to any other, and a paper has a numbered list of its own.
-	hides := func(s *session.Source) bool { return s.Node == nil && (isURL || !retrieval.IsURL(s.URL)) }
-	written := "[" + name + "]"
-	if isURL {
-		written = retrieval.Key(name)
-	}
-	return e.sources.Blind || slices.ContainsFunc(e.sources.All, hides) || e.session.Spells(ctx, written) != nil
-}
-
-// checkAttributed judges a quote or a link whose place is a retrieved source, and reports whether it is.
-func (e *evaluation) checkAttributed(ctx context.Context, c *reading.Citation) bool {
-	name := c.Path
-	if c.Remote != nil {
-		name = c.Remote.Origin
-	}
-	isPage := c.Remote != nil && c.Remote.Repository == "" && retrieval.IsURL(name)
-	isSource := c.Remote == nil && c.Lines == nil && (e.sources.Named(name) != nil || e.sources.Titled(name) != nil)
-	if !e.hasList() || !isPage && !isSource {
-		return false
-	}
-	m := reading.Marker{Names: []string{name}, Words: c.Beside}
-	if c.Form != reading.Reference {
-		m.Words = append([]reading.Words{c.Words}, c.Beside...)
-	}
-	e.checkMarker(ctx, m, func() gate.Binding { return e.inProse(c.At.From) })
-	return true
-}
-
-// sourceEvidence judges evidence in JSON that names a source in place of a call.
-func (e *evaluation) sourceEvidence(ctx context.Context, b gate.Binding, ref answer.Reference) gate.Binding {
-	found := e.meantBy(strings.Trim(ref.Source, "[]"))
-	switch {
-	case found.isEmpty():
-		return e.unknownSource(b, found.name, e.sources.Blind)
-	case ref.SourceQuote == "":
-		return e.unquoted(ctx, b, found, "")
-	}
-	return e.quoteOf(ctx, b, found, ref.SourceQuote)
 }
 
 // checkWords binds the quotations that go with a citation, and reports whether there were any.
@@ -356,3 +158,14 @@ func (e *evaluation) inSource(ctx context.Context, b gate.Binding, s *session.So
 }
 
 func describe(s *session.Source) string { return cmp.Or(s.URL, s.Title, s.ID, s.Node.Path()) }
+
+// asWritten returns the part of a name that every spelling of it has.
+func asWritten(name string) string {
+	if !retrieval.IsURL(name) {
+		return name
+	}
+	_, page, _ := strings.Cut(name, "://")
+	page, _, _ = strings.Cut(page, "#")
+	page, _, _ = strings.Cut(page, "utm_")
+	return strings.TrimRight(strings.TrimPrefix(page, "www."), "/?&")
+}

@@ -7,18 +7,22 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/sayswho-dev/sayswho/internal/quote"
 )
 
 // A Marker is where an answer cites sources that it was given: [1], [2][3], [faq-7], or an address.
 type Marker struct {
 	// Start is its offset, or that of the block quote that it ends.
 	Start int
-	// Names are as written, but for a number that the answer itself lists with an address.
+	// Names are as written, but for a number that the answer itself lists with an address or a name.
 	Names []string
 	// Sureness is Guess for what may well be no citation, such as a link in running text.
 	Sureness Sureness
 	// Listed is set for an entry in a list of sources, which claims nothing.
 	Listed bool
+	// Renumbered says that the answer lists sources under numbers of its own, which may not be those that it was given.
+	Renumbered bool
 	// Claim is the part of its sentence that leads up to it.
 	Claim string
 	// Words are the quotations that go with it.
@@ -29,7 +33,7 @@ type Marker struct {
 
 // Markers returns those of a page. isName reports whether what stands in brackets may name a source.
 func (p *Page) Markers(isName func(string) bool) []Marker {
-	m := markerReader{Page: p, isName: isName, notes: p.notes()}
+	m := markerReader{Page: p, isName: isName, notes: p.notes(isName)}
 	var markers []Marker
 	for _, paragraph := range p.Paragraphs {
 		markers = append(markers, m.inParagraph(paragraph)...)
@@ -47,30 +51,7 @@ func (p *Page) Markers(isName func(string) bool) []Marker {
 type markerReader struct {
 	*Page
 	isName func(string) bool
-	// notes has what the answer's own list says that each mark stands for: an address, or
-	// "" for a file or a call, which are read as such.
-	notes map[string]string
-}
-
-func (p *Page) notes() map[string]string {
-	notes := map[string]string{}
-	end := 0
-	for line := range strings.Lines(p.Text) {
-		start := end
-		end += len(line)
-		rest, opens := strings.CutPrefix(strings.TrimLeft(line, "-* "), "[")
-		mark, rest, closed := strings.Cut(rest, "]")
-		if !opens || !closed || strings.HasPrefix(rest, "(") {
-			continue
-		}
-		mark = strings.TrimPrefix(mark, "^")
-		if url, ok := bareURL(rest, max(0, strings.Index(rest, "http"))); ok {
-			notes[mark] = url.In(rest)
-		} else if p.citesWithin(start, end) {
-			notes[mark] = ""
-		}
-	}
-	return notes
+	notes  map[string]note
 }
 
 // citesWithin reports whether a citation of a file or a call touches a part of the page.
@@ -145,7 +126,21 @@ func sourceQuotation(text string, t tie) (Words, bool) {
 	if t.said && t.bond == apart {
 		t.bond = linked
 	}
-	return quotation(text, t, &Citation{})
+	w, ok := quotation(text, t, &Citation{})
+	// In `it does not say "…"` the negation is the verb's.
+	before := strings.TrimRight(t.before, " ")
+	w.Negated = w.Negated || quote.EndsInNegation(before[:max(0, strings.LastIndexByte(before, ' '))])
+	if isEdited(w.Quote) {
+		w.Sureness = Guess
+	}
+	return w, ok
+}
+
+// isEdited reports whether its author has put words or letters into a quotation, as in "[t]he sender".
+func isEdited(quotation string) bool {
+	_, rest, _ := strings.Cut(quotation, "[")
+	added, _, closed := strings.Cut(rest, "]")
+	return closed && strings.ContainsFunc(added, unicode.IsLetter)
 }
 
 // QuotationsAt returns the quotations that touch a part of the page, for which a provider
@@ -206,7 +201,7 @@ func (m *markerReader) inBlockQuote(d Passage, running []Marker) []Marker {
 		w.Quote = strings.TrimRight(d.Text[:last.Start], " \n(—–-")
 	}
 	w.Quote = strings.TrimSpace(w.Quote)
-	return []Marker{{Start: d.Start, Names: last.Names, Words: []Words{w}}}
+	return []Marker{{Start: d.Start, Names: last.Names, Renumbered: last.Renumbered, Words: []Words{w}}}
 }
 
 // scan finds the markers from an offset on, outside the phrases. Those that touch are one.
@@ -227,6 +222,7 @@ func (m *markerReader) scan(text string, from int, phrases []phrase) []Marker {
 		case k.Names == nil:
 		case last >= 0 && strings.Trim(text[markers[last].end:k.Start], " ,") == "":
 			markers[last].Names = append(markers[last].Names, k.Names...)
+			markers[last].Renumbered = markers[last].Renumbered || k.Renumbered
 			markers[last].end = k.end
 		default:
 			markers = append(markers, k)
@@ -253,12 +249,12 @@ func (m *markerReader) markerAt(text string, i int) Marker {
 	case isBare:
 		k.end = url.To
 		k.Names = []string{url.In(text)}
-		k.Sureness = surenessOfAddress(k.Names[0], "", row)
+		k.Sureness = surenessOfAddress(k.Names[0], "", row, text[k.end:])
 	case isLink:
 		k.end = l.whole.To
 		if isURL(l.target.In(text)) && at(text, i-1) != '!' {
 			k.Names = []string{l.target.In(text)}
-			k.Sureness = surenessOfAddress(k.Names[0], l.label.In(text), row)
+			k.Sureness = surenessOfAddress(k.Names[0], l.label.In(text), row, text[k.end:])
 		}
 	default:
 		return m.bracketAt(text, k, row, opensRow)
@@ -268,14 +264,14 @@ func (m *markerReader) markerAt(text string, i int) Marker {
 }
 
 // surenessOfAddress tells an address that is given as a source from one that the reader is sent to.
-func surenessOfAddress(url, label, before string) Sureness {
+func surenessOfAddress(url, label, before, after string) Sureness {
 	_, page, _ := strings.Cut(strings.TrimSuffix(url, "/"), "://")
 	words := wordsOf(strings.ToLower(before))
 	_, err := strconv.Atoi(strings.Trim(label, "[]^"))
 	switch {
 	case err == nil, endsIn(words, "source", "sources", "according to"), strings.EqualFold(label, "source"):
 		return Sure
-	case strings.HasSuffix(before, "(") && strings.Contains(page, "/"):
+	case strings.HasSuffix(before, "(") && strings.Contains(page, "/") && endsClause(strings.TrimPrefix(after, ")")):
 		return Sure
 	}
 	return Guess
@@ -304,11 +300,12 @@ func (m *markerReader) bracketAt(text string, k Marker, before string, opensRow 
 	if isIndex(before, text[k.end:], names) {
 		return k
 	}
-	words := wordsOf(sentenceAfter(text[k.end:]))
-	k.Listed = opensRow && len(words) > 0 && !sayingVerbs.has(words[0])
+	k.Listed = opensRow && !isSaying(text[k.end:])
 	for _, name := range names {
-		if address, isNote := m.notes[name]; !isNote || address != "" {
-			k.Names = append(k.Names, cmp.Or(address, name))
+		n, isListed := m.notes[name]
+		if !n.cites {
+			k.Names = append(k.Names, cmp.Or(n.name, name))
+			k.Renumbered = k.Renumbered || isListed && n.name == ""
 		}
 	}
 	return k
@@ -342,11 +339,13 @@ func (m *markerReader) namesIn(inner string) []string {
 
 // isIndex reports whether numbers in brackets are code or mathematics, as in argv[2] and "the range [1, 5]".
 func isIndex(before, after string, names []string) bool {
-	const mathematics wordList = " range interval array list vector shape tuple index returns is are equals in of between "
+	// Before one number, the words of the first list bring in a citation as often as not.
+	const ofSeveral wordList = " range interval shape index in of between "
+	const ofAny wordList = " = array list vector tuple returns returned is are equals "
 	if _, err := strconv.Atoi(names[0]); err != nil {
 		return false
 	}
-	if len(names) > 1 && (names[0] == "0" || mathematics.has(leadOf(before))) || leadOf(before) == "=" {
+	if len(names) > 1 && (names[0] == "0" || ofSeveral.has(leadOf(before))) || ofAny.has(leadOf(before)) {
 		return true
 	}
 	word := before[strings.LastIndexAny(before, " (")+1:]
@@ -356,6 +355,10 @@ func isIndex(before, after string, names []string) bool {
 	// Some models put a marker right after the last word of a clause.
 	isCode := len(word) == 1 || names[0] == "0" || strings.ContainsAny(word, "_$[") ||
 		strings.ContainsFunc(word, unicode.IsLetter) && strings.Contains(word, ".")
-	endsClause := after == "" || strings.IndexByte(".,;:[\n", after[0]) >= 0 && !(after[0] == '.' && isAlnum(at(after, 1)))
-	return isCode || !endsClause
+	return isCode || !endsClause(after)
+}
+
+// endsClause reports whether what follows a marker shows that a clause ends with it.
+func endsClause(after string) bool {
+	return after == "" || strings.IndexByte(".,;:[\n", after[0]) >= 0 && (after[0] != '.' || !isAlnum(at(after, 1)))
 }

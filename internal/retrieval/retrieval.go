@@ -22,6 +22,10 @@ import (
 // Tool is the name under which sources are recorded.
 const Tool = "retrieval"
 
+// Grounding is the name for sources that a provider lists after its model has answered. The
+// model may have seen more, and in another order, so its numbers do not count in that list.
+const Grounding = "grounding"
+
 // Result returns the result of a call that retrieved some sources, or none.
 func Result(sources []gate.Source) string {
 	list := make([]gate.Source, len(sources))
@@ -108,7 +112,9 @@ type Recorded struct {
 }
 
 // Searches reports whether the results of a tool are sources. Besides ours, those are the providers' own.
-func Searches(tool string) bool { return tool == Tool || tool == "file_search" || tool == webSearch }
+func Searches(tool string) bool {
+	return tool == Tool || tool == Grounding || tool == "file_search" || tool == webSearch
+}
 
 const webSearch = "web_search"
 

@@ -21,3 +21,25 @@ func TestSourcesAsRetrieversWriteThem(t *testing.T) {
 		}
 	}
 }
+
+// What is recorded of a list is found again, source for source.
+func FuzzList(f *testing.F) {
+	f.Add(`["a",{"page_content":"b","metadata":{"source":"https://a.example/?utm_source=x"}}]`)
+	f.Add("{\"id\":1}\n{\"kwargs\":{\"text\":\"c\"}}")
+	f.Add(`{"sources":[]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		sources, err := retrieval.List(text)
+		if err != nil {
+			return
+		}
+		found, ok := retrieval.In(retrieval.Tool, result.ParseOrPlain(retrieval.Result(sources)))
+		if sources == nil || !ok || len(found) != len(sources) {
+			t.Fatalf("%+v came back as %+v", sources, found)
+		}
+		for i, s := range sources {
+			if retrieval.Key(found[i].URL) != retrieval.Key(s.URL) || found[i].Node != nil && found[i].Text != s.Text {
+				t.Fatalf("%+v came back as %+v", s, found[i])
+			}
+		}
+	})
+}

@@ -22,6 +22,8 @@ type Sources struct {
 	Lists [][]*Source
 	// Searched says that some call's sources are known, and Blind that some call's are not.
 	Searched, Blind bool
+	// Unlisted says that a provider searched, and so may have shown the model numbers of its own.
+	Unlisted bool
 
 	named, titled map[string][]*Source
 	// stems has the ids without their digits.
@@ -32,7 +34,11 @@ type Sources struct {
 func (s *Session) Sources(ctx context.Context, ids []string) *Sources {
 	found := &Sources{named: map[string][]*Source{}, titled: map[string][]*Source{}, stems: map[string]bool{}}
 	for _, row := range s.Rows(ctx) {
-		if row.Kind != store.Tool || !retrieval.Searches(row.Tool) || ids != nil && !slices.Contains(ids, row.ID) {
+		if row.Kind != store.Tool || ids != nil && !slices.Contains(ids, row.ID) {
+			continue
+		}
+		if !retrieval.Searches(row.Tool) {
+			found.Blind = found.Blind || row.Format == store.None && !row.Failed
 			continue
 		}
 		if c := s.Call(ctx, row.ID); c != nil {
@@ -46,6 +52,7 @@ func (s *Sources) add(c *Call) {
 	recorded, ok := retrieval.In(c.Tool, c.Root)
 	s.Searched = s.Searched || ok
 	s.Blind = s.Blind || !ok && !c.Failed
+	s.Unlisted = s.Unlisted || c.Tool != retrieval.Tool
 	var list []*Source
 	for _, r := range recorded {
 		source := &Source{r, c}

@@ -11,19 +11,11 @@ import (
 
 // This file reads the events that hosts print when they are run by a script.
 
-// beginSession ends the run so far, unless it is the one that goes on.
-func beginSession(b *transcript.Builder, session string) {
-	if session != b.Run().Session {
-		b.EndRun()
-		b.Run().Session = session
-	}
-}
-
 // codexEvent reads a line of "codex exec --json".
 func codexEvent(b *transcript.Builder, event *rawjson.Value) bool {
 	switch event.Str("type") {
 	case "thread.started":
-		beginSession(b, event.Str("thread_id"))
+		b.Enter(event.Str("thread_id"))
 	case "item.completed":
 		codexItem(b, event.Get("item"))
 	case "turn.completed":
@@ -93,11 +85,11 @@ func geminiEvent(b *transcript.Builder, event *rawjson.Value) bool {
 	id := event.Str("tool_id")
 	switch {
 	case event.Get("stats", "models") != nil && event.Get("response").Kind() == '"':
-		beginSession(b, event.Str("session_id"))
+		b.Enter(event.Str("session_id"))
 		b.Say(event, "", event.Str("response"))
 		b.EndTurn()
 	case kind == "init" && event.Get("session_id") != nil:
-		beginSession(b, event.Str("session_id"))
+		b.Enter(event.Str("session_id"))
 		b.Again(stream)
 	case !b.Met(stream):
 		return false

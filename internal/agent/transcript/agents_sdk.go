@@ -69,10 +69,7 @@ func agentsSpan(b *Builder, span *rawjson.Value) {
 	if data.Str("type") != "function" {
 		return
 	}
-	if trace := span.Str("trace_id"); trace != b.Run().Session {
-		b.EndRun()
-		b.Run().Session = trace
-	}
+	b.Enter(span.Str("trace_id"))
 	id := span.Str("id")
 	b.Begin(span, nil, id, data.Str("name"), data.Get("input"))
 	output := data.Get("output").Text()

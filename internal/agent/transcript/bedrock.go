@@ -17,7 +17,7 @@ import (
 func bedrockMessage(b *Builder, m *rawjson.Value) bool {
 	role := m.Str("role")
 	blocks := m.Get("content").Array()
-	if role != "user" && role != "assistant" || len(blocks) == 0 || slices.ContainsFunc(blocks, isTyped) {
+	if role != "user" && role != "assistant" || len(blocks) == 0 || blocks[0].Kind() != '{' || slices.ContainsFunc(blocks, isTyped) {
 		return false
 	}
 	var words []*rawjson.Value
@@ -37,7 +37,6 @@ func bedrockMessage(b *Builder, m *rawjson.Value) bool {
 			hasResult = true
 			words = nil
 		default:
-			sources = append(sources, bedrockSource(b, block)...)
 			words = append(words, block)
 		}
 	}
@@ -49,6 +48,10 @@ func bedrockMessage(b *Builder, m *rawjson.Value) bool {
 		b.Context(m, "", PartsText(words, "\n"))
 	default:
 		b.Prompt(m, PartsText(words, "\n"))
+	}
+	// A prompt may have begun another run, whose documents are counted anew.
+	for _, block := range words {
+		sources = append(sources, bedrockSource(b, block)...)
 	}
 	b.retrieveAny(m, sources)
 	return true
@@ -142,6 +145,7 @@ func knowledgeBase(b *Builder, v *rawjson.Value) bool {
 	if text.Kind() != '"' || v.First("citations", "sessionId") == nil {
 		return false
 	}
+	b.Enter(v.Str("sessionId"))
 	b.EndTurn()
 	b.Say(text, "", text.Str())
 	var sources []gate.Source
@@ -155,7 +159,7 @@ func knowledgeBase(b *Builder, v *rawjson.Value) bool {
 			b.cite(c.Str("generatedResponsePart", "textResponsePart", "text"), retrieval.Citation{Names: names})
 		}
 	}
-	b.retrieveAny(v, sources)
+	b.ground(v, sources)
 	return true
 }
 

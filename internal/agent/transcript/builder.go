@@ -107,6 +107,14 @@ func (b *Builder) EndRun() {
 	b.met = map[string]bool{}
 }
 
+// Enter names the session of what follows, and ends the run so far unless it is that session's.
+func (b *Builder) Enter(session string) {
+	if session != b.run.Session {
+		b.EndRun()
+		b.run.Session = session
+	}
+}
+
 // Run returns the run that is being built, for what is known of it to be set.
 func (b *Builder) Run() *Run { return &b.run }
 

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/gate"
@@ -10,8 +9,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
-// This file has the documents and the citations in the messages of Anthropic, OpenAI,
-// Cohere and Perplexity.
+// This file has the documents and the citations in the messages of Anthropic, OpenAI and Perplexity.
 
 // attached returns the documents among the blocks of a message or a tool's result.
 func attached(b *Builder, content *rawjson.Value) []gate.Source {
@@ -95,57 +93,6 @@ func annotations(b *Builder, holder, list *rawjson.Value) {
 			b.cite(claim, retrieval.Citation{Names: []string{name}, Unsure: nested != nil})
 		}
 	}
-}
-
-// cohereCitations reads citations that each bring a copy of their sources. A copy is
-// recorded only if the file does not have the request's documents.
-func cohereCitations(b *Builder, list *rawjson.Value) {
-	var copies []gate.Source
-	for _, c := range list.Array() {
-		var names []string
-		for _, source := range c.Get("sources").Array() {
-			id := source.Str("id")
-			names = append(names, id)
-			isOnlyCopy := source.Str("type") == "tool" || b.library.counts[documents] == 0
-			if isOnlyCopy && !b.Again("source "+id) {
-				copies = append(copies, cohereDocument(id, source.First("document", "tool_output")))
-			}
-		}
-		if names != nil {
-			b.cite(c.Str("text"), retrieval.Citation{Names: names})
-		}
-	}
-	b.retrieveAny(list, copies)
-}
-
-// cohereDocument reads a string, or fields with any names, all of which the model is shown.
-func cohereDocument(id string, data *rawjson.Value) gate.Source {
-	s := gate.Source{ID: id, Title: data.Str("title"), URL: data.Str("url"), Text: data.Str()}
-	var texts []string
-	for _, field := range data.Items() {
-		if field.Name != "id" {
-			texts = append(texts, field.Text())
-		}
-	}
-	s.Text = cmp.Or(s.Text, strings.Join(texts, "\n\n"))
-	return s
-}
-
-// cohereRequest reads a request that has documents beside its messages.
-func cohereRequest(b *Builder, v *rawjson.Value) bool {
-	list := v.Get("documents")
-	if len(list.Array()) == 0 || v.Get("messages") == nil {
-		return false
-	}
-	b.envelope(v, "messages")
-	var sources []gate.Source
-	for i, d := range list.Array() {
-		b.library.next(documents)
-		sources = append(sources, cohereDocument(cmp.Or(d.Str("id"), "doc:"+strconv.Itoa(i)), cmp.Or(d.Get("data"), d)))
-	}
-	b.Retrieve(list, "", sources)
-	b.envelope(v, "response")
-	return true
 }
 
 // perplexityResponse reads a completion whose [1] is the first of the addresses beside it.

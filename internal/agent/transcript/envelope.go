@@ -11,12 +11,15 @@ import (
 const envelopes = "request messages input contents history traj trajectory conversation response output items data " +
 	"choices candidates message content values"
 
+// conversations are the envelopes that hold a run from its start.
+const conversations = "messages contents history traj trajectory conversation"
+
 // value gives v to the reader that knows it, or else looks inside it.
 func (b *Builder) value(v *rawjson.Value) {
 	if v.Kind() != '{' && v.Kind() != '[' {
 		return
 	}
-	if v.First("previous_response_id") != nil || v.Get("conversation").Kind() == '"' || v.Get("conversation", "id") != nil {
+	if continues(v) {
 		defer b.inPart()()
 	}
 	for i, r := range b.readers {
@@ -37,6 +40,12 @@ func (b *Builder) value(v *rawjson.Value) {
 	}
 }
 
+// continues reports whether a request or a response follows turns that the provider holds.
+func continues(v *rawjson.Value) bool {
+	conversation := v.Get("conversation")
+	return v.First("previous_response_id", "previous_interaction_id") != nil || conversation.Kind() == '"' || conversation.Get("id") != nil
+}
+
 // inPart notes that the provider holds earlier turns of the run. The note is made again
 // by the function that it returns, since a prompt may have begun another run meanwhile.
 func (b *Builder) inPart() func() {
@@ -55,9 +64,14 @@ func (b *Builder) envelope(v *rawjson.Value, keys string) (found bool) {
 		b.session = session
 	}
 	for key := range strings.FieldsSeq(keys) {
+		if key == "input" && v.Get("model") != nil && v.Str(key) != "" {
+			b.mayEnd = b.mayEnd || !continues(v)
+			b.Prompt(v, v.Str(key))
+			found = true
+		}
 		if inner := v.Get(key); inner.Kind() == '{' || inner.Kind() == '[' {
-			b.mayEnd = b.mayEnd || slices.Contains([]string{"messages", "contents", "history", "traj", "trajectory", "conversation"}, key) && inner.Kind() == '['
-			b.mayEnd = b.mayEnd || key == "input" && v.First("previous_response_id", "conversation") == nil
+			b.mayEnd = b.mayEnd || slices.Contains(strings.Fields(conversations), key) && inner.Kind() == '['
+			b.mayEnd = b.mayEnd || key == "input" && !continues(v)
 			b.value(inner)
 			found = true
 		}

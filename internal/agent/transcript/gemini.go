@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
+const codeTool = "code_execution"
+
 // geminiContent reads a Content of the Gemini API. Its SDKs write keys in either case.
 func geminiContent(b *Builder, v *rawjson.Value) bool {
 	parts := v.Get("parts").Array()
@@ -18,7 +21,6 @@ func geminiContent(b *Builder, v *rawjson.Value) bool {
 	if len(parts) == 0 || slices.ContainsFunc(parts, isTyped) {
 		return false
 	}
-	const codeTool = "code_execution"
 	var words []*rawjson.Value
 	hasCall := false
 	hasResult := false
@@ -27,7 +29,10 @@ func geminiContent(b *Builder, v *rawjson.Value) bool {
 		response := part.First("functionResponse", "function_response")
 		code := part.First("executableCode", "executable_code")
 		outcome := part.First("codeExecutionResult", "code_execution_result")
+		hosted := part.First("toolCall", "tool_call")
 		switch {
+		case hosted != nil:
+			b.unseen(hosted, cmp.Or(strings.ToLower(hosted.First("toolType", "tool_type").Str()), "unknown"), hosted.Get("args"))
 		case use != nil:
 			b.Begin(use, v, use.Str("id"), use.Str("name"), use.Get("args"))
 			hasCall = true
@@ -114,7 +119,7 @@ func geminiCandidate(b *Builder, v *rawjson.Value) bool {
 		found := chunk.First("retrievedContext", "retrieved_context", "web", "maps")
 		sources = append(sources, gate.Source{ID: b.library.next(chunks), Title: found.Str("title"), URL: found.Str("uri"), Text: found.Str("text")})
 	}
-	b.retrieveAny(grounding, sources)
+	b.ground(grounding, sources)
 	for _, support := range grounding.First("groundingSupports", "grounding_supports").Array() {
 		var names []string
 		for _, index := range support.First("groundingChunkIndices", "grounding_chunk_indices").Array() {

@@ -27,7 +27,7 @@ func Message(b *Builder, m *rawjson.Value) bool {
 }
 
 func toolMessage(b *Builder, m *rawjson.Value) {
-	id := m.Get("tool_call_id")
+	id := m.First("tool_call_id", "toolCallId")
 	if ids := m.Get("tool_call_ids").Array(); len(ids) > 0 {
 		id = ids[0] // SWE-agent's
 	}
@@ -57,7 +57,7 @@ func modelMessage(b *Builder, m *rawjson.Value) {
 
 // Calls reads only the calls and results of a message, and reports whether it has any.
 func Calls(b *Builder, m *rawjson.Value) bool {
-	calls := m.Get("tool_calls")
+	calls := callsOf(m)
 	if calls.Kind() != 0 && calls.Kind() != '[' {
 		b.Skip(calls, "tool_calls is not a list")
 	}
@@ -68,7 +68,7 @@ func Calls(b *Builder, m *rawjson.Value) bool {
 		f := cmp.Or(c.First("function", "custom"), c)
 		b.Begin(c, m, c.Get("id").Text(), f.Str("name"), f.First("arguments", "input", "args"))
 	}
-	if f := m.First("function_call"); f != nil {
+	if f := legacyCall(m); f != nil {
 		b.Begin(f, nil, "", f.Str("name"), f.Get("arguments"))
 	}
 	found := callsTools(m)
@@ -89,8 +89,18 @@ func Calls(b *Builder, m *rawjson.Value) bool {
 	return found
 }
 
-func callsTools(m *rawjson.Value) bool {
-	return len(m.Get("tool_calls").Array()) > 0 || m.First("function_call") != nil
+func callsTools(m *rawjson.Value) bool { return len(callsOf(m).Array()) > 0 || legacyCall(m) != nil }
+
+// callsOf returns a message's list of calls. The JavaScript clients of Cohere and Mistral rename it.
+func callsOf(m *rawjson.Value) *rawjson.Value { return m.First("tool_calls", "toolCalls") }
+
+// legacyCall returns a message's one function call, or nil. Some servers send an empty one with every answer.
+func legacyCall(m *rawjson.Value) *rawjson.Value {
+	f := m.First("function_call")
+	if f.Str("name") == "" && f.Get("arguments").Text() == "" {
+		return nil
+	}
+	return f
 }
 
 func isUse(kind string) bool {

@@ -39,7 +39,21 @@ func Item(b *Builder, v *rawjson.Value) bool {
 		b.Begin(v, nil, id, v.Str("name"), v.Get("arguments"))
 		if result := v.First("error", "output"); result != nil {
 			b.End(v, id, "", result.Text(), failed || result.Name == "error")
+		} else if status := v.Str("status"); status != "in_progress" && status != "calling" {
+			b.End(v, id, "", "", failed).Uncaptured = true // a history may leave it to the provider
 		}
+	case "program", "computer_call", "tool_search_call":
+		b.Begin(v, nil, v.Str("call_id"), strings.TrimSuffix(kind, "_call"), v.First("code", "action", "actions", "arguments"))
+	case "program_output":
+		b.End(v, id, "program", v.Get("result").Text(), failed)
+	case "computer_call_output":
+		b.End(v, id, "computer", call.Media, failed)
+	case "tool_search_output":
+		b.End(v, v.Str("call_id"), "tool_search", v.Get("tools").Text(), failed)
+	case "image_generation_call":
+		b.End(v, id, "image_generation", call.Media, failed)
+	case "x_search_call":
+		b.unseen(v, "x_search", v.Get("arguments"))
 	case "file_search_call", "web_search_call", "code_interpreter_call":
 		b.Begin(v, nil, id, strings.TrimSuffix(kind, "_call"), v.First("queries", "action", "code"))
 		results := v.First("results", "outputs")

@@ -23,6 +23,16 @@ func (b *Builder) Retrieve(at *rawjson.Value, query string, sources []gate.Sourc
 	return &e.Call
 }
 
+// unseen adds a call that the provider ran, and whose result it showed only to the model.
+// Like sources, it may be listed after the words that rest on it.
+func (b *Builder) unseen(at *rawjson.Value, tool string, args *rawjson.Value) {
+	e := b.add(Call, at, "")
+	e.Call.ID = at.Str("id")
+	e.Call.Tool = tool
+	e.Call.Args = call.Args(args)
+	e.Call.Uncaptured = true
+}
+
 // The series in which providers count sources, from 0.
 const (
 	documents = "documents"
@@ -101,6 +111,13 @@ func (b *Builder) retrieveAny(at *rawjson.Value, sources []gate.Source) {
 	}
 }
 
+// ground adds the sources that a provider names beside an answer, if there are any.
+func (b *Builder) ground(at *rawjson.Value, sources []gate.Source) {
+	if len(sources) > 0 {
+		b.Retrieve(at, "", sources).Tool = retrieval.Grounding
+	}
+}
+
 // sourcesOf reads a list of sources as retrievers write them.
 func sourcesOf(list *rawjson.Value) []gate.Source {
 	var sources []gate.Source
@@ -110,16 +127,16 @@ func sourcesOf(list *rawjson.Value) []gate.Source {
 	return sources
 }
 
-// number is 0 for what is no whole number. Some providers leave a zero out.
+// number reads an index or an offset, and is 0 for what is neither. Some providers leave a zero out.
 func number(v *rawjson.Value) int {
-	n, _ := strconv.Atoi(v.Text())
-	return n
+	n, _ := strconv.ParseUint(v.Text(), 10, 30)
+	return int(n)
 }
 
 // answeredQuestion reads a row as retrieval chains return one, and as their test sets are kept.
 func answeredQuestion(b *Builder, v *rawjson.Value) bool {
 	answer := v.First("answer", "result", "response")
-	list := v.First("sources", "context", "contexts", "retrieved_contexts", "source_documents", "sourceDocuments", "documents")
+	list := v.First("sources", "context", "contexts", "retrieved_contexts", "source_documents", "sourceDocuments", "documents", "docs")
 	if answer.Kind() != '"' || list.Kind() != '[' {
 		return false
 	}

@@ -2,6 +2,8 @@ package transcript_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -116,6 +118,24 @@ var cases = []struct{ name, text, want string }{
 {"role":"tool","name":"g","content":"G"}` + "\r" + `
 {"role":"tool",`, "f()=F; g()=G; left out line 1, column 1: invalid character 'o' at start of value; and 2 more"},
 
+	{"chat: an empty legacy call is none", `{"role":"assistant","content":"Four.","function_call":{"name":"","arguments":""}}`, "1 said: Four."},
+	{"responses: the provider's other tools", `{"model":"m","input":"go","output":[
+{"type":"tool_search_call","id":"1","arguments":{}},{"type":"tool_search_output","id":"2","tools":["f"]},
+{"type":"program","call_id":"p","code":"f()"},{"type":"program_output","call_id":"p","result":"42"},
+{"type":"computer_call","call_id":"c"},{"type":"computer_call_output","call_id":"c"},{"type":"image_generation_call","id":"i","result":"AA"},
+{"type":"x_search_call","id":"x"},{"type":"mcp_call","id":"m","name":"kept"},{"type":"mcp_call","id":"n","name":"late","status":"calling"}]}`,
+		`1 user: go; tool_search({})=["f"]; program("f()")=42; computer()=[media]; image_generation()=[media]; ` +
+			`x_search()= uncaptured; kept()= uncaptured; 1 unanswered`},
+	{"gemini api: a search that it ran", `{"role":"model","parts":[{"toolCall":{"toolType":"GOOGLE_SEARCH_WEB"}},{"toolResponse":{}},{"text":"So."}]}`,
+		"google_search_web()= uncaptured; 1 said: So."},
+	{"agents sdk: spans", `{"object":"trace.span","id":"1","trace_id":"a","span_data":{"type":"function","name":"f","input":"{}","output":"F"}}
+{"object":"trace.span","id":"2","trace_id":"b","error":{},"span_data":{"type":"function","name":"g"}}`, "a:f({})=F; next run; b:g()= failed uncaptured"},
+	{"langchain: a retriever's documents", `{"type":"tool","name":"find","content":"A","artifact":[{"page_content":"A","metadata":{}}]}`,
+		`find()=A; retrieval()={"sources":[{"text":"A"}]}`},
+	{"runs under the names of tasks", `{"one":{"messages":[{"role":"user","content":"a"},{"role":"assistant","content":"A"}]},
+"two":{"question":"b","docs":["D"],"answer":"B"}}`, `1 user: a; 1 said: A; next run; 2 user: b; retrieval()={"sources":[{"text":"D"}]}; 2 said: B`},
+	{"gemini cli: its output as one object", `{"session_id":"s","response":"Done.","stats":{"models":{}}}`, "1 said: Done."},
+
 	{"a broken document", "[\n  {\"role\":\"tool\",\"name\":\"f\"},\n  {", "line 3, column 4: the JSON is cut short"},
 	{"empty", " \n", "it is empty"},
 	{"other JSON", `{"name":"x","data":[1]}`, nothing},
@@ -176,6 +196,19 @@ func TestParse(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, c := range cases {
 		f.Add([]byte(c.text))
+	}
+	f.Add([]byte(`{"trajectory":[{"action":"str_replace_editor view a --view_range 1 2","observation":"x"},{"action":"submit","thought":"y"}]}`))
+	f.Add([]byte(`[{"role":"assistant","content":"` + "```bash\\nls\\n```" + `"},{"role":"user","content":"<returncode>1</returncode>\n"}]`))
+	ofSDKs, _ := filepath.Glob("../../../cmd/sayswho/testdata/sdks/*/*.json*")
+	if ofSDKs == nil {
+		f.Fatal("the files that the SDKs wrote have moved")
+	}
+	for _, path := range ofSDKs {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for run, err := range transcript.Open(strings.NewReader(string(text)), host.Formats()).Runs() {

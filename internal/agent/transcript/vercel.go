@@ -81,7 +81,7 @@ func vercelParts(b *Builder, m *rawjson.Value, parts []*rawjson.Value) {
 	if !waits {
 		b.Say(m, "", PartsText(words, ""))
 	}
-	b.retrieveAny(m, sources)
+	b.ground(m, sources)
 }
 
 // vercelOutput returns a tool's result. A message wraps it with its type, and a step does not.

@@ -1,0 +1,131 @@
+package gatekeeper_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/sayswho-dev/sayswho/gate"
+	"github.com/sayswho-dev/sayswho/internal/retrieval"
+)
+
+var harbour = []gate.Source{
+	{ID: "faq-1", Title: "Retries and back-off", URL: "https://harbour.example/guide", Text: "A sender retries twice. Then it gives up after 250 ms. See [12]."},
+	{ID: "faq-2", Title: "limits.md", Text: "A message may have at most 64 KiB."},
+	{ID: "faq-3", Text: "连接池已满，请求在三十秒后超时。"},
+}
+
+const (
+	unquoted = "LOW_CONFID missing_excerpt"
+	unseen   = "LOW_CONFID missing_evidence_refs"
+	invented = "REJECT unknown_source"
+)
+
+var markedAnswers = map[string]string{
+	`It says "A sender retries twice" [1].`:                                                                passes,
+	`It says "A sender retries twice." [Source 1]`:                                                         passes,
+	`A sender retries twice [faq-1].`:                                                                      passes,
+	`It has "at most 64 KiB" [1, 2].`:                                                                      passes,
+	`It has "at most 64 KiB" [limits.md].`:                                                                 passes,
+	`It "gives up after 250 ms" ([guide](https://www.harbour.example/guide#top)).`:                         passes,
+	"> A sender retries twice.\n> — [1]":                                                                   passes,
+	"According to [1]:\n\n> A sender retries twice.":                                                       passes,
+	"文档说“连接池已满”【3】。":                                                                                       passes,
+	`{"claims":[{"statement":"Twice.","evidence":[{"source":"faq-1","quote":"A sender retries twice"}]}]}`: passes,
+
+	// An answer may number its sources anew.
+	"It has \"at most 64 KiB\" [1].\n\nSources:\n[1] limits.md":             passes,
+	"It has \"at most 64 KiB\" [1].\n\n## References\n\n1. limits.md":       passes,
+	"It has \"at most 64 KiB\" [1].\n\nSources:\n[1] The page about limits": "LOW_CONFID ambiguous_invocation",
+	"It has \"at most 99 KiB\" [1].\n\nSources:\n[1] The page about limits": mismatches,
+	`It "gives up after 250 ms" [0].`:                                       "LOW_CONFID ambiguous_invocation",
+
+	`It tries three times in all [1].`:                                   unquoted,
+	`People call this a "circuit breaker" [1].`:                          unquoted,
+	`The section "Retries and back-off" [1] covers it.`:                  unquoted,
+	`Use argv[7] in the range [10, 20], which returned [42], as in [1].`: unquoted,
+	`Get it (https://other.example/latest) and try [1].`:                 unquoted,
+	`It does not say "retries for ever and ever" [1].`:                   unquoted + " +unrecorded_quote",
+	`It says "[t]hen it gives up after 250 ms" [1].`:                     unquoted + " +unrecorded_quote",
+	`It says "a sender retries twice" [1].`:                              "LOW_CONFID near_excerpt",
+	`The proof is elsewhere [12].`:                                       unseen,
+
+	`It says "A sender retries five times" [1].`:                          mismatches,
+	`It "gives up after 250 ms" [2].`:                                     mismatches,
+	"> A sender retries for ever.\n> — [1]":                               mismatches,
+	`It retries twice.[7]`:                                                invented,
+	`It retries twice [faq-9].`:                                           invented,
+	`It retries twice (Source: https://harbour.example/invented).`:        invented,
+	`{"claims":[{"statement":"Twice.","evidence":[{"source":"faq-9"}]}]}`: invented,
+}
+
+func TestMarkers(t *testing.T) {
+	w := newWorld(t)
+	w.record(retrieval.Tool, "", retrieval.Result(harbour))
+	for answer, want := range markedAnswers {
+		w.expect(answer, want)
+	}
+}
+
+func TestBracketsMeanNothingWithoutAListOfSources(t *testing.T) {
+	w := newWorld(t)
+	w.record("query_logs", "", logs)
+	w.record(retrieval.Grounding, "", retrieval.Result(harbour))
+	w.expect("It retries twice [7].", "LOW_CONFID no_evidence")
+}
+
+func TestWhatWeDidNotSeeIsNeverRejected(t *testing.T) {
+	for name, c := range map[string]gate.Call{
+		"a PDF":               {Tool: retrieval.Tool, Result: []byte(retrieval.Result([]gate.Source{{ID: "paper"}}))},
+		"a provider's search": {Tool: retrieval.Grounding, Result: []byte(retrieval.Result(harbour[:1]))},
+		"a lost result":       {Tool: "lookup", NoResult: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.record(retrieval.Tool, "", retrieval.Result(harbour))
+			w.expect("It retries twice [9].", invented)
+			c.Session = "s"
+			w.add(c)
+			w.expect("It retries twice [9].", unseen)
+		})
+	}
+	w := newWorld(t)
+	for _, opaque := range []string{
+		`[{"type":"web_search_result","url":"https://a.example","encrypted_content":"AA"}]`,
+		`[{"type":"document","source":{"type":"base64","media_type":"application/pdf","data":"AA"}}]`,
+	} {
+		w.expect(citing(w.record("lookup", "", opaque), "", "$", "A sender retries twice"), unseen)
+	}
+}
+
+func TestAProviderMayCiteWhatOurOwnToolFound(t *testing.T) {
+	const response = `{"output":[{"type":"web_search_call","id":"w","action":{"sources":[{"url":"https://a.example"}]}},
+{"type":"mcp_call","id":"m","name":"find","output":"It is at https://www.b.example/Guide?z=1&a=2"},
+{"role":"assistant","content":[{"type":"output_text","text":"Twice.","annotations":[{"type":"url_citation","url":"ADDRESS"}]}]}]}`
+	w := newWorld(t)
+	for address, want := range map[string]gate.Verdict{
+		"https://b.example/Guide?z=1&a=2&utm_source=openai": gate.LowConfid,
+		"https://b.example/invented":                        gate.Reject,
+	} {
+		e, err := w.Check(t.Context(), gate.Request{Response: []byte(strings.Replace(response, "ADDRESS", address, 1))})
+		w.must(err)
+		if e.Verdict != want {
+			t.Errorf("%s is %s: %s", address, e.Verdict, e.Repairs())
+		}
+	}
+}
+
+// No answer passes with a source that has no words.
+func FuzzMarkers(f *testing.F) {
+	for answer := range markedAnswers {
+		f.Add(answer)
+	}
+	w := newWorld(f)
+	sources := []gate.Source{{ID: "faq-1", URL: "https://harbour.example/guide", Text: "§"}, {Title: "limits.md"}}
+	w.record(retrieval.Tool, "", retrieval.Result(sources))
+	f.Fuzz(func(t *testing.T, answer string) {
+		e, err := w.Check(t.Context(), gate.Request{Session: "s", Answer: []byte(answer)})
+		if err == nil && e.Verdict == gate.Pass && !strings.Contains(answer, "§") && !strings.Contains(answer, "inv_") {
+			t.Fatalf("%+v", e)
+		}
+	})
+}
