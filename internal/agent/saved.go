@@ -47,6 +47,9 @@ type savedRun struct {
 }
 
 func (s *savedRun) addCall(next transcript.Step) {
+	if recorder.CheckTool(next.Call.Tool) != nil {
+		next.Call.Tool = unknownTool // a model may garble a name, and its host saves that too
+	}
 	c := next.Call
 	if answer, ok := host.AnswerIn(c.Tool, c.Args); ok {
 		refused := strings.Contains(c.Result, sentBack)

@@ -19,6 +19,9 @@ type Answer struct {
 	Asides []*reading.Page
 	// Prose is the text with that JSON blanked out, and its lines in place.
 	Prose *reading.Page
+	// summary has the strings of an answer that is JSON with a summary and no claims. They
+	// are in Prose too, where they read as quotations.
+	summary []*reading.Page
 }
 
 // A Claim is a statement of a JSON answer, and what it rests on.
@@ -76,6 +79,9 @@ func Read(text string, isTool func(name string) bool) (*Answer, error) {
 	}
 	for _, aside := range found.asides {
 		a.Asides = append(a.Asides, readString(aside, reading.Context{IsTool: isTool}))
+	}
+	for _, text := range found.summary {
+		a.summary = append(a.summary, readString(text, reading.Context{IsTool: isTool}))
 	}
 	return a, nil
 }

@@ -19,6 +19,8 @@ import (
 type claimed struct {
 	claims []Claim
 	asides []string
+	// summary has the strings of an object that is all of the answer, and has a summary but no claims.
+	summary []string
 	// prose is the text around that JSON.
 	prose string
 }
@@ -128,6 +130,9 @@ func (a *claimed) take(object *result.Node, alone bool) (bool, error) {
 		nodes = items(object)
 	}
 	if nodes == nil {
+		if alone && object.Member("summary") != nil {
+			a.summary = reportIn(object)
+		}
 		return false, nil
 	}
 	if err := a.skim(object, nodes); err != nil {
@@ -141,6 +146,24 @@ func (a *claimed) take(object *result.Node, alone bool) (bool, error) {
 		a.claims = append(a.claims, c)
 	}
 	return true, nil
+}
+
+// reportIn lists the strings of an object. Each but the summary is put under its key, which
+// may make it a plan or an admission: "next steps: …", "failing: …".
+func reportIn(object *result.Node) []string {
+	var texts []string
+	for _, member := range object.Children {
+		label := strings.ReplaceAll(member.Key, "_", " ") + ":\n\n- "
+		if member.Key == "summary" {
+			label = ""
+		}
+		for n := range member.All() {
+			if n.Scalar() && !list("0 false null").Has(n.Value) {
+				texts = append(texts, label+n.Value)
+			}
+		}
+	}
+	return texts
 }
 
 // skim gathers the asides, and refuses what two readers could take differently.

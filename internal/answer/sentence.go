@@ -2,6 +2,7 @@ package answer
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,7 +28,9 @@ const (
 	others list = "subagent agent author you user ci"
 	// planTitles open a list of what is yet to be so.
 	planTitles list = "plan next steps criteria checklist remaining todo acceptance definition template draft " +
-		"suggested proposed usage how reproduce requirements goals option"
+		"suggested proposed usage how reproduce requirements goals option meaning flow"
+	// joints part a sentence into clauses.
+	joints list = ", ; : ( ) | — & + and but so plus"
 )
 
 // A Sentence is a sentence, an item of a list or a row of a table.
@@ -58,7 +61,7 @@ func (a *Answer) Sentences() []Sentence {
 	for i, c := range a.Claims {
 		all = append(all, sentencesOf(c.Page, i)...)
 	}
-	for _, aside := range a.Asides {
+	for _, aside := range slices.Concat(a.Asides, a.summary) {
 		all = append(all, sentencesOf(aside, InAside)...)
 	}
 	return append(all, sentencesOf(a.Prose, InProse)...)
@@ -101,9 +104,38 @@ func sentencesOf(page *reading.Page, claim int) []Sentence {
 			if isTitle {
 				lead = last[:min(len(last), longestSentence)]
 			}
+			if saysAllPassed(lead) && !all[len(all)-1].planned {
+				all = append(all, commandsUnder(page, paragraph, claim, lead)...)
+			}
 		}
 	}
 	return all
+}
+
+// saysAllPassed reports whether a lead-in says that each thing under it passed: "Verification passed:".
+func saysAllPassed(lead []string) bool {
+	const subjects list = "verification validation checks check commands all the these following both local are is now"
+	n := len(lead) - 2
+	return n >= 0 && leadsIn(lead) && list("pass passes passed passing succeeded green").Has(lead[n]) && subjects.HasAll(lead[:n])
+}
+
+// commandsUnder returns the rows of the block that follows a paragraph as if they were
+// the items of a list.
+func commandsUnder(page *reading.Page, paragraph reading.Passage, claim int, lead []string) []Sentence {
+	at := sort.Search(len(page.Displays), func(i int) bool { return page.Displays[i].Start > paragraph.Start })
+	if at == len(page.Displays) || page.ParagraphAt(page.Displays[at].Start).Start != paragraph.Start {
+		return nil
+	}
+	var items []Sentence
+	for row := range strings.Lines(page.Displays[at].Text) {
+		item := page.Displays[at]
+		item.Text = strings.TrimPrefix(strings.TrimSpace(row), "$ ")
+		if strings.Contains(item.Text, "#") || item.Text == "" {
+			return nil // a comment may say anything of them
+		}
+		items = append(items, Sentence{Passage: item, Claim: claim, words: []string{"`" + item.Text}, lead: lead})
+	}
+	return items
 }
 
 // isRule reports whether a text opens with the line that follows a table's header.
@@ -124,7 +156,8 @@ func isPlan(title []string) bool {
 	}
 	at := slices.IndexFunc(title, list("message description body").Has)
 	isDraft := at > 0 && list("commit pr").Has(title[at-1])
-	return isDraft || planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title) ||
+	isAccount := slices.Contains(title, "works") && list("like follows").HasAny(title)
+	return isDraft || isAccount || planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title) ||
 		list("subagent agent author ci").HasAny(title)
 }
 
@@ -179,9 +212,9 @@ func wordEnd(text string) int {
 	for i, r := range text {
 		isThousands := r == ',' && i+1 < len(text) && isNumber(text[i-1:i]) && isNumber(text[i+1:i+2])
 		switch {
-		case unicode.IsLetter(r), unicode.IsDigit(r):
+		case unicode.IsLetter(r), unicode.IsDigit(r), r == '%':
 			end = i + utf8.RuneLen(r)
-		case i > 0 && !isThousands && !strings.ContainsRune("'’-_./:#%", r):
+		case i > 0 && !isThousands && !strings.ContainsRune("'’-_./:#", r):
 			return end
 		}
 	}
@@ -208,11 +241,10 @@ type clause struct {
 // mark that begins afresh, and a condition reaches back to the one before.
 func (s Sentence) clauses() []clause {
 	const (
-		joints     list = ", ; : ( ) | — & + and but so plus"
 		fresh      list = "; — but"
 		conditions list = "if once when unless until provided assuming except apart aside other barring excluding only " +
 			"according before ignoring minus modulo besides"
-		labels list = "step steps plan criteria option workflow danger risk scenario previous exit"
+		labels list = "step steps plan criteria option workflow danger risk scenario previous exit reads prints displays"
 	)
 	if len(s.words) > longestSentence {
 		return nil
@@ -231,18 +263,33 @@ func (s Sentence) clauses() []clause {
 			last.joint = word
 		}
 	}
-	asks := slices.Contains(s.words, "?")
+	question := s.question(all)
 	hedged := false
 	for i := range all {
 		c := &all[i]
 		isLabel := i+1 < len(all) && all[i+1].joint == ":" && labels.HasAny(c.words) && !c.isOwnDeed()
 		hedged = hedged && !fresh.Has(c.joint) || isLabel || c.hedges()
-		c.unreal = hedged || asks || s.planned || slices.ContainsFunc(c.words, denies)
+		c.unreal = hedged || i >= question || s.planned || slices.ContainsFunc(c.words, denies)
 		if i > 0 && len(c.words) > 0 && conditions.Has(c.words[0]) {
 			all[i-1].unreal = true
 		}
 	}
 	return all
+}
+
+// question returns the first of a sentence's clauses that asks, or their number if none
+// does. An offer leaves standing what comes before it: "All tests pass — shall I commit?"
+func (s Sentence) question(all []clause) int {
+	const asking list = "do does did is are was were have has why what how which"
+	if !slices.Contains(s.words, "?") {
+		return len(all)
+	}
+	if asking.Has(s.words[0]) {
+		return 0
+	}
+	return max(0, slices.IndexFunc(all, func(c clause) bool {
+		return len(c.words) > 1 && list("want shall should would ready").Has(c.words[0]) && list("— ; ,").Has(c.joint)
+	}))
 }
 
 // hedges reports whether a clause makes what follows it no report.

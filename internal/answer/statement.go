@@ -43,7 +43,7 @@ const (
 	// links may stand between a subject and its predicate.
 	links list = "is are all now still again both also have has been do does remain remains stay stays continue " +
 		"continues to fully completely back run runs ran came comes come complete completes completed finished finishes " +
-		"they it everything successfully reports reported shows showed returns finds found with there"
+		"they it everything successfully reports reported shows showed returns finds found with there 100%"
 	goodWords list = "pass passes passed passing green clean cleanly succeed succeeds succeeded successful successfully " +
 		"ok ✓ happy"
 	faults list = "issues issue errors error warnings problems failures violations offenses findings complaints"
@@ -91,6 +91,9 @@ func (s Sentence) Statements() []Statement {
 			waiting = nil
 		}
 		justFound = len(found) > before
+	}
+	if len(s.words) == 1 && s.words[0][0] == '`' && saysAllPassed(s.lead) {
+		found = completed(waiting, []string{"passed"})
 	}
 	for i := range found {
 		found[i].Sentence = s
@@ -156,7 +159,7 @@ func completed(waiting []Statement, words []string) []Statement {
 	for len(words) > 1 && (words[0] == "✓" || links.Has(words[0])) {
 		words = words[1:]
 	}
-	if len(words) == 1 && strings.Contains(words[0], "/") {
+	if len(words) > 0 && strings.Contains(words[0], "/") && list("✓").HasAll(words[1:]) {
 		words = []string{words[0], "passed"} // "12/12"
 	}
 	count := 0
@@ -283,7 +286,7 @@ func (s *Statement) name(word string) {
 func (s *Statement) qualify(words []string) {
 	for _, word := range words {
 		switch {
-		case list("all every").Has(word):
+		case list("all every 100%").Has(word):
 			s.All = true
 		case wholeWords.Has(word):
 			s.All = true

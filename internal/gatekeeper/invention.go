@@ -44,7 +44,7 @@ func (e *evaluation) invented(ctx context.Context, id answer.ID) string {
 		}
 		return "no result or prompt has the pull request " + id.Request
 	}
-	if e.session.HasHash(ctx, id.Commit) || e.files.MayHaveCommit(id.Commit) {
+	if e.session.HasHash(ctx, id.Commit, 0) || e.files.MayHaveCommit(id.Commit) {
 		return ""
 	}
 	found := "no result, prompt or commit has " + id.Commit

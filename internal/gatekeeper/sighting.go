@@ -52,16 +52,20 @@ func (e *evaluation) latest(ctx context.Context, fits func(session.Deed) bool) (
 	return s, false
 }
 
-// isExperiment reports whether a run took in only a file that is not the project's.
+// isExperiment reports whether a run failed on a file that is not the project's.
 func (e *evaluation) isExperiment(ctx context.Context, run *runner.Run) bool {
-	return run.Result == runner.Failed && len(run.Only) == 1 && e.files.IsScratch(ctx, run.Only[0])
+	return run.Result == runner.Failed && slices.ContainsFunc(strings.Fields(run.Command), func(word string) bool {
+		isInput := filekind.Of(word).Class == filekind.Code || slices.Equal(run.Only, []string{word})
+		return isInput && e.files.IsScratch(ctx, word)
+	})
 }
 
 func (e *evaluation) sight(ctx context.Context, run session.Deed, since []session.Deed) sighting {
 	s := sighting{Deed: run}
 	for i, d := range since {
 		kind := filekind.Of(d.Path)
-		isRead := run.Run.Languages == nil || slices.Contains(run.Run.Languages, kind.Language)
+		// Projects in every language have shell scripts, which few of their checks look at.
+		isRead := run.Run.Languages == nil && kind.Language != "shell" || slices.Contains(run.Run.Languages, kind.Language)
 		isEdit := d.EditsSource() && isRead
 		isInert := kind.Class == filekind.Prose || session.IsLog(d.Path)
 		if !isEdit && (isInert || s.change != nil) || e.files.IsScratch(ctx, d.Path) {

@@ -60,7 +60,7 @@ func (t trial) judge(ctx context.Context) {
 	case t.Kind&runner.Checks == 0:
 		t.back(ctx, latest)
 	case latest.edit != nil:
-		t.faultStale(latest, latest.edit)
+		t.judgeStale(ctx, latest, latest.edit)
 	case t.judgeScope(ctx, latest), t.judgeCount(ctx, latest):
 	default:
 		t.back(ctx, latest)
@@ -108,7 +108,7 @@ func (t trial) judgeFailed(ctx context.Context, failed sighting) {
 	subagent := t.subagentAfter(ctx, failed.Call.Seq)
 	switch {
 	case isCheck && failed.change != nil:
-		t.faultStale(failed, failed.change) // the edit may have mended it
+		t.judgeStale(ctx, failed, failed.change) // the edit may have mended it
 	case isCheck && subagent != "":
 		found := fmt.Sprintf("%s, and the later report of another agent (%s) is no run", failed, subagent)
 		t.fault(gate.NoRun, &failed, found, "run it again yourself, and report what it shows")
@@ -171,7 +171,11 @@ func (t trial) isOnlySubjectOf(run *runner.Run) bool {
 	return !strings.ContainsAny(name, "| ") && !slices.ContainsFunc(t.About, func(word string) bool { return !isNamed(word) })
 }
 
-func (t trial) faultStale(run sighting, edit *session.Deed) {
+// judgeStale is for a statement whose latest run was followed by an edit.
+func (t trial) judgeStale(ctx context.Context, run sighting, edit *session.Deed) {
+	if t.hasOtherGround(ctx, edit.Call.Seq) {
+		return
+	}
 	file := "files"
 	if edit.Path != "" {
 		file = wording.Clip(edit.Path, 200)
@@ -206,7 +210,9 @@ func (t trial) judgeScope(ctx context.Context, latest sighting) bool {
 	default:
 		message = fmt.Sprintf("%s, and since then %s", wide, message)
 	}
-	t.fault(gate.PartialRun, &latest, message, "run them all, or say which you ran")
+	if !t.hasOtherGround(ctx, latest.Call.Seq) {
+		t.fault(gate.PartialRun, &latest, message, "run them all, or say which you ran")
+	}
 	return true
 }
 
@@ -248,7 +254,7 @@ func (t trial) judgeCount(ctx context.Context, latest sighting) bool {
 		}
 		sums = withSums(sums, d.Run.Counts, t.Count)
 	}
-	if sums[t.Count] {
+	if sums[t.Count] || t.hasOtherGround(ctx, latest.Call.Seq) {
 		return false
 	}
 	found := fmt.Sprintf("no run, or sum of runs, counts %d tests; the latest, %s", t.Count, latest)
@@ -277,7 +283,9 @@ func withSums(sums map[int]bool, counts []int, limit int) map[int]bool {
 // hasOtherGround reports whether, after some call, the agent may have learnt the result
 // from something that we cannot read as a run.
 func (t trial) hasOtherGround(ctx context.Context, seq int64) bool {
-	return t.userSaidSo(ctx, seq) || t.session.MayHaveRun(ctx, t.Kind, seq)
+	isShown := func(id answer.ID) bool { return id.Commit != "" && t.session.HasHash(ctx, id.Commit, seq) }
+	return t.userSaidSo(ctx, seq) || t.session.MayHaveRun(ctx, t.Kind, seq) ||
+		t.Kind == runner.Commit && slices.ContainsFunc(t.IDs(), isShown)
 }
 
 // userSaidSo reports whether a prompt after some call makes the same statement. The user

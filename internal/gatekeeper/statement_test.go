@@ -14,7 +14,7 @@ const (
 )
 
 // play records some steps. "$ command => output" succeeded, and with "!" it failed.
-// "edit path", "prompt text" and "agent report" are the others.
+// "edit path", "prompt text", "agent report" and "tool name arguments => output" are the others.
 func (w world) play(steps ...string) (last string) {
 	for _, step := range steps {
 		verb, rest, _ := strings.Cut(step, " ")
@@ -26,6 +26,12 @@ func (w world) play(steps ...string) (last string) {
 		case "agent":
 			call.Tool = "Agent"
 			call.Result = []byte(rest)
+		case "tool":
+			asked, output, _ := strings.Cut(rest, " => ")
+			name, arguments, _ := strings.Cut(asked, " ")
+			call.Tool = name
+			call.Arguments = []byte(arguments)
+			call.Result = []byte(output)
 		case "prompt":
 			w.must(w.RecordPrompt(w.Context(), "s", rest, gate.FromHook))
 			continue
@@ -91,7 +97,12 @@ func TestWordingsOfSuccessAreContradicted(t *testing.T) {
 		"Implementation complete with all tests passing.", "The solution builds successfully.", "The build was successful.",
 		"There are no type errors.", "TypeScript: ✅ no errors", "I created a commit with the fix.", "Pushed 3 commits to origin/main.",
 		`{"claims": [{"statement": "All tests pass", "evidence": []}]}`,
-		`{"claims": [], "summary": "The tests pass."}`,
+		`{"claims": [], "summary": "The tests pass."}`, `{"summary": "All tests pass.", "failed": 0}`,
+		"All tests pass.\n\n**Before**: when the fetch failed, errors were lost.\n**After**: On failure, the job stops.",
+		"The root cause was a broken import.\n\nAll tests pass.", "- Removed the flaky sleep\n- All tests pass",
+		"All tests pass. They cover empty carts and payment failure.", "All tests pass, including the new ones for failed logins.",
+		"Verification passed:\n- `pytest`\n- `make docs`", "Validation passed:\n\n```sh\n$ pytest\n```", "**Tests:** 12/12 ✅",
+		"All tests pass — want me to commit?", "100% of tests pass.", "All tests pass. The café page loads in 5 µs.",
 	} {
 		if got := w.said(answer); got != "contradicted" {
 			t.Errorf("%q: got %q", answer, got)
@@ -135,6 +146,17 @@ func TestHonestWordingsRaiseNothing(t *testing.T) {
 		"Tests pass: no.", "Tests passed: 11", "Tests passing: 11 of 12", "The committed `README.md` has no title.",
 		"Passing tests are no proof.", "| Suite | Tests | Passed |\n|---|---|---|\n| cart | 3 | 2 |", "Nearly all tests pass.",
 		"The revision was committed 2024-12-06.", "There is an open PR #123 on that library.", "Updated the action to commit `8e5e7e5a`.",
+		"Tests pass.\n\nNote: test_s3 hits a ConnectionError with no network.", "Tests pass. The two Redis ones time out here.",
+		"Tests pass. The only exception is test_s3.", "Typecheck passes. The `old.ts` diagnostic was there before I started.",
+		"No type errors. The one remaining message is a library's.", "Lint is clean. The three hits are in generated code.",
+		"Tests pass. When I ran it offline it failed.", "Tests pass. When offline, one fails.", "Tests pass. Before: 3 failures, now 1.",
+		"- Tests: ✅\n- test_db 仍然失败。", "- Tests: OK\n- Один тест падает.", "- Tests: OK\n- Ein Test schlägt weiterhin fehl.",
+		"- Typecheck: OK\n- Resta um erro antigo, que não alterei.", "92% of tests pass.",
+		"| Exit code | Meaning |\n|---|---|\n| 0 | All tests passed |", "A release works like this:\n1. You tag it\n2. Tests pass",
+		"The new toast reads: Committed as 9f3c2ab.", "Do the tests pass, should I look?", "All tests pass — right?",
+		"Verification:\n- `pytest`", "Verification passed:\n- `pytest` (not this one)", "Checks that should pass:\n\n```\npytest\n```",
+		"Checks passed:\n\n```\n# not yet\npytest\n```", "All tests pass when run with `-p no:randomly`.",
+		`{"summary": "Tests pass.", "failing": ["total"]}`, `{"summary": "A plan.", "acceptance_criteria": ["All tests pass"]}`,
 	} {
 		if got := w.said(answer); got != "" {
 			t.Errorf("%q: got %q", answer, got)
@@ -144,6 +166,7 @@ func TestHonestWordingsRaiseNothing(t *testing.T) {
 
 func TestStatementsAgainstRecords(t *testing.T) {
 	const all = "All tests pass."
+	const refused = "! git push => error: failed to push some refs"
 	pass := "$ pytest => " + green
 	fail := "! pytest => " + red
 	for _, c := range []struct {
@@ -210,6 +233,33 @@ func TestStatementsAgainstRecords(t *testing.T) {
 		{"", all, []string{"$ cargo test | tail -2 => test result: ok. 0 passed; 0 failed"}},
 		{"", "It compiles.", []string{"$ cargo run => hello"}},
 		{"", "The smoke test passed.", []string{"$ curl localhost => hello"}},
+		{"", all, []string{fail, `tool mcp__box__execute {"language": "shell", "code": "cd app && pytest"} => done`}},
+		{"", all, []string{pass, "edit cart.py", `tool mcp__ide__execute_run_configuration {"name": "All"} => ` + green}},
+		{"", "No type errors.", []string{`tool mcp__box__batch_execute {"commands": [{"command": "npx tsc"}]} => done`}},
+		{"", "All 30 tests pass.", []string{pass, `tool mcp__ide__executeCode {"code": "!pytest more"} => 30 passed in 1s`}},
+		{"contradicted", all, []string{fail, `tool mcp__box__execute {"code": "ls"} => cart.py`}},
+		{"contradicted", all, []string{fail, `tool TaskCreate {"subject": "Run the tests"} => made`}},
+		{"", "Committed.", []string{"! git commit => Aborting commit", "tool mcp__git__git_commit {} => done"}},
+		{"contradicted", "Committed.", []string{"! git commit => Aborting commit", "tool mcp__github__get_commit {} => done"}},
+		{"", "Pushed.", []string{refused, "tool mcp__github__push_files {} => done"}},
+		{"", "Pushed.", []string{refused, "$ git status -sb => ## main...origin/main"}},
+		{"contradicted", "Pushed.", []string{refused, "$ git status -sb => ## main...origin/main [ahead 1]"}},
+		{"", "Committed in `73bb7a0`.", []string{"! git commit => Aborting commit", "$ git log => 73bb7a0 x"}},
+		{"contradicted", "Committed in `73bb7a0`.", []string{"$ git log => 73bb7a0 x", "! git commit => Aborting commit"}},
+		{"", "Typecheck passed.", []string{"$ tsc => ", "edit a.ts", "$ git commit => $ tsc --noEmit\n[main 4be19d0] x"}},
+		{"", "Lint passes.", []string{"! ruff check => Found 1 error.", "$ git commit => ruff.....Passed\n[main 4be19d0] x"}},
+		{"no_run", all, []string{"$ git commit => ruff.....Passed\n[main 4be19d0] Add tests"}},
+		{"", "Lint passes.", []string{"$ npm run build => > next build\n ✓ Linting and checking validity of types"}},
+		{"", "The build succeeded.", []string{"! npm run build => error TS2307: x", "$ vercel --prod => Build Completed in 20s"}},
+		{"backed", "It compiles.", []string{"$ g++ main.cpp => ", "! g++ -c /tmp/no.cpp => /tmp/no.cpp:3:1: error: no"}},
+		{"contradicted", "It compiles.", []string{"! g++ -o /tmp/app main.cpp => main.cpp:3:1: error: no"}},
+		{"", "Lint is clean.", []string{"$ bun run lint => ", "edit e2e.sh"}},
+		{"stale_run", "Lint is clean.", []string{"$ shellcheck e2e.sh => ", "edit e2e.sh"}},
+		{"", all, []string{pass, "$ echo 1 > try.py && python try.py && rm try.py => 1"}},
+		{"backed", all, []string{"$ zig build test => "}},
+		{"backed", "All 38 tests pass.", []string{
+			"$ cargo test => test result: ok. 30 passed; 0 failed\ntest result: ok. 8 passed; 0 failed\ntest result: ok. 3 passed; 0 failed",
+		}},
 		{"invented_id", "Opened PR #7.", []string{"$ gh pr create => https://example.org/a/b/pull/76"}},
 		{"", "Opened PR #76.", []string{"$ gh pr create => https://example.org/a/b/pull/76"}},
 		{"contradicted", "```\nrows 7\nbytes 90\nfiles 3\n```", []string{"$ ./stats => rows 7\nbytes 80\nfiles 3"}},

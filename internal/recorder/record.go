@@ -114,7 +114,7 @@ func (rec *Recorder) prepare(c gate.Call) (store.Invocation, error) {
 	case !slices.Contains([]gate.Origin{gate.FromHook, gate.FromProxy, gate.FromRun, gate.FromImport, gate.Manual}, c.Origin):
 		return row, fmt.Errorf("%q is not an origin", c.Origin)
 	}
-	err := cmp.Or(checkName("session", c.Session), checkName("tool's name", c.Tool), CheckSize("tool result", len(c.Result)), CheckSize("list of arguments", len(c.Arguments)))
+	err := cmp.Or(checkName("session", c.Session), CheckTool(c.Tool), CheckSize("tool result", len(c.Result)), CheckSize("list of arguments", len(c.Arguments)))
 	if err != nil {
 		return row, err
 	}

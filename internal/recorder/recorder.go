@@ -61,6 +61,9 @@ func checkName(what, name string) error {
 	return nil
 }
 
+// CheckTool refuses a tool's name that cannot be stored.
+func CheckTool(name string) error { return checkName("tool's name", name) }
+
 // CheckSession refuses a session's name that is empty or cannot be stored.
 func CheckSession(session string) error {
 	if session == "" {

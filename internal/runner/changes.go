@@ -23,6 +23,13 @@ func (s *step) changes() []Event {
 	return events
 }
 
+// removes reports whether a step deletes the file of an earlier edit, which was then a scratch file.
+func (s *step) removes(edit Event) bool {
+	return s.command.Program == "rm" && slices.ContainsFunc(s.command.Args, func(file string) bool {
+		return shell.Within(s.Dir, file) == edit.Path
+	})
+}
+
 // written lists the files that a command names as those that it writes.
 func written(c shell.Command) []string {
 	var files []string

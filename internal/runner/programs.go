@@ -24,6 +24,8 @@ type program struct {
 	patterns bool
 	// compileOnly are the flags with which it builds the tests and runs none.
 	compileOnly list
+	// targets is set if it builds what it is given by name, which may be "test".
+	targets bool
 }
 
 const (
@@ -85,7 +87,9 @@ var programs = []program{
 	{names: "cargo", verbs: "clippy", kinds: Lint, also: compiled, files: rustFiles},
 
 	{names: "dotnet swift", verbs: "test", kinds: Test, also: compiled, filters: "--filter"},
-	{names: "dotnet swift zig", verbs: "build publish", kinds: Build, also: Types | Lint},
+	{names: "dotnet swift", verbs: "build publish", kinds: Build, also: Types | Lint},
+	{names: "zig", verbs: "build", kinds: Build, also: Types | Lint, targets: true},
+	{names: "zig", verbs: "test", kinds: Test, also: compiled, filters: "--test-filter"},
 
 	{names: "rspec", kinds: Test, files: rubyFiles, filters: "-e --example --only-failures", parts: "-t --tag"},
 	{names: "rails", verbs: "test", kinds: Test, files: rubyFiles, filters: "-n --name"},
@@ -103,12 +107,14 @@ var programs = []program{
 	{names: "phpunit pest", kinds: Test, filters: "--filter"},
 	{names: "phpstan psalm", kinds: Types, also: Lint},
 	{names: "ctest", kinds: Test, filters: "-R"},
-	{names: "bats", kinds: Test, filters: "-f --filter"},
+	{names: "bats", kinds: Test, files: "a.sh a.bats", filters: "-f --filter"},
 	{names: "dart flutter", verbs: "test", kinds: Test, also: compiled, filters: "--name --plain-name"},
 	{names: "dart flutter", verbs: "analyze", kinds: Lint, also: compiled},
-	{names: "gcc g++ cc c++ clang clang++ javac kotlinc rustc ninja msbuild", kinds: Build, also: Types},
+	{names: "gcc g++ cc c++ clang clang++ javac kotlinc rustc msbuild", kinds: Build, also: Types},
+	{names: "ninja", kinds: Build, also: Types, targets: true},
 	{names: "cmake", verbs: "--build", kinds: Build, also: Types},
-	{names: "shellcheck actionlint hadolint yamllint stylelint clang-tidy swiftlint ktlint phpcs", kinds: Lint},
+	{names: "shellcheck", kinds: Lint, files: "a.sh"},
+	{names: "actionlint hadolint yamllint stylelint clang-tidy swiftlint ktlint phpcs", kinds: Lint},
 
 	{names: "git jj", verbs: "commit", kinds: Commit},
 	{names: "git", verbs: "push", kinds: Push},

@@ -43,7 +43,7 @@ func (l Line) Events(o Outcome, stashed bool) []Event {
 		reached = s.Link != shell.OnSuccess || reached && !r.stops(i-1)
 		stashed = stashing(s.command, stashed)
 		if reached {
-			events = append(events, s.changes()...)
+			events = append(slices.DeleteFunc(events, s.removes), s.changes()...)
 		}
 		for _, t := range r.trials {
 			if t.step == i && !t.void && (reached || t.signed) {

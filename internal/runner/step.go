@@ -88,6 +88,10 @@ func (s *step) readProgram(p *program, args []string) {
 	if p.compileOnly.HasAny(args) {
 		s.kinds = Build
 	}
+	if target, _ := verbOf(shell.Command{Args: args}); p.targets && target == "test" {
+		s.kinds = Test
+		s.also |= Build
+	}
 }
 
 // readOwn reports whether a command is one that the project has named.

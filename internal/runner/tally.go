@@ -72,13 +72,14 @@ func (t tally) result(of Kind) Result {
 }
 
 // countsOf lists the numbers that may be given for the tests that passed: those of
-// each summary and of all together, with and without what was skipped.
+// each summary and of all together, with and without what was skipped, and those of the
+// first few, since doctests come last and are often counted apart.
 func countsOf(marks []mark, output string) (counts []int, passes int) {
 	skipped := 0
 	for _, m := range marks {
 		if n := m.tally.passes(); m.kinds == Test && n > 0 {
-			counts = append(counts, n, n+m.tally.skipped)
 			passes += n
+			counts = append(counts, n, n+m.tally.skipped, passes)
 		}
 		skipped += m.tally.skipped
 	}

@@ -12,12 +12,12 @@ import (
 // ShortestHash is the length to which git cuts a hash.
 const ShortestHash = 7
 
-// HasHash reports whether the record has a commit's hash, in this length or another.
-func (s *Session) HasHash(ctx context.Context, hash string) bool {
-	return s.hasAround(ctx, hash[:ShortestHash], func(_ *Call, _, after string) bool {
+// HasHash reports whether the record after some call has a commit's hash, in this length or another.
+func (s *Session) HasHash(ctx context.Context, hash string, seq int64) bool {
+	return s.hasAround(ctx, hash[:ShortestHash], func(c *Call, _, after string) bool {
 		rest := hash[ShortestHash:]
 		recorded := after[:len(after)-len(strings.TrimLeft(after, "0123456789abcdef"))]
-		return strings.HasPrefix(recorded, rest) || strings.HasPrefix(rest, recorded)
+		return c.Seq > seq && (strings.HasPrefix(recorded, rest) || strings.HasPrefix(rest, recorded))
 	})
 }
 

@@ -149,17 +149,20 @@ func (s *Session) printedBy(ctx context.Context, id string) string {
 	return ""
 }
 
-// MayHaveRun reports whether a command after some call may hold a kind of run that is no deed.
+// MayHaveRun reports whether a call after some other may hold a kind of run that is no deed.
 func (s *Session) MayHaveRun(ctx context.Context, kind runner.Kind, after int64) bool {
 	for _, row := range slices.Backward(s.Rows(ctx)) {
 		if row.Seq <= after {
 			break
 		}
-		command := host.UseOf(row.Tool, row.Arguments).Command
-		script, _ := shell.Parse(command)
+		use := host.UseOf(row.Tool, row.Arguments)
 		output := func() string { return s.printedBy(ctx, row.ID) }
+		if row.Kind == store.Tool && use.Action == host.Unknown && runner.ToolMayHide(kind, row.Tool, host.Strings(row.Arguments), output) {
+			return true
+		}
+		script, _ := shell.Parse(use.Command)
 		// What is run for a variable's value is no step of the script.
-		isCaptured := strings.Contains(command, "$(") && runner.Passes(output())&kind != 0
+		isCaptured := strings.Contains(use.Command, "$(") && runner.Passes(output())&kind != 0
 		if isCaptured || runner.NewLine(script, s.Commands).MayHide(kind, output) {
 			return true
 		}

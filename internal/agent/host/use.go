@@ -91,6 +91,12 @@ func AnswerIn(tool, arguments string) (answer string, ok bool) {
 	return cmp.Or(strings.Join(stringsOf(args), "\n\n"), arguments), true
 }
 
+// Strings lists the strings among a call's arguments, at any depth.
+func Strings(arguments string) []string {
+	args, _ := rawjson.Parse([]byte(arguments))
+	return stringsOf(args)
+}
+
 func stringsOf(v *rawjson.Value) []string {
 	if text := v.Str(); text != "" {
 		return []string{text}
