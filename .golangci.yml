@@ -24,14 +24,14 @@ linters:
       rules: # imports point down this list
         front-ends:
           files:
-            - "**/internal/{agent,mcp,render,server,web}/**"
+            - "**/internal/{agent,lsp,mcp,render,server,web}/**"
             - "!$test"
           deny:
             - {pkg: github.com/sayswho-dev/sayswho$, desc: the root package is for other programs}
         project:
           files:
             - "**/internal/**"
-            - "!**/internal/{agent,mcp,render,server,web}/**"
+            - "!**/internal/{agent,lsp,mcp,render,server,web}/**"
             - "!$test"
           list-mode: lax
           allow: # a leaf, which the rule for hosts keeps so
@@ -39,6 +39,7 @@ linters:
           deny:
             - {pkg: github.com/sayswho-dev/sayswho$, desc: the root package is for other programs}
             - {pkg: github.com/sayswho-dev/sayswho/internal/agent, desc: a front end is above this}
+            - {pkg: github.com/sayswho-dev/sayswho/internal/lsp, desc: a front end is above this}
             - {pkg: github.com/sayswho-dev/sayswho/internal/mcp, desc: a front end is above this}
             - {pkg: github.com/sayswho-dev/sayswho/internal/render, desc: a front end is above this}
             - {pkg: github.com/sayswho-dev/sayswho/internal/server, desc: a front end is above this}
@@ -46,7 +47,7 @@ linters:
         engines:
           files:
             - "**/internal/**"
-            - "!**/internal/{agent,branch,mcp,project,render,server,web}/**"
+            - "!**/internal/{agent,branch,lsp,mcp,project,render,server,web}/**"
             - "!$test"
           deny:
             - {pkg: github.com/sayswho-dev/sayswho/internal/project, desc: the project is above this}

@@ -38,6 +38,7 @@ var suites = []suite{
 	{"history", "references in a large repository", runHistory},
 	{"rewritten", "references into a file that was rewritten", runRewritten},
 	{"real", "real repositories, beside lychee, git blame and a release", runReal},
+	{"editor", "edits in a real repository, through the language server", runEditor},
 	{"ledger", "a write to a large claims ledger", runLedger},
 	{"redact", "planted secrets and look-alikes", runRedact},
 	{"gate", "an answer in a small store and in a large one", runGate},

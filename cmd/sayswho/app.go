@@ -72,7 +72,7 @@ their sources, with no model.
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Documents:", []*cobra.Command{a.checkCommand(), a.coverageCommand(), a.quoteCommand(), a.captureCommand(), a.fetchCommand(), a.refsCommand(), a.locateCommand()}},
+		{"Documents:", []*cobra.Command{a.checkCommand(), a.coverageCommand(), a.quoteCommand(), a.captureCommand(), a.fetchCommand(), a.refsCommand(), a.locateCommand(), a.lspCommand()}},
 		{"Claims:", slices.Concat(a.ledgerCommands(), a.browserCommands())},
 		{"Agents' answers:", slices.Concat(a.gateCommands(), a.agentCommands())},
 		{"Teams:", a.serviceCommands()},

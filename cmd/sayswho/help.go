@@ -12,8 +12,8 @@ const exitStatuses = `Exit status: 0 all held; 1 findings failed, or the request
 // overview names every command on one screen of 80 by 24.
 const overview = `Usage: sayswho [-C DIR] [--root DIR] [--json] [--color WHEN] COMMAND [ARGS]
 
-Documents: are the quotes and path:line references in Markdown still true?
-  check, coverage, quote, capture, fetch, refs, locate
+Documents: are their quotes, path:line references and names still true?
+  check, coverage, quote, capture, fetch, refs, locate, lsp
 Claims: keep claims, their evidence and your verdicts in a sealed claims.json
   write     init, ground, claim, define, evidence, verdict, reground, observe
   read      list, show, why, trace, next, report, verify-evidence

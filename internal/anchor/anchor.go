@@ -21,6 +21,7 @@
 package anchor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,7 +43,10 @@ type Outline struct {
 	index index
 }
 
-type index interface{ fits(name string) []fit }
+type index interface {
+	fits(name string) []fit
+	anchors() []Def
+}
 
 // A fit is a definition that a name may mean. Zero looseness is an exact fit.
 type fit struct {
@@ -98,6 +102,16 @@ func (o *Outline) Find(name string) []Def {
 // FindAll is like Find, but exact fits hide nothing: Close yields the function
 // Close and the method File.Close. An author may have meant any of them.
 func (o *Outline) FindAll(name string) []Def { return inFileOrder(o.fits(name)) }
+
+// Anchors returns every definition, in file order, under the name that would follow "#".
+func (o *Outline) Anchors() []Def {
+	if o.index == nil {
+		return nil
+	}
+	defs := o.index.anchors()
+	slices.SortStableFunc(defs, func(a, b Def) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name, b.Name)) })
+	return defs
+}
 
 func (o *Outline) fits(name string) []fit {
 	if o.index == nil {

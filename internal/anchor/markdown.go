@@ -26,6 +26,15 @@ type document struct {
 	byLetters func() map[string][]int
 }
 
+func (d *document) anchors() []Def {
+	defs := make([]Def, len(d.headings))
+	for i, heading := range d.headings {
+		defs[i] = heading.Def
+		defs[i].Name = heading.ID
+	}
+	return defs
+}
+
 func (d *document) fits(name string) []fit {
 	names := []string{name}
 	if decoded, err := url.PathUnescape(name); err == nil && decoded != name {

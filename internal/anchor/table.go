@@ -115,6 +115,17 @@ func (t *table) fits(name string) []fit {
 	return fits
 }
 
+func (t *table) anchors() []Def {
+	var defs []Def
+	for _, ids := range t.defined {
+		for _, id := range ids {
+			s := t.symbols[id]
+			defs = append(defs, Def{t.qualified(id), s.line, s.start, s.end})
+		}
+	}
+	return defs
+}
+
 func (t *table) match(id int, parts []string) (looseness int, ok bool) {
 	for ; id != fileScope && len(parts) > 0; id = t.symbols[id].parent {
 		if t.symbols[id].name != parts[len(parts)-1] {

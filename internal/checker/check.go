@@ -61,6 +61,7 @@ type Extra struct {
 	// Claim, if set, is asked about each claim id that a document mentions. If
 	// there is something to say, it returns a graded finding and true.
 	Claim func(id string) (cite.Finding, bool)
+	Focus Focus
 }
 
 // Run checks a project once, and writes nothing: it leaves what Fix, Accept and Requote
@@ -82,7 +83,10 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	} else {
 		err = r.judgeAndPlan(ctx, docs, "")
 	}
-	if err == nil {
+	for _, doc := range docs {
+		doc.noteJudged()
+	}
+	if err == nil && !extra.Focus.SkipNames {
 		err = r.checkNames(ctx, docs, &report.Summary)
 	}
 	if err == nil {

@@ -20,6 +20,9 @@ import (
 
 // discover returns the documents to check, in order and not yet read.
 func (r *run) discover(ctx context.Context, report *check.Report) []*document {
+	if r.extra.Focus.Documents != nil {
+		return r.focused(report)
+	}
 	found := map[string]*document{}
 	paths := r.opts.Paths
 	if len(paths) == 0 && len(r.opts.Drafts) == 0 {

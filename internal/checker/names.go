@@ -38,9 +38,6 @@ type remembered struct {
 
 // checkNames finds the stale names of the living documents, and counts the names that it checked.
 func (r *run) checkNames(ctx context.Context, docs []*document, s *check.Summary) error {
-	for _, doc := range docs {
-		doc.noteJudged()
-	}
 	docs = slices.DeleteFunc(slices.Clone(docs), func(doc *document) bool { return !r.mayName(ctx, doc) })
 	if len(docs) == 0 {
 		return nil

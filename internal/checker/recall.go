@@ -56,7 +56,7 @@ type recollection struct {
 // recollect returns nil for a check that could not use what an earlier one found.
 func (r *run) recollect(ctx context.Context, documents int) *recollection {
 	o := r.opts
-	if r.Repo == nil || documents < worthRemembering || o.Since != "" || o.Fix || len(o.Accept)+len(o.Requote) > 0 {
+	if r.Repo == nil || documents < worthRemembering || o.Since != "" || o.Fix || len(o.Accept)+len(o.Requote)+len(r.extra.Focus.Open) > 0 {
 		return nil
 	}
 	m := &recollection{Project: r.Project, cache: r.DocumentCache(ctx), began: r.began}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,7 +47,10 @@ func (r *run) rewrite(ctx context.Context, docs []*document, report *check.Repor
 		{"requote", "quote", r.opts.Requote, r.wantsRequote, r.planRequote},
 	} {
 		for _, line := range q.lines {
-			name, _, err := r.locate(line.File)
+			name, err := line.File, error(nil)
+			if !r.isOpen(name) { // it need not be on the disk
+				name, _, err = r.locate(name)
+			}
 			i := slices.IndexFunc(docs, func(doc *document) bool { return doc.Path == name })
 			if err != nil || i < 0 {
 				return fmt.Errorf("cannot %s %s: it is not among the documents checked", q.verb, name)
@@ -110,15 +112,15 @@ func (r *run) rewriteDocument(ctx context.Context, doc *document, report *check.
 	var wanted []*item
 	for i := range doc.items {
 		it := &doc.items[i]
-		if len(it.edits) > 0 && !it.unaffected && (r.opts.Fix || it.purpose != fixing) {
+		if len(it.edits) > 0 && !it.unaffected && (r.fixes(it) || it.purpose != fixing) {
 			wanted = append(wanted, it)
 		}
 	}
 	if r.opts.Fix {
-		wanted = append(wanted, doc.renamings()...)
+		wanted = append(wanted, slices.DeleteFunc(doc.renamings(), func(it *item) bool { return !r.fixes(it) })...)
 		slices.SortStableFunc(wanted, func(a, b *item) int { return a.At.From - b.At.From })
 	}
-	if len(wanted) == 0 || doc.draft || filepath.IsAbs(doc.Path) {
+	if len(wanted) == 0 || !r.mayRewrite(doc) {
 		return nil
 	}
 	kept := r.confirmed(ctx, doc, wanted)

@@ -77,13 +77,13 @@ func (p *Project) Refs(ctx context.Context, path string, where cite.Selector) (*
 		return (at.Path == path || path == "." || strings.HasPrefix(at.Path, path+"/")) &&
 			(spans == nil || at.Start == 0 || slices.ContainsFunc(spans, lines.Span(at.Span()).Overlaps))
 	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return !slices.ContainsFunc(placesNow(f, spans == nil), touches) })
+	report.Findings = slices.DeleteFunc(report.Findings, func(f cite.Finding) bool { return !slices.ContainsFunc(PlacesNow(f, spans == nil), touches) })
 	return report, nil
 }
 
-// placesNow returns where in the working tree the subject of a finding may be.
+// PlacesNow returns where in the working tree the subject of a finding may be.
 // With gone, text that has no successor still counts for its old file.
-func placesNow(f cite.Finding, gone bool) []cite.Excerpt {
+func PlacesNow(f cite.Finding, gone bool) []cite.Excerpt {
 	cited := cite.Excerpt{Path: f.Cited.Path, Start: f.Cited.Start, End: f.Cited.End}
 	switch {
 	case f.Drift != nil && f.Drift.Path != "":

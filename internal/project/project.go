@@ -61,7 +61,7 @@ func Open(dir string, o Options) (*Project, error) {
 	}
 	var root string
 	if o.Root == "" {
-		root = findRoot(dir)
+		root = FindRoot(dir)
 	} else if root, err = directory(config.Locate(dir, o.Root)); err != nil {
 		return nil, err
 	}
@@ -102,7 +102,8 @@ func directory(dir string) (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-func findRoot(start string) string {
+// FindRoot returns the root that Open would find for a folder, which is absolute and free of symbolic links.
+func FindRoot(start string) string {
 	repo := git.Discover(start)
 	for dir := start; ; dir = filepath.Dir(dir) {
 		for _, marker := range []string{config.Name, "claims.json"} {
@@ -124,17 +125,28 @@ func (p *Project) Root() string { return p.root }
 
 // with runs work on the project's files as they are now.
 func with[T any](p *Project, work func(*source.Project) (T, error)) (T, error) {
-	files, err := source.New(p.root, p.config.Sources)
+	files, done, err := p.openFiles()
 	if err != nil {
 		var none T
 		return none, err
 	}
-	defer files.Close()
-	files.IsCapture = p.config.IsCapture
-	invocations, done := p.invocationOpener()
 	defer done()
-	files.Invocations, files.Observations = invocations, p.Observer().Opener(files.Root)
 	return work(files)
+}
+
+// openFiles returns the project's sources, which stay as they are first read until done is called.
+func (p *Project) openFiles() (files *source.Project, done func(), err error) {
+	files, err = source.New(p.root, p.config.Sources)
+	if err != nil {
+		return nil, nil, err
+	}
+	files.IsCapture = p.config.IsCapture
+	invocations, closeStore := p.invocationOpener()
+	files.Invocations, files.Observations = invocations, p.Observer().Opener(files.Root)
+	return files, func() {
+		closeStore()
+		files.Close()
+	}, nil
 }
 
 // Resolve judges citations against the project's sources, and returns a finding

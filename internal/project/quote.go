@@ -18,30 +18,34 @@ import (
 // Without, it quotes all of that part.
 func (p *Project) Quote(ctx context.Context, path string, where cite.Selector, text string, pinning cite.Pinning) (cite.Quotation, error) {
 	return with(p, func(files *source.Project) (cite.Quotation, error) {
-		resolver := cite.NewResolver(files.Open)
-		c := cite.Citation{Pin: cite.Pin{Path: path}, Where: where, Quote: strings.Trim(strings.ReplaceAll(text, "\r\n", "\n"), "\n")}
-		if c.Quote == "" {
-			passages, err := resolver.Select(ctx, c)
-			if err != nil {
-				return cite.Quotation{}, err
-			}
-			if c.Quote = joinPassages(passages); c.Quote == "" {
-				return cite.Quotation{}, &cite.Fault{Reason: cite.EmptyQuote, Message: c.Location().String() + " is blank"}
-			}
-		}
-		f, err := resolver.Resolve(ctx, c)
-		if f.Outcome != cite.Match {
-			return cite.Quotation{Finding: f}, err
-		}
-		if len(where.Lines) < 2 && where.Anchor == "" {
-			c.Where.Lines = []cite.Span{f.Found.Span()}
-		}
-		if c.Pin, err = p.pin(ctx, files, resolver, c, pinning); err != nil {
+		return p.quote(ctx, files, cite.Citation{Pin: cite.Pin{Path: path}, Where: where, Quote: text}, pinning)
+	})
+}
+
+func (p *Project) quote(ctx context.Context, files *source.Project, c cite.Citation, pinning cite.Pinning) (cite.Quotation, error) {
+	resolver := cite.NewResolver(files.Open)
+	c.Quote = strings.Trim(strings.ReplaceAll(c.Quote, "\r\n", "\n"), "\n")
+	if c.Quote == "" {
+		passages, err := resolver.Select(ctx, c)
+		if err != nil {
 			return cite.Quotation{}, err
 		}
-		f, err = resolver.Resolve(ctx, c)
-		return cite.Quotation{Markdown: reading.BlockQuote(c.Quote, f.Cited.Attribution()), Finding: f}, err
-	})
+		if c.Quote = joinPassages(passages); c.Quote == "" {
+			return cite.Quotation{}, &cite.Fault{Reason: cite.EmptyQuote, Message: c.Location().String() + " is blank"}
+		}
+	}
+	f, err := resolver.Resolve(ctx, c)
+	if f.Outcome != cite.Match {
+		return cite.Quotation{Finding: f}, err
+	}
+	if len(c.Where.Lines) < 2 && c.Where.Anchor == "" {
+		c.Where.Lines = []cite.Span{f.Found.Span()}
+	}
+	if c.Pin, err = p.pin(ctx, files, resolver, c, pinning); err != nil {
+		return cite.Quotation{}, err
+	}
+	f, err = resolver.Resolve(ctx, c)
+	return cite.Quotation{Markdown: reading.BlockQuote(c.Quote, f.Cited.Attribution()), Finding: f}, err
 }
 
 // joinPassages puts an ellipsis between passages that do not touch.

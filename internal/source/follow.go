@@ -56,7 +56,7 @@ func (w *workTree) state(ctx context.Context, repo *git.Repo, _ string) (git.Com
 	if err != nil || repo.Bare {
 		return head, nil, err
 	}
-	dirty, err := w.Dirty(ctx, repo)
+	dirty, err := w.dirtyIn(ctx, repo)
 	return head, dirty, err
 }
 
@@ -148,6 +148,9 @@ func (s *successor) ReadOld(name string) (string, error) {
 
 func (s *successor) Summary(name string) (*drift.Summary, error) {
 	p := s.from.project
+	if text, isUnsaved := p.Unsaved(name); isUnsaved {
+		return drift.Summarise(text), nil
+	}
 	summary, err := p.summaries.Get(summaryKey{p.at, name}, func() (*drift.Summary, int, error) {
 		text, err := trackable(p.now.peek(s.ctx, name))
 		summary := drift.Summarise(text)

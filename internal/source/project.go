@@ -35,7 +35,9 @@ type Project struct {
 	// now is the version that unpinned citations name and drift leads to.
 	now version
 	// at is the commit of that version, or "" for the working tree.
-	at      git.ID
+	at git.ID
+	// unsaved has the files of now that are not as the disk has them.
+	unsaved map[string]*file
 	changes changeLists
 	states  memo.Map[bool, string]
 	line    mainline

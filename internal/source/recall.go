@@ -48,6 +48,7 @@ func (p *Project) recall(ctx context.Context, q question, key []string) (string,
 func (p *Project) remember(ctx context.Context, q question, key []string, value string, r reach) {
 	switch cache := p.Cache(ctx); {
 	case r == unsure || ctx.Err() != nil:
+	case p.unsaved[q.path] != nil: // the next keystroke would make it useless
 	case r == oneFile:
 		cache.Put(value, key...)
 	default:

@@ -212,7 +212,6 @@ func (w *workTree) whyAbsent(ctx context.Context, name string) error {
 	return fs.ErrNotExist
 }
 
-// Dirty returns the paths, from the top of repo, that differ from its HEAD.
-func (s *shared) Dirty(ctx context.Context, repo *git.Repo) ([]string, error) {
-	return s.work.dirty.Get(repo, func() ([]string, error) { return repo.Dirty(ctx) })
+func (w *workTree) dirtyIn(ctx context.Context, repo *git.Repo) ([]string, error) {
+	return w.dirty.Get(repo, func() ([]string, error) { return repo.Dirty(ctx) })
 }

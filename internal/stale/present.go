@@ -33,8 +33,11 @@ func (f *Finder) State() string {
 	h := sha256.New()
 	for _, name := range f.dirty {
 		info, err := f.Root.Lstat(name)
+		_, isUnsaved := f.Unsaved(name)
 		stamp := "there"
 		switch {
+		case isUnsaved:
+			stamp = ""
 		case err != nil:
 			stamp = "gone"
 		case names.MayUse(name):
@@ -125,6 +128,9 @@ func (f *Finder) search(ctx context.Context, files []string, present map[spellin
 
 // textNow returns the text of a file of the working tree. A link or a binary file has none.
 func (f *Finder) textNow(name string) (string, error) {
+	if text, isUnsaved := f.Unsaved(name); isUnsaved {
+		return text, nil
+	}
 	info, err := os.Lstat(filepath.Join(f.Dir, name))
 	if err != nil || !info.Mode().IsRegular() {
 		return "", err

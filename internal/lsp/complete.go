@@ -1,0 +1,96 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/reading"
+)
+
+// maxOffers is the most paths that are offered at once. The editor asks again as the word grows.
+const maxOffers = 200
+
+// A stub is the start of a citation, as far as the cursor.
+type stub struct {
+	word string
+	// from is where the word starts.
+	from   int
+	inLink bool
+}
+
+// stubAt returns what is being typed at an offset, if that may be a citation: it opens a code
+// span or a link's target, or has a slash or "#" after its first letter.
+func (b *buffer) stubAt(offset int) (stub, bool) {
+	before := b.content[b.offsetAt(b.lineAt(offset), 1):max(offset, b.offsetAt(1, 1))]
+	lead := before[:strings.LastIndexAny(before, " \t`([<\"'|*")+1]
+	st := stub{word: before[len(lead):], inLink: strings.HasSuffix(lead, "](")}
+	st.from = offset - len(st.word)
+	inSpan := strings.HasSuffix(lead, "`") && strings.Count(lead, "`")%2 == 1
+	isPath := strings.IndexAny(st.word, "/#") > 0
+	if strings.Contains(st.word, ":") || !inSpan && !st.inLink && !isPath {
+		return st, false
+	}
+	return st, reading.IsDocument(b.path) || slices.ContainsFunc(drift.Comments(b.path, b.content), func(c drift.Comment) bool {
+		return c.From <= st.from && offset <= c.To
+	})
+}
+
+func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
+	b := s.buffers[string(params.TextDocument.URI)]
+	if b == nil {
+		return list, nil
+	}
+	offset := b.offsetOf(params.Position)
+	offer := func(from int, label, detail string, kind protocol.CompletionItemKind) *protocol.CompletionItem {
+		list.Items = append(list.Items, protocol.CompletionItem{
+			Label: label, Kind: kind, Detail: protocol.NewOptional(detail),
+			TextEdit: &protocol.TextEdit{Range: b.between(from, offset), NewText: label},
+		})
+		return &list.Items[len(list.Items)-1]
+	}
+
+	start := b.offsetAt(b.lineAt(offset), 1)
+	if s.quotation != "" && reading.IsDocument(b.path) && start < offset && strings.TrimRight(b.content[start:offset], " ") == ">" {
+		item := offer(start, s.quotation, "the quote that you made", protocol.CompletionItemKindText)
+		item.Label, _, _ = strings.Cut(s.quotation, "\n")
+		return list, nil
+	}
+	st, ok := b.stubAt(offset)
+	if !ok {
+		return list, nil
+	}
+	v, err := s.view(ctx, b.in)
+	if err != nil {
+		return nil, err
+	}
+	if file, name, hasAnchor := strings.Cut(st.word, "#"); hasAnchor {
+		if file == "" {
+			file = path.Base(b.path)
+		}
+		for _, def := range v.Anchors(ctx, b.path, file, st.inLink) {
+			offer(offset-len(name), def.Name, fmt.Sprint("line ", def.Line), protocol.CompletionItemKindReference)
+		}
+		return list, nil
+	}
+	list.IsIncomplete = true
+	for _, file := range v.Paths(ctx) {
+		spelled := file
+		if st.inLink { // a link is from its document
+			rel, _ := filepath.Rel(path.Dir(b.path), file)
+			spelled = filepath.ToSlash(rel)
+		}
+		typed := strings.TrimPrefix(st.word, "./")
+		if len(list.Items) < maxOffers && (strings.HasPrefix(spelled, typed) || strings.Contains("/"+file, "/"+typed)) {
+			offer(st.from, spelled, "", protocol.CompletionItemKindFile).FilterText = protocol.NewOptional(st.word)
+		}
+	}
+	return list, nil
+}
