@@ -83,8 +83,11 @@ func (b *bench) checkOut(clone, commit, dir string) error {
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
+	local := append(slices.Clip(b.env), "GIT_ALLOW_PROTOCOL=file")
+	if _, err := git(dir, "clone", "--quiet", "--shared", "--no-checkout", clone, ".").run(local, nil, nil); err != nil {
+		return err
+	}
 	return b.runAll(
-		git(dir, "clone", "--quiet", "--shared", "--no-checkout", clone, "."),
 		git(dir, "update-ref", "--no-deref", "HEAD", commit),
 		git(dir, "read-tree", "HEAD"),
 		git(dir, "checkout-index", "--all", "-u").exits(anyStatus),
