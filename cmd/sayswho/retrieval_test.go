@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func TestRetrievalExamples(t *testing.T) {
 		}
 		cmd := exec.Command(program, path)
 		cmd.Dir = l.dir
-		cmd.Env = append(l.command().Env, env...)
+		cmd.Env = slices.Concat(l.command().Env, env)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			l.Fatalf("%v: %s", err, out)

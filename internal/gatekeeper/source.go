@@ -128,7 +128,11 @@ func (e *evaluation) quoteOf(ctx context.Context, b gate.Binding, c cited, words
 		return as(b, gate.AmbiguousInvocation, "the quote is in "+describe(s)+", which "+b.Source+" may not mean", "cite that source by its id")
 	}
 	judged := e.nearest(ctx, b, all, words)
-	if s := e.holder(e.sources.All, words); s != nil && judged.Severity == gate.SeverityReject {
+	// The hint costs a search of every source, so an answer gets it only for its first faults.
+	if judged.Severity != gate.SeverityReject || len(e.bindings) >= mostQuotations {
+		return judged
+	}
+	if s := e.holder(e.sources.All, words); s != nil {
 		judged.Hint = "the words are in " + describe(s) + ": cite that"
 	}
 	return judged

@@ -115,7 +115,7 @@ func TestAProviderMayCiteWhatOurOwnToolFound(t *testing.T) {
 }
 
 // No answer passes with a source that has no words.
-func FuzzMarkers(f *testing.F) {
+func FuzzCitedSources(f *testing.F) {
 	for answer := range markedAnswers {
 		f.Add(answer)
 	}

@@ -29,13 +29,15 @@ func (p *Page) notes(isName func(string) bool) map[string]note {
 		}
 		n := note{}
 		words := strings.Trim(rest, " :.*_`\"\n")
-		if url, ok := bareURL(rest, max(0, strings.Index(rest, "http"))); ok {
+		url, hasURL := bareURL(rest, max(0, strings.Index(rest, "http")))
+		switch {
+		case hasURL:
 			n.name = url.In(rest)
-		} else if p.citesWithin(start, end) {
+		case p.citesWithin(start, end):
 			n.cites = true
-		} else if isName(words) {
+		case isName(words):
 			n.name = words
-		} else if isSaying(rest) {
+		case isSaying(rest):
 			continue
 		}
 		notes[mark] = n
