@@ -13,9 +13,12 @@ type misreading struct {
 	advice string
 }
 
+// class matches a list of characters in brackets.
+const class = `\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]`
+
 // outside matches a pattern from its start to some place that is neither in
 // brackets nor after a backslash.
-const outside = `^(?:[^\\\[]|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\])*?`
+const outside = `^(?:[^\\\[]|\\.|` + class + `)*?`
 
 // inside goes on from there to some place in brackets.
 const inside = outside + `\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*?`
@@ -26,6 +29,14 @@ var misreadings = sync.OnceValue(func() []misreading {
 		{at(outside + `(\{,\d*\})`), "is those very characters; for a repetition write {0,N}"},
 		{at(outside + `(\\\{\d*,?\d+,?\\\})`), "is those very characters; for a repetition leave out the backslashes"},
 		{at(outside + `(?:[^\\\[\s|]|\\[^|\s])(\\\|)[^\s\\]`), "is a bar; for alternatives write |"},
+		// Beside a space, or in c\+\+ and a\?\.b, it is an operator that is looked for.
+		{
+			at(outside + `(?:[^\\\[\s^(|]|\\[^+?\s]|` + class + `)(\\[+?])(?:$|[^\\]|\\[^+?.])`),
+			"is that very character; for a repetition leave out the backslash",
+		},
+		// Elsewhere they are more often those of a call.
+		{at(`^\^?(\\\().*\\\)`), "is a bracket; for a group leave out the backslashes"},
+		{at(outside + `(\\\))\*`), "is a bracket; for a group leave out the backslashes"},
 		{at("^(\\\\`)[^`]*$"), "is a backtick; for the start of a line write ^"},
 		{at(inside + `(\[=.+?=\]|\[\..+?\.\])`), "is no class; list the characters"},
 		{at(inside + `(\\[^dDsSwWpP\\])`), `is one character, without the backslash; for that too write \\`},

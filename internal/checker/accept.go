@@ -49,6 +49,9 @@ func (r *run) planAccept(ctx context.Context, it *item) *check.Refusal {
 	if !ok || !readable {
 		return &check.Refusal{Message: cmp.Or(it.Findings[0].Message, "its spelling cannot name the new place"), Hint: "rewrite it by hand"}
 	}
+	if !reading.KeepsColumns(it.Doc.Path, it.Doc.Text, edits) {
+		return &check.Refusal{Message: "the new place does not fit the table or title that it is in", Hint: "rewrite it by hand"}
+	}
 	it.plan = plan{purpose: accepting, edits: append(edits, stamp), places: places}
 	return nil
 }

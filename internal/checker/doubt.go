@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"unicode"
 
 	"github.com/sayswho-dev/sayswho/cite"
@@ -16,7 +17,10 @@ func (r *run) doubt(ctx context.Context, doc *document, it *item, next int) stri
 	if revision := r.revisionNamed(doc, it); revision != "" {
 		return fmt.Sprintf("its lines may be those of %s: if so, add @ `%[1]s` to it; if not, renumber it by hand", revision)
 	}
-	if it.Repeats(doc.Text) {
+	if reading.InLinkName(doc.Text, it.At.From) {
+		return "renumber it by hand: it is the name of a link, which has a definition too"
+	}
+	if it.Repeats(doc.Text) || it.Form == reading.Reference && reading.SaidAgain(doc.Text, it.Citation, doc.cites) {
 		return "renumber it by hand: it gives its line twice"
 	}
 	if line, ok := it.Trailing(doc.Text[:next]); ok && r.lineAsWritten(ctx, it, line) != nil {
@@ -28,6 +32,12 @@ func (r *run) doubt(ctx context.Context, doc *document, it *item, next int) stri
 		}
 	}
 	return ""
+}
+
+// cites reports whether an offset of a document is in the spelling of a citation.
+func (d *document) cites(offset int) bool {
+	next := sort.Search(len(d.items), func(i int) bool { return d.items[i].At.From > offset })
+	return next > 0 && offset < d.items[next-1].At.To
 }
 
 // revisionNamed returns a revision that a document gives beside an item, or for all of them.

@@ -42,6 +42,8 @@ func (r *run) planFix(ctx context.Context, doc *document, n int) {
 		it.places = nil
 	} else if moved && r.planMove(ctx, it) {
 		fix, hint = it.preview(), "run: sayswho check --fix"
+	} else if moved && it.Form == reading.Reference {
+		hint = "rewrite it by hand: the new place does not fit its spelling, or the table or title that it is in"
 	}
 	for i := range it.Findings {
 		f := &it.Findings[i]
@@ -70,6 +72,7 @@ func (d *document) startOf(n int) int {
 // planMove plans the edits that make an item name its places.
 func (r *run) planMove(ctx context.Context, it *item) bool {
 	edits, ok := r.respell(ctx, it, it.places)
+	ok = ok && reading.KeepsColumns(it.Doc.Path, it.Doc.Text, edits)
 	if ok && it.Accepted != "" {
 		var stamp textfile.Edit
 		stamp, ok = r.stamp(ctx, it, it.places)

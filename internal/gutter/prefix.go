@@ -101,10 +101,12 @@ func numbered(line string) Prefix {
 			break
 		}
 	}
-	if p.mark == "" || lettered && p.mark != ":" || opensTimeOrDate(line[start:]) {
+	// No time or ratio goes on as a date does, so one hit of grep -n in a log is enough.
+	dated := p.mark == ":" && fits(line[p.Len:], "0000-00-00")
+	if p.mark == "" || lettered && p.mark != ":" || !dated && opensTimeOrDate(line[start:]) {
 		return Prefix{}
 	}
-	p.sure = lettered || p.mark == "→" || p.mark == "\t" && start > 0 && end == catWidth
+	p.sure = lettered || dated || p.mark == "→" || p.mark == "\t" && start > 0 && end == catWidth
 	return p
 }
 

@@ -261,3 +261,61 @@ func TestSetting(t *testing.T) {
 		}
 	}
 }
+
+func TestProseIsWrappedInCodeToo(t *testing.T) {
+	code := []Syntax{Code, Commented}
+	expect(t, false, code, []reading{
+		{"def moor():\n    \"\"\"A boat must not\n    anchor here.\"\"\"", "anchor here."},
+		{"help: >\n  The buoy is no longer\n  lit at night", "lit at night"},
+		{"help: The chart shows there is no\n  rock in the bay", "rock in the bay"},
+		{"The bound $b$ is not\ntight for small boats.", "tight for small boats"},
+	})
+	expect(t, true, code, []reading{
+		{"# this one is not\nmake all clean", "make all clean"},
+		{"moor() // but this is not\nreturn the boat", "return the boat"},
+		{"% this one is not\nThe tide is out.", "The tide is out."},
+		{"set strict mode no\nset tide table on", "set tide table on"},
+		{"help: it is not\nname: the old boat", "name: the old boat"},
+		{"  echo it is not\nmake all clean", "make all clean"},
+		{"echo the answer is no\nexit 1", "exit 1"},
+	})
+}
+
+func TestANegationReachesOverAsides(t *testing.T) {
+	for _, words := range []string{
+		"is not (yet)", "has not yet, to date, been", "must never (see 4.2) be", "is by no means", "is at no time", "is not in any way",
+	} {
+		expect(t, false, prose, []reading{{"The buoy " + words + " lit at night.", "lit at night"}})
+	}
+	expect(t, true, prose, []reading{
+		{"lamp: no (default) lit at night", "lit at night"},
+		{"It was in no time lit again.", "lit again"},
+		{"It may in any case be lit at night.", "lit at night"},
+		{"If it is not so, however, the lamp is out.", "the lamp is out"},
+	})
+}
+
+func TestLongRowsEndInValues(t *testing.T) {
+	const next = "checking whether the lamp is lit at night... yes"
+	expect(t, true, prose, []reading{
+		{"checking whether we are in the harbour... no\n" + next, next},
+		{"checking whether we are in the harbour... (cached) no\n" + next, next},
+		{"valid_lft forever preferred_lft never\ninet6 ::1/128 scope host", "inet6 ::1/128 scope host"},
+	})
+	expect(t, false, prose, []reading{
+		{"Well... there is no\nsign of it... yet.", "sign of it"},
+		{"max_age and min_age never\nchange at run time", "change at run time"},
+	})
+}
+
+func TestFieldsAreNoDigitsOfOneNumber(t *testing.T) {
+	expect(t, true, everywhere, []reading{
+		{"wren,2024,17", "wren,2024"}, {"wren,2024,17", "17"}, {"7,2024,wren", "2024,wren"},
+		{"dial 10.0.0.5:80 failed", "dial 10.0.0.5"}, {"dial db-1:5432: refused", "dial db-1"},
+	})
+	expect(t, false, everywhere, []reading{
+		{"wren,1,024", "wren,1"}, {`wren,"12,5",x`, "12"}, {"a,b;12,5", "b;12"}, {"it is 12,5m, or so", "it is 12"}, {"wren,20.5,17", "wren,20"},
+		{"at 2024-05-01T10:30 sharp", "at 2024-05-01T10"}, {"in UTC-05:30 now", "in UTC-05"}, {"to 10.0.0.51:80", "to 10.0.0.5"},
+		{"to fe80::a1:5432", "to fe80::a1"},
+	})
+}

@@ -50,7 +50,7 @@ func (s *Source) negationBefore(at int) string {
 		if v == nil {
 			continue
 		}
-		if end, exact := v.textAt(at); exact || v == s.plain {
+		if end, exact := v.textAt(at); exact && !strings.HasPrefix(v.text[end:], barrier) || v == s.plain {
 			return s.negationInView(v, end, at)
 		}
 	}
@@ -90,7 +90,12 @@ func (s *Source) negationInView(v *view, end, at int) string {
 		return ""
 	}
 	from := s.sentenceStart(region{max(0, between.from-200), between.from})
-	return s.words(region{from, v.rawEnd(len(before))})
+	sentence := region{from, v.rawEnd(len(before))}
+	if s.syntax == Commented && v == s.plain && strings.Contains(s.raw[between.from:at], "\n") {
+		// Prose that is wrapped outside a comment is not in the rendered view.
+		return strings.ToValidUTF8(strings.Join(strings.Fields(s.raw[sentence.from:sentence.to]), " "), "")
+	}
+	return s.words(sentence)
 }
 
 // negationAfter returns the negation that opens what an ellipsis leaves out, if it

@@ -2,6 +2,7 @@ package quote
 
 import (
 	"html"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ func splitsNumber(left, right string) bool {
 	switch {
 	case signed(a) && opensAmount(right), signed(z) && unicode.Is(unicode.Sc, a) && unicode.IsDigit(b):
 		return true
+	case unicode.IsDigit(z) && partsFields(left[:len(left)-aSize], a, right), unicode.IsDigit(a) && partsFields(left, b, right[bSize:]):
+		return false
 	case unicode.IsDigit(b) && (inner(a) && unicode.IsDigit(z) || a == '.' && !isWord(z) && z != '.'):
 		return true
 	case unicode.IsDigit(c) && (inner(b) && unicode.IsDigit(a) || b == '.' && signed(a)):
@@ -36,6 +39,53 @@ func splitsNumber(left, right string) bool {
 		return true
 	}
 	return splitsPower(left, right)
+}
+
+// maxField is the most that is read on each side of a mark to tell what it parts.
+const maxField = 64
+
+// partsFields reports whether a mark after a digit parts two values, and not the digits of one.
+func partsFields(left string, mark rune, right string) bool {
+	if mark != ',' && mark != ':' {
+		return false
+	}
+	left = left[max(0, len(left)-maxField):]
+	right = right[:min(len(right), maxField)]
+	if mark == ',' {
+		return partsCells(left, right)
+	}
+	return partsPort(left, right)
+}
+
+// partsCells reports whether a comma is one of a row's, as in web,2024,17. Another comma
+// must touch a letter. One that may set off thousands is taken to.
+func partsCells(left, right string) bool {
+	lead := len(left) - len(strings.TrimRightFunc(left, unicode.IsDigit))
+	group := len(right) - len(strings.TrimLeftFunc(right, unicode.IsDigit))
+	right, _, _ = strings.Cut(right, " ")
+	row := strings.TrimRight(left[strings.LastIndexByte(left, ' ')+1:]+","+right, ",")
+	if lead <= 3 && group == 3 || strings.ContainsAny(row, `";=`) {
+		return false
+	}
+	for i, c := range row {
+		if c == ',' && (unicode.IsLetter(lastRune(row[:i])) || unicode.IsLetter(firstRune(row[i+1:]))) {
+			return true
+		}
+	}
+	return false
+}
+
+// partsPort reports whether a colon stands between a host and its port. After a name, the
+// port must be too long for the minutes of a time.
+func partsPort(left, right string) bool {
+	rest := strings.TrimRightFunc(left, func(r rune) bool { return isWord(r) || r == '.' || r == '-' })
+	host := left[len(rest):]
+	if _, err := netip.ParseAddr(host); err == nil {
+		return true
+	}
+	after := strings.TrimLeftFunc(right, unicode.IsDigit)
+	inIPv6 := strings.HasSuffix(rest, ":") || strings.HasPrefix(after, ":") && !strings.HasPrefix(after, ": ")
+	return unicode.IsLetter(firstRune(host)) && len(right)-len(after) >= len("8080") && !inIPv6
 }
 
 // opensAmount reports whether text starts with a digit, perhaps after a currency's sign.

@@ -58,7 +58,12 @@ func reach(text, between string) (word region, ok bool) {
 		text = strings.TrimRight(withoutAside(text), "*_")
 		rest, last := lastWord(text)
 		word = region{len(text) - len(last), len(text)}
+		phrase, determiner := emphasis(text)
 		switch {
+		case strings.EqualFold(text[determiner.from:determiner.to], "no"):
+			return determiner, true
+		case determiner.to > 0:
+			rest = text[:phrase]
 		case IsNegation(last), among(" nobody nothing nowhere ", last), opensPhrase(last, next):
 			return word, !strings.HasSuffix(rest, "=") && !hasSuffixFold(rest, "whether or ")
 		case isCarrier(last):
@@ -98,21 +103,47 @@ func reachOverOf(text string) (word region, ok bool) {
 	return region{len(rest), len(text)}, ok
 }
 
-// withoutAside drops the ", however," that ends "is not, however,".
+// emphasis finds the "by no means" or "in any way" that text ends in. It returns where
+// that starts, and its middle word. With "no" it negates, and with "any" it is a carrier.
+func emphasis(text string) (start int, determiner region) {
+	const frames = " by-means in-way in-sense in-case in-event at-time at-point on-account under-circumstances "
+	rest, noun := lastWord(text)
+	head := strings.TrimSuffix(rest, " ")
+	rest, middle := lastWord(head)
+	if !among(" no any ", middle) {
+		return 0, region{}
+	}
+	rest, preposition := lastWord(strings.TrimSuffix(rest, " "))
+	if !among(frames, preposition+"-"+noun) {
+		return 0, region{}
+	}
+	return len(rest), region{len(head) - len(middle), len(head)}
+}
+
+// withoutAside drops the ", however," that ends "is not, however,", or the "(yet)" of "is not (yet)".
 func withoutAside(text string) string {
 	const longest = 24
-	inner, closed := strings.CutSuffix(text, ",")
-	tail := max(0, len(inner)-longest)
-	open := strings.LastIndexByte(inner[tail:], ',')
-	if !closed || open < 0 {
-		return text
-	}
-	rest, word := lastWord(inner[:tail+open])
-	_, verb := lastWord(strings.TrimRight(rest, " "))
-	if strings.EqualFold(word, "not") && among(auxiliaries, verb) || strings.EqualFold(word, "cannot") {
-		return inner[:tail+open]
+	for _, marks := range [...][2]string{{",", ","}, {" (", ")"}} {
+		inner, closed := strings.CutSuffix(text, marks[1])
+		if !closed {
+			continue
+		}
+		tail := max(0, len(inner)-longest)
+		if open := strings.LastIndex(inner[tail:], marks[0]); open >= 0 && awaitsVerb(inner[:tail+open]) {
+			return inner[:tail+open]
+		}
 	}
 	return text
+}
+
+// awaitsVerb reports whether text ends in a negated auxiliary, as "has not yet been" does.
+func awaitsVerb(text string) bool {
+	rest, word := lastWord(text)
+	for among(" yet be been ", word) {
+		rest, word = lastWord(strings.TrimRight(rest, " "))
+	}
+	_, verb := lastWord(strings.TrimRight(rest, " "))
+	return among(" not never ", word) && among(auxiliaries, verb) || strings.EqualFold(word, "cannot")
 }
 
 // negatesNothing reports whether a negation is only part of a set phrase, given

@@ -44,13 +44,56 @@ func hasColumns(line string) bool {
 // isProse reports whether a line has as many plain words as one that was wrapped.
 func isProse(line string) bool {
 	const enough = 6
-	words := 0
+	return plainWords(line) >= enough
+}
+
+func plainWords(line string) (words int) {
 	for word := range strings.FieldsSeq(line) {
 		if strings.TrimFunc(strings.Trim(word, `,.;"()`), unicode.IsLetter) == "" {
 			words++
 		}
 	}
-	return words >= enough
+	return words
+}
+
+// wrapsNegation reports whether two lines of code are a sentence that is wrapped after its
+// negation. Such prose has no mark on its lines in a docstring, a scalar of YAML or TeX.
+func wrapsNegation(above, below string) bool {
+	const fewest = 3
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	if indent(below) < indent(above) {
+		return false
+	}
+	above = strings.TrimSpace(above)
+	below = strings.TrimSpace(below)
+	negation, negated := reach(above, " ")
+	if !negated || plainWords(above) < fewest {
+		return false
+	}
+	// The code below a comment does not carry it on.
+	for word := range strings.FieldsSeq(above) {
+		if word == "--" || strings.ContainsAny(word[:1], "#%;") || strings.HasPrefix(word, "//") || word == "*" {
+			return false
+		}
+	}
+	_, previous := lastWord(strings.TrimRight(above[:negation.from], " "))
+	if among(answers, above[negation.from:]) && !among(leaders, previous) {
+		return false
+	}
+	first, _, _ := strings.Cut(below, " ")
+	closed := strings.HasSuffix(strings.TrimRight(below, `"'`), ".")
+	return plainWords(first) == 1 && !isRow(below) && (closed || plainWords(below) >= fewest)
+}
+
+// endsInKey reports whether text is pairs of a name in snake case and its value, and then one more name.
+func endsInKey(text string) bool {
+	fields := strings.Fields(text)
+	for i, field := range fields {
+		if i%2 == 0 && !strings.Contains(strings.Trim(field, "_"), "_") || among(leaders, field) {
+			return false
+		}
+	}
+	return len(fields) > 1 && len(fields)%2 == 1
 }
 
 // isAnswer reports whether a word such as "no" is a value that ends its line,
@@ -67,6 +110,10 @@ func isAnswer(before, word, below string) bool {
 		return true
 	case among(leaders, previous):
 		return false
+	case strings.Contains(before, "... ") && (strings.Contains(below, "...") || isRow(below)):
+		return true // dots lead to a result, and the line below has its own
+	case endsInKey(lead):
+		return true
 	case lead == "":
 		return !unicode.IsLower(firstRune(below)) || isRow(below) || !strings.Contains(below, " ")
 	case !strings.HasSuffix(before, " "), strings.HasSuffix(before, "  ") && !isProse(lead):

@@ -62,8 +62,11 @@ func (s *Source) lineEndsSentence(start int) bool {
 		return true
 	}
 	if s.syntax == Code || s.syntax == Commented {
-		if !strings.ContainsRune(commentMarks, rune(below[0])) || strings.HasSuffix(above, "*/") {
+		if strings.HasSuffix(above, "*/") {
 			return true
+		}
+		if !strings.ContainsRune(commentMarks, rune(below[0])) {
+			return !wrapsNegation(s.lineBefore(start-1), s.lineAfter(start))
 		}
 		// A comment may also run on from /* or from the end of a line of code.
 		opened := strings.Contains(above, "/*") || strings.Contains(above, " "+below[:1])

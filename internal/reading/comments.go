@@ -39,7 +39,8 @@ func Acceptance(name, text string, c *Citation, file string, spans []lines.Span,
 			edit.With = "\n" + strings.TrimSuffix(edit.With, "\n") + "\n"
 		}
 	}
-	return edit, edit.To > 0
+	isNewMarkup := c.Accepted == "" && (d.accepting == htmlComment || d.accepting == mdxComment)
+	return edit, edit.To > 0 && (!isNewMarkup || d.hasRoom(text, edit.To))
 }
 
 // acceptedName is how a comment on a line of its own says which citations it is about.

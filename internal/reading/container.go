@@ -3,6 +3,7 @@ package reading
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -65,20 +66,20 @@ func skipIndent(reader text.Reader, indent int) bool {
 	return pos >= 0
 }
 
-// asides parses the admonitions and tabs of MkDocs, and footnotes. Their later lines
-// are indented.
+// asides parses the admonitions and tabs of MkDocs, the definitions in a list of terms,
+// and footnotes. Their later lines are indented.
 type asides struct{ containing }
 
 var asideMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ {0,3}(?:(?:!!!|\?\?\?\+?) +[A-Za-z]+|===[!+]* +"[^"]*"|\[\^[^\]\s]+\]:)`)
+	return regexp.MustCompile(`^ {0,3}(?:(?:!!!|\?\?\?\+?) +[A-Za-z]+|===[!+]* +"[^"]*"|\[\^[^\]\s]+\]:|:(?:   |\t))`)
 })
 
-func (asides) Trigger() []byte { return []byte("!?=[") }
+func (asides) Trigger() []byte { return []byte("!?=[:") }
 
 func (asides) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, _ := reader.PeekLine()
 	start := bytes.TrimLeft(line, " ")
-	if len(start) < 2 || start[1] != start[0] && start[1] != '^' {
+	if len(start) < 2 || start[0] != ':' && start[1] != start[0] && start[1] != '^' {
 		return nil, parser.NoChildren // most lines that open with a bracket are links
 	}
 	mark := asideMark().Find(line)
@@ -140,6 +141,36 @@ func opensQuoteOrFence(line []byte) bool {
 	return bytes.HasPrefix(line, []byte("> ")) || fenceOf(string(line[:min(len(line), maxLabel)])) != ""
 }
 
+// longComments parses a comment of MDX that runs over several lines, as a block with nothing in it.
+type longComments struct{ containing }
+
+func (longComments) Trigger() []byte { return []byte("{") }
+
+func (longComments) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	if pc.Get(extractorKey).(*extractor).accepting != mdxComment || !opensLongComment(string(line)) {
+		return nil, parser.NoChildren
+	}
+	reader.AdvanceToEOL()
+	return newContainer(0, ""), parser.NoChildren
+}
+
+func (longComments) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	line, _ := reader.PeekLine()
+	if end := bytes.Index(line, []byte("*/")); end >= 0 {
+		reader.Advance(end + len("*/"))
+		return parser.Close
+	}
+	reader.AdvanceToEOL()
+	return parser.Continue | parser.NoChildren
+}
+
+// opensLongComment leaves a comment that speaks to sayswho to be read with its paragraph.
+func opensLongComment(line string) bool {
+	rest, opens := strings.CutPrefix(strings.TrimLeft(line, " "), mdxComment.Open)
+	return opens && !strings.Contains(rest, "*/") && !strings.Contains(rest, ourName)
+}
+
 // shortHTML ends a block of tags where a block quote or a fence starts. CommonMark asks
 // for a blank line first, which authors leave out and MDX does not need.
 type shortHTML struct{ parser.BlockParser }
@@ -147,8 +178,16 @@ type shortHTML struct{ parser.BlockParser }
 func (s shortHTML) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
 	line, _ := reader.PeekLine()
 	kind := node.(*ast.HTMLBlock).HTMLBlockKind
-	if (kind == ast.HTMLBlockKind6 || kind == ast.HTMLBlockKind7) && opensQuoteOrFence(line) {
+	if (kind == ast.HTMLBlockKind6 || kind == ast.HTMLBlockKind7) && opensQuoteOrFence(line) && !inPre(node, reader) {
 		return parser.Close
 	}
 	return s.BlockParser.Continue(node, reader, pc)
+}
+
+// inPre reports whether a block of tags has left a <pre> open, in which a quote is a sample.
+func inPre(block ast.Node, reader text.Reader) bool {
+	_, line := reader.Position()
+	above := reader.Source()[max(min(block.Pos(), line.Start), line.Start-maxCode, 0):line.Start]
+	opened := max(bytes.LastIndex(above, []byte("<pre>")), bytes.LastIndex(above, []byte("<pre ")))
+	return opened > bytes.LastIndex(above, []byte("</pre>"))
 }

@@ -20,6 +20,9 @@ func TestNoDialectHidesAQuote(t *testing.T) {
 		{"d.md", "Text.[^a]\n\n[^a]: A note.\n\nQUOTE", "    "},
 		{"d.md", "<details>\n<summary>Why</summary>\nQUOTE\n</details>", ""},
 		{"d.md", "<details>\nQUOTE\n</details>", "    "},
+		{"d.md", "Term\n:   Its meaning.\n\nQUOTE", "    "},
+		{"d.md", "<details>\n<pre>x</pre>\nQUOTE\n</details>", ""},
+		{"d.mdx", "{/*\nold\n\n*/}\nQUOTE", ""},
 		{"d.md", "```{note}\nQUOTE\n```", ""},
 	} {
 		text := strings.Replace(c.around, "QUOTE", c.indent+"> a b\n"+c.indent+"> — p.go:4", 1) + "\n\nq.go:5\n"
@@ -33,6 +36,8 @@ func TestCodeStaysCodeInEveryDialect(t *testing.T) {
 	for _, c := range [][2]string{
 		{"d.md", "!!! note\n\n    ```\n    a.go:3\n    ```\n\n        a.go:4\n"},
 		{"d.md", "<details>\n```\na.go:3\n```\n</details>\n\n    a.go:4\n"},
+		{"d.md", "<details>\n<pre>\n> a b\n> --- `a.go:3`\n</pre>\n</details>\n"},
+		{"d.mdx", "{/*\n> a b\n> --- `a.go:3`\n\n" + strings.Repeat("Old.\n\n", 99) + "a.go:4\n*/}\n"},
 		{"d.md", "```{code-block} go\na.go:3\n```\n"},
 		{"d.mdx", "<Tab>\n    ```\n    a.go:3\n    ```\n</Tab>\n\nText {/* a.go:4 */}\n"},
 	} {

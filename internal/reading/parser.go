@@ -20,6 +20,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
 		util.Prioritized[parser.BlockParser](shallow{asides{}}, 50),
 		util.Prioritized[parser.BlockParser](shallow{directives{}}, 60),
+		util.Prioritized[parser.BlockParser](longComments{}, 70),
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),

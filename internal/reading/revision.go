@@ -72,19 +72,44 @@ func RevisionsBeside(text string, c *Citation) []Revision {
 	if strings.HasPrefix(strings.TrimSpace(row), "|") {
 		around = row
 	}
+	around += " " + leadInAbove(text, c.At.From)
 	if heading := strings.LastIndex(text[:c.At.From], "\n#"); heading >= 0 || strings.HasPrefix(text, "#") {
 		around += " " + text[heading+1:lineEnd(text, heading+1)]
 	}
 	return revisionsIn(around)
 }
 
+// leadInAbove returns the sentence that ends in a colon above the list or table at an offset, or "".
+func leadInAbove(text string, offset int) string {
+	const mostLines = 200
+	end := lineEnd(text, offset)
+	for i := 0; i < mostLines && end > 0; i++ {
+		start := lineStart(text, end)
+		line := text[start:end]
+		first, _, _ := strings.Cut(line, " ")
+		if strings.Trim(first, "-*+.)0123456789") != "" && line[0] != '|' && line[0] != '\t' {
+			if i == 0 || !strings.HasSuffix(strings.TrimRight(line, "*_ "), ":") {
+				return ""
+			}
+			return withinBlock(sentenceBefore(text[:end]), "")
+		}
+		end = start - 1
+	}
+	return ""
+}
+
 // withinBlock joins the two sides of a citation, each cut at a blank line or an item of a list.
 func withinBlock(before, after string) string {
+	before, after = cutAtBlocks(before, after)
+	return before + " " + after
+}
+
+func cutAtBlocks(before, after string) (head, tail string) {
 	for _, edge := range []string{"\n\n", "\n- ", "\n* "} {
 		before = before[max(0, strings.LastIndex(before, edge)):]
 		after, _, _ = strings.Cut(after, edge)
 	}
-	return before + " " + after
+	return before, after
 }
 
 // RevisionsOf returns the revisions that a document gives for all its lines: by a label such
@@ -117,7 +142,7 @@ func revisionsIn(text string) []Revision {
 		switch {
 		case spelling.IsCommit(word):
 			list = append(list, Revision{Name: word, Called: slices.ContainsFunc(lead, revisionNouns.has)})
-		case isVersionTag(word) && endsIn(lead, "at", "as of", "As of", "tag", "against"):
+		case isVersionTag(word) && endsIn(lead, "at", "At", "In", "as of", "As of", "tag", "against"):
 			list = append(list, Revision{Name: word})
 		}
 	}

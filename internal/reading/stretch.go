@@ -38,6 +38,7 @@ type openBlocks struct {
 
 func (o *openBlocks) read(line string) {
 	o.html = o.html && line != ""
+	o.unsure = o.fence == "" && opensLongComment(line)
 	bare := strings.TrimLeft(line, " ")
 	if len(line)-len(bare) > 3 || bare == "" || bare[0] != '`' && bare[0] != '~' && bare[0] != '<' {
 		return

@@ -194,3 +194,25 @@ func TestEveryStemIsSeenInsideAName(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTextOfAnElement(t *testing.T) {
+	checkForms(t,
+		`<property name="password">«swordfish»</property>`, `<entry key="db.password">¤</entry>`, `<string name="api_key">§</string>`,
+		`<wsse:Password Type="PasswordText">¤</wsse:Password>`, "<wsse:Password>¤</wsse:Password>", "<property name='password'>\n  ¤\n</property>",
+
+		`<string name="password">Kennwort</string>`, `<param name="secret">What signs the cookie.</param>`, `<entry key="host">db1234</entry>`,
+		`<property name="password">${db.password}</property>`, `<p><input name="password"/>hunter2</p>`,
+	)
+	checkNested(t, `<entry key="db.password">«hunter2»</entry>`)
+}
+
+func TestAPipedPasswordAtTheEndOfAText(t *testing.T) {
+	for _, source := range []string{"echo «hunter2»", "printf '%s' «hunter2»", `printf "«hunter2»"`, `printf %s "$PW"`} {
+		check(t, nil, source+" | docker login -u ci --password-stdin")
+	}
+}
+
+func TestAnARNIsAName(t *testing.T) {
+	const arn = "arn:aws:secretsmanager:eu-west-1:123456789012:secret:"
+	checkForms(t, arn+"prod/db-AbC123", `"SecretArn": "`+arn+`db-AbC123"`, arn+"db-AbC123:password:AWSCURRENT:", arn+"db password:§")
+}

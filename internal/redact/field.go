@@ -30,6 +30,9 @@ func (sc *scanner) named(start, end int) int {
 	}
 	sc.replacement(k, start, end)
 	sc.nested(k, start, end)
+	if oneOf(at(sc.s, start-1), "<:") {
+		sc.elementText(k, sc.s[start:end], start)
+	}
 	if strings.HasSuffix(sc.s[:start], "${") && strings.HasPrefix(sc.s[end:], ":-") {
 		return sc.shellDefault(k, start, end)
 	}
@@ -51,6 +54,8 @@ func inContext(s string, start, end int) kind {
 	switch {
 	case k == parameter && among(name, " key ") && among(wordBefore(s, start), secretKeys):
 		return suspect // a label, such as "API key"
+	case k != plain && inARN(s, start, end):
+		return plain
 	case k != token:
 	case among(name, " token ") && among(wordBefore(s, start), lexerWords) && isIdentifierAt(s, valueOfKey(s, end)):
 		return plain
@@ -58,6 +63,15 @@ func inContext(s string, start, end int) kind {
 		return password // in a connection string, and so no working directory
 	}
 	return k
+}
+
+// inARN reports whether s[start:end] is a field of an Amazon resource name, and another follows.
+func inARN(s string, start, end int) bool {
+	if at(s, end) != ':' || !isWord(at(s, end+1)) {
+		return false
+	}
+	before := s[max(0, start-window):start]
+	return strings.Contains(before[skipBack(before, len(before), func(c byte) bool { return isWord(c) || oneOf(c, ":/*") }):], "arn:aws")
 }
 
 // isIdentifierAt reports whether the value at s[i] is words and at most a small number.
@@ -225,6 +239,33 @@ func (sc *scanner) element(k kind, start, end int) int {
 		return 0
 	}
 	return sc.add(end+1, stop)
+}
+
+// elementText masks the text of the element whose opening tag has a telling name at s[i]:
+// as its own name, or in an attribute, as in <entry key="db.password">x</entry>.
+func (sc *scanner) elementText(k kind, name string, i int) {
+	s := sc.s[:min(len(sc.s), i+longestRecord)]
+	floor := max(0, i-window)
+	open := floor + strings.LastIndexAny(s[floor:i], "<>")
+	if open < floor || s[open] != '<' {
+		return
+	}
+	tag := s[open+1 : skip(s, open+1, func(c byte) bool { return isWord(c) || c == ':' })]
+	shut := skip(s, i, func(c byte) bool { return c != '<' && c != '>' })
+	if tag == "" || at(s, shut) != '>' || s[shut-1] == '/' {
+		return
+	}
+	// Text with spaces in it is a label, or documents a parameter.
+	from := skip(s, shut+1, isSpace)
+	to := skip(s, from, func(c byte) bool { return !isSpace(c) && c != '<' && c != '"' })
+	if to == from || !strings.HasPrefix(s[skip(s, to, isSpace):], "</"+tag+">") {
+		return
+	}
+	how := likely // <string name="password"> may hold a translation
+	if strings.HasSuffix(tag, name) || among(tag, " property prop entry parameter setting ") {
+		how = certain
+	}
+	sc.tied(k, how, name, from, to)
 }
 
 // block masks the lines of the YAML block scalar whose indicator is at s[i].

@@ -227,7 +227,7 @@ func (sc *scanner) shellDefault(k kind, start, end int) int {
 
 // flagValue masks the argument after the flag s[start:end] in a list, or on the next line.
 func (sc *scanner) flagValue(k kind, start, end int) int {
-	if flag := sc.s[start:end]; strings.HasSuffix(flag, "-stdin") || flag == "--with-token" {
+	if readsInput(sc.s[start:end]) {
 		sc.echoed(start)
 		return 0
 	}
@@ -242,16 +242,21 @@ func (sc *scanner) flagValue(k kind, start, end int) int {
 	return sc.tied(k, certain, sc.s[start:end], value.start, value.end)
 }
 
-// echoed masks what echo pipes into the command that has a flag at s[i].
+// readsInput reports whether a flag has its command read a secret from standard input.
+func readsInput(flag string) bool {
+	return strings.HasPrefix(flag, "-") && strings.HasSuffix(flag, "-stdin") && classify(flag) > parameter || flag == "--with-token"
+}
+
+// echoed masks what echo or printf pipes into the command that has a flag at s[i].
 func (sc *scanner) echoed(i int) {
 	from := lineStart(sc.s, i)
-	echo := strings.LastIndex(sc.s[from:i], "echo ")
-	if echo < 0 {
+	start := max(strings.LastIndex(sc.s[from:i], "echo "), strings.LastIndex(sc.s[from:i], "printf "))
+	if start < 0 {
 		return
 	}
-	args := sc.argumentsAfter(from+echo, from+echo+len("echo"))
+	args := sc.argumentsAfter(from+start, skip(sc.s, from+start, isLetter))
 	text, ok := args.next()
-	if ok && sc.s[text.start:text.end] == "-n" {
+	if first := sc.s[text.start:text.end]; first == "-n" || strings.HasPrefix(first, "%s") {
 		text, ok = args.next()
 	}
 	if ok && at(sc.s, skip(sc.s, args.i, isBlank)) == '|' {

@@ -56,6 +56,9 @@ func (sc *scanner) member(start, end int) {
 		return
 	}
 	sc.goesByLayout(start, end+reach)
+	if s[end] == '=' && among(key, namingKeys) {
+		sc.elementText(w.kind, w.name, start)
+	}
 	w.commas = s[end] == ':'
 	if s[end] == ':' && isBreak(at(s, skipBack(s, start, isMargin)-1)) {
 		sc.inMapping(w, start, end)

@@ -70,6 +70,10 @@ func (sc *scanner) words() {
 		if i == end && end < len(s) && end-start >= 2 {
 			i = max(i, sc.afterWord(start, end, found))
 		}
+		// Other rules need something after their word, but this secret comes before it.
+		if end == len(s) && !sc.firstEdition && readsInput(s[start:]) {
+			sc.echoed(start)
+		}
 	}
 }
 

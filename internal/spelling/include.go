@@ -61,7 +61,7 @@ func (r *reader) between(joiner string) (Range, bool) {
 	case hasStart && !hasEnd:
 		return Range{Span: lines.Span{Start: start, End: start}, startAt: startAt}, true
 	}
-	return Range{Span: lines.Span{Start: end, End: end}, startAt: endAt}, joined && hasEnd
+	return Range{Span: lines.Span{Start: end, End: end}, startAt: endAt, fromTop: true}, joined && hasEnd
 }
 
 // BareLines reads all of a code span or a cell as lines with no path: ":7-8", "L7" or "7-8, 12".

@@ -17,7 +17,7 @@ const (
 
 // dashes join the ends of a range.
 func dashes() []string {
-	return []string{"-", "–", "—", "‑", "−", "－", "~", "～", "〜", "..=", ".."}
+	return []string{"-", "–", "—", "‑", "−", "－", "~", "～", "〜", "..=", "..", "&ndash;", "&mdash;", "&#8211;"}
 }
 
 func (r *reader) span(s style) (Range, bool) {

@@ -27,6 +27,7 @@ type Range struct {
 	Column         int
 	startAt, endAt Extent // endAt is empty for a single line
 	joiner         string // what would go before an end that is added
+	fromTop        bool   // it gives the end of an include that starts at line 1, and so cannot move
 }
 
 // A Ref is a place in a file, as spelled.

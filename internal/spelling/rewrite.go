@@ -29,6 +29,8 @@ func (r *Ref) Renumber(i int, to lines.Span) ([]textfile.Edit, bool) {
 func (l Range) renumber(to lines.Span) ([]textfile.Edit, bool) {
 	start, end := strconv.Itoa(to.Start), strconv.Itoa(to.End)
 	switch {
+	case l.fromTop:
+		return nil, false
 	case l.endAt.To > 0:
 		return []textfile.Edit{{From: l.startAt.From, To: l.startAt.To, With: start}, {From: l.endAt.From, To: l.endAt.To, With: end}}, true
 	case to.End > to.Start:

@@ -66,6 +66,7 @@ func numberJoined(text string, at, given int) (line int, ok bool) {
 
 // joiners may stand between two lines of one file.
 func joiners() []string {
-	return append([]string{"...", "->", "=>", "→", "…", "=", ",", "，", "、", ";", "/", "&", "+",
-		"to ", "through ", "thru ", "until ", "and ", "or ", "also "}, dashes()...)
+	// Each comes before any that it starts with.
+	return slices.Concat([]string{"...", "->", "=>"}, dashes(), []string{"→", "…", "=", ",", "，", "、", ";", "/", "&", "+",
+		"to ", "through ", "thru ", "until ", "and ", "or ", "also "})
 }
