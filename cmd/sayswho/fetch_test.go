@@ -140,7 +140,7 @@ func TestFetchBringsWhatIsCitedAndNoMore(t *testing.T) {
 	// Another file of a commit that is here must be brought too, and a false link is then found out.
 	f.write("more.md", "["+"a]("+link(first, "big.bin#L1")+") [b]("+link(first, "src/retry.go#L90")+") [c]("+link(strings.Repeat("ab", 20), "a.go#L1")+")")
 	f.expect(2, "fetch --max-size 1 more.md", "over the limit")
-	f.expect(2, "fetch more.md", "fetched "+f.URL+"/acme/lib at "+first[:7], "failed "+f.URL+"/acme/lib at abababa")
+	f.expect(2, "fetch more.md", "fetched "+f.URL+"/acme/lib at "+first[:7], "failed "+f.URL+"/acme/lib at abababa", "fetching again is no use")
 	f.expect(1, "check more.md", "past the end")
 }
 

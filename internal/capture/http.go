@@ -85,6 +85,8 @@ func (route Route) download(ctx context.Context, u *url.URL) (input, *url.URL, e
 	case resp.StatusCode/100 != 2:
 		status := fmt.Sprintf("%d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 		return input{}, nil, fmt.Errorf("the server answered %s", strings.TrimSpace(status))
+	case resp.StatusCode == http.StatusPartialContent:
+		return input{}, nil, errors.New("the server answered 206 Partial Content, though all of it was asked for")
 	case resp.ContentLength > limit.Bytes:
 		return input{}, nil, limit.Check(resp.ContentLength)
 	case encoding == "br" || encoding == "zstd" || encoding == "deflate":

@@ -95,6 +95,9 @@ func TestURLRefuses(t *testing.T) {
 			_, _ = io.WriteString(w, "cut")
 		case "/brotli":
 			w.Header().Set("Content-Encoding", "br")
+		case "/part":
+			w.WriteHeader(http.StatusPartialContent)
+			_, _ = io.WriteString(w, "The first half")
 		case "/empty":
 		default:
 			http.NotFound(w, r)
@@ -107,6 +110,7 @@ func TestURLRefuses(t *testing.T) {
 		base + "/large":                         "512 MiB",
 		base + "/short":                         "unexpected EOF",
 		base + "/brotli":                        `encoding "br"`,
+		base + "/part":                          "206 Partial Content",
 		base + "/empty":                         "no text",
 		base + "/%zz":                           "malformed",
 		strings.Replace(base, "http", "ftp", 1): "http:// or https://",

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/capture"
@@ -80,5 +81,16 @@ func (f Fetcher) Files(ctx context.Context, address, dir string, files map[strin
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	for revision, why := range failed {
+		if isLacking(why) {
+			failed[revision] = errors.New("the server does not have it, so fetching again is no use: " +
+				"correct the link, or name a clone that has it under [sources]")
+		}
+	}
 	return failed, err
+}
+
+// isLacking reports whether a server said that it has no such commit or tag.
+func isLacking(err error) bool {
+	return strings.Contains(err.Error(), "not our ref") || strings.Contains(err.Error(), "couldn't find remote ref")
 }
