@@ -66,29 +66,49 @@ func parseTOML(t *table, text string) {
 			last--
 		}
 		t.symbols[id].end = max(last, t.symbols[id].line)
+		for inner := id + 1; id == key && inner < len(t.symbols); inner++ {
+			t.symbols[inner].end = t.symbols[id].end // the keys of its inline tables
+		}
 	}
 	var p unstable.Parser
 	p.Reset([]byte(text))
 	for p.NextExpression() {
 		expression := p.Expression()
-		var parts []string
-		line := 0
-		for it := expression.Key(); it.Next(); {
-			parts = append(parts, string(it.Node().Data))
-			line = rows.At(int(it.Node().Raw.Offset))
-		}
-		end(key, line)
-		defined := symbol{name: strings.Join(parts, "."), parent: section, line: line, start: line}
+		defined := tomlKey(expression, section, rows)
+		end(key, defined.line)
 		if expression.Kind == unstable.KeyValue {
 			key = t.define(defined)
+			defineInline(t, expression.Value(), key, rows, 0)
 			continue
 		}
-		end(section, line)
+		end(section, defined.line)
 		defined.parent = fileScope
 		section, key = t.define(defined), fileScope
 	}
 	end(key, rows.Count()+1)
 	end(section, rows.Count()+1)
+}
+
+func tomlKey(expression *unstable.Node, parent int, rows lines.Table) symbol {
+	var parts []string
+	line := 0
+	for it := expression.Key(); it.Next(); {
+		parts = append(parts, string(it.Node().Data))
+		line = rows.At(int(it.Node().Raw.Offset))
+	}
+	return symbol{name: strings.Join(parts, "."), parent: parent, line: line, start: line}
+}
+
+// defineInline defines the keys of a value that is an inline table.
+func defineInline(t *table, value *unstable.Node, parent int, rows lines.Table, depth int) {
+	if value.Kind != unstable.InlineTable || depth == maxDepth {
+		return
+	}
+	for it := value.Children(); it.Next(); {
+		if member := it.Node(); member.Kind == unstable.KeyValue {
+			defineInline(t, member.Value(), t.define(tomlKey(member, parent, rows)), rows, depth+1)
+		}
+	}
 }
 
 func isBlankOrComment(line string) bool {

@@ -13,6 +13,14 @@ func TestTOML(t *testing.T) {
 	})
 }
 
+func TestInlineTablesOfTOML(t *testing.T) {
+	wantFinds(t, "a.toml", "server = { tls = { on = true }, ports = [\n  80,\n] }\nname = 1\n", map[string]string{
+		"server.tls.on": "server.tls.on 1 1-3",
+		"server.ports":  "server.ports 1 1-3",
+		"name":          "name 4 4-4",
+	})
+}
+
 func TestJSON(t *testing.T) {
 	const text = "{\n \"scripts\": {\n  \"test\": \"go test\"\n },\n \"jobs\": [\n  {\"name\": \"a\"}\n ]\n, // no longer JSON\n"
 	wantFinds(t, "a.json", text, map[string]string{

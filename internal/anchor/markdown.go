@@ -19,6 +19,8 @@ import (
 type document struct {
 	sections []Def
 	headings []Section
+	// asides are the comments and the blocks of code, in order.
+	asides   []aside
 	byID     map[string][]int
 	byText   map[string][]int
 	byFolded map[string][]int
@@ -144,14 +146,19 @@ func (s *sectioner) visit(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		s.heading(n)
 		return ast.WalkSkipChildren, nil
 	case *ast.HTMLBlock:
+		s.noteComments(n.Value.Str(s.source), n.Pos())
 		s.tags(n.Value.Str(s.source), n.Pos())
 	case *ast.RawHTML:
+		s.noteComments(n.Value.Str(s.source), n.Pos())
 		s.tags(n.Value.Str(s.source), n.Pos())
 	case *ast.Text:
 		if strings.TrimSpace(n.Value.Str(s.source)) != "" {
 			s.openWaiting()
 		}
-	case *ast.CodeBlock, *ast.CodeSpan:
+	case *ast.CodeBlock:
+		s.noteCode(n)
+		s.openWaiting()
+	case *ast.CodeSpan:
 		s.openWaiting()
 	}
 	return ast.WalkContinue, nil

@@ -124,6 +124,9 @@ func (it *Item) recheck(ctx context.Context, w Witness, file string) {
 	if f.Outcome == cite.Match && f.Drift == nil {
 		f.Drift = &cite.Drift{Status: cite.Current} // pinned bytes cannot drift
 	}
+	if it.Role == roleSource && it.entry.tagged(levelTag) != "" {
+		keepSentence(f, it.cites.Excerpt)
+	}
 	it.Status = status(f.Outcome, f.Drift)
 	it.Anchor, it.Detail, f.Level = it.cites.looseAnchor(), f.Message, it.grade()
 	f.File, f.Column, f.Claim = file, 1, it.Claim

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/spec"
 )
 
 // The tags that say where in its specification a requirement stands, and how binding it is.
@@ -41,6 +42,9 @@ type Intake struct {
 func (l *Ledger) AddRequirements(ctx context.Context, usual Fields, requirements []Requirement) (*Intake, error) {
 	return change(ctx, l, func(ed *edit) (*Intake, error) {
 		known := ed.requirementKeys()
+		if err := ed.addMovedKeys(ctx, known, requirements); err != nil {
+			return nil, err
+		}
 		intake := &Intake{Added: []Row{}}
 		for _, r := range requirements {
 			uid := requirementKey(&r.Place, r.Section, r.Text)
@@ -87,6 +91,45 @@ func (c *Catalog) requirementKeys() map[string]bool {
 		}
 	}
 	return keys
+}
+
+// keepSentence takes back a change to the lines of a requirement, if they still have its whole
+// sentence. In Markdown, one line often has several.
+func keepSentence(f *cite.Finding, sentence string) {
+	d := f.Drift
+	if d == nil || d.Status != cite.Changed {
+		return
+	}
+	isSame := func(r spec.Requirement) bool { return r.Text == sentence }
+	if !slices.ContainsFunc(spec.Parse(d.Path, d.Text).Requirements(), isSame) {
+		return
+	}
+	f.Drift, f.Message, f.Hint = &cite.Drift{Status: cite.Current, Excerpt: d.Excerpt}, "", ""
+	if d.Path != f.Cited.Path || d.Span() != f.Cited.Span() {
+		f.Drift.Status, f.Message = cite.Moved, f.Cited.String()+" has moved to "+d.String()
+	}
+}
+
+// addMovedKeys adds the key that each requirement has where its sentence stands now, if that is in another file.
+func (ed *edit) addMovedKeys(ctx context.Context, keys map[string]bool, wanted []Requirement) error {
+	files := map[string]string{}
+	for _, r := range wanted {
+		files[r.Text] = r.Place.Path
+	}
+	elsewhere := slices.DeleteFunc(slices.Clone(ed.claims), func(e *Entry) bool {
+		source := e.source()
+		return source == nil || files[source.Excerpt] == "" || files[source.Excerpt] == source.Path
+	})
+	moved, err := ed.survey(ctx, elsewhere, func(_ *Entry, item *Evidence) bool { return item == nil })
+	if err != nil {
+		return err
+	}
+	for _, it := range moved.Items {
+		if d := it.Finding.Drift; d != nil {
+			keys[requirementKey(&Citation{Path: d.Path}, it.entry.tagged(sectionTag), it.cites.Excerpt)] = true
+		}
+	}
+	return nil
 }
 
 func requirementKey(in *Citation, section, text string) string {

@@ -23,7 +23,7 @@ func (r *run) doubt(ctx context.Context, doc *document, it *item, next int) stri
 	if it.Repeats(doc.Text) || it.Form == reading.Reference && reading.SaidAgain(doc.Text, it.Citation, doc.cites) {
 		return "renumber it by hand: it gives its line twice"
 	}
-	if line, ok := it.Trailing(doc.Text[:next]); ok && r.lineAsWritten(ctx, it, line) != nil {
+	if line, ok := it.Trailing(doc.Text[:next]); ok && it.Kind != reading.Included && r.lineAsWritten(ctx, it, line) != nil {
 		return fmt.Sprintf("renumber it by hand: the %d after it may be a line too", line)
 	}
 	for i, l := range it.Lines {

@@ -110,7 +110,9 @@ func (r *run) planMending(ctx context.Context, it *item) *check.Refusal {
 		if !ok {
 			return &check.Refusal{Message: "no one passage of " + f.Cited.String() + " is clearly meant", Hint: "copy the words by hand"}
 		}
-		edit = reading.RequoteAnnotation(it.Doc.Text, it.Annotation, meant.Text)
+		if edit, ok = reading.RequoteAnnotation(it.Doc.Text, it.Annotation, meant.Text); !ok {
+			return &check.Refusal{Message: "the source's words would break its comment", Hint: "copy them by hand, with ... for the marks"}
+		}
 	}
 	it.plan = plan{purpose: requoting, edits: []textfile.Edit{edit}}
 	return nil

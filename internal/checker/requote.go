@@ -59,6 +59,9 @@ func (r *run) planRequote(ctx context.Context, it *item) *check.Refusal {
 			return &check.Refusal{Message: "no one passage of " + m.Cited.Path + " is clearly meant", Hint: "copy the words by hand"}
 		}
 		edit, ok := reading.Requote(it.Doc.Path, it.Doc.Text, m.words, meant.Text, meant.Start)
+		if !ok && m.words.Form == reading.Fence {
+			return &check.Refusal{Message: "the source's lines would end its block", Hint: "give it a longer fence"}
+		}
 		if !ok {
 			return &check.Refusal{Message: "the source's words cannot stand in its place", Hint: "make it a block quote"}
 		}

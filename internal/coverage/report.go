@@ -98,6 +98,8 @@ type Specification struct {
 	Document *spec.Document `json:"-"`
 	// Others are the citations that hold, but touch no requirement.
 	Others []*Citation `json:"-"`
+	// Gone is set in the report of an earlier commit, if its file is there no more.
+	Gone bool `json:"-"`
 }
 
 // A Requirement is one sentence of a specification, and what covers it.
@@ -188,6 +190,7 @@ func (o Options) Fails(g Gap) bool {
 
 // Conclude sets the summary. before is the report at opts.Since, or nil.
 func (r *Report) Conclude(opts Options, before *Report) {
+	r.followRenames(before)
 	s := Summary{Specifications: len(r.Specifications), Levels: map[spec.Level]Totals{}}
 	var all []*Requirement
 	for _, now := range r.Specifications {
@@ -209,6 +212,41 @@ func (r *Report) Conclude(opts Options, before *Report) {
 	}
 	s.Failed = s.Failed || slices.ContainsFunc(r.Gaps(opts), opts.Fails)
 	r.Summary = s
+}
+
+// followRenames gives each specification that has gone the name of the one that has its sentences now.
+func (r *Report) followRenames(before *Report) {
+	if before == nil {
+		return
+	}
+	for _, was := range slices.Clone(before.Specifications) {
+		i := slices.IndexFunc(r.Specifications, func(now *Specification) bool {
+			then := before.find(now.Source)
+			return was.Gone && (then == nil || then.Citations == 0) && now.hasMostOf(was)
+		})
+		if i < 0 {
+			continue
+		}
+		oldName, newName := was.Source, r.Specifications[i].Source
+		r.Specifications = slices.DeleteFunc(r.Specifications, func(s *Specification) bool { return s.Source == oldName && s.Citations == 0 })
+		before.Specifications = slices.DeleteFunc(before.Specifications, func(s *Specification) bool { return s.Source == newName })
+		was.Source = newName
+	}
+}
+
+// hasMostOf reports whether a specification has more than half the requirements of another.
+func (s *Specification) hasMostOf(other *Specification) bool {
+	has := map[string]bool{}
+	for _, r := range s.Requirements {
+		has[r.Text] = true
+	}
+	shared := 0
+	for _, r := range other.Requirements {
+		if has[r.Text] {
+			shared++
+		}
+	}
+	return 2*shared > len(other.Requirements)
 }
 
 func (r *Report) find(source string) *Specification {
@@ -240,7 +278,7 @@ func (s *Specification) markLosses(before *Specification) (lost int) {
 	}
 	for _, r := range s.Requirements {
 		was := cmp.Or(inPlace[[2]string{r.Anchor, r.Text}], anywhere[r.Text])
-		if was != nil && r.Status.isWorseThan(was.Status) {
+		if was != nil && r.hasLost(was) {
 			r.Was = was.Status
 			lost++
 		}

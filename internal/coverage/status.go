@@ -56,6 +56,15 @@ func (s Status) isWorseThan(was Status) bool {
 	return s.rank() < was.rank() || s.rank() == Tested.rank() && was.rank() == Tested.rank() && s != was
 }
 
+// hasLost reports whether a requirement was better covered before. An exception closes a gap,
+// but makes up for no code or test that was there.
+func (r *Requirement) hasLost(was *Requirement) bool {
+	isGone := func(t spec.Type) bool {
+		return t != spec.Todo && t != spec.Quotation && !slices.Contains(r.CoveredBy, t)
+	}
+	return r.Status.isWorseThan(was.Status) || r.Status == Excepted && slices.ContainsFunc(was.CoveredBy, isGone)
+}
+
 // requirementsOf lists the requirements of a text: its own, and those that are declared.
 func requirementsOf(d *spec.Document, declared []*Citation) []*Requirement {
 	own := d.Requirements()
@@ -156,6 +165,9 @@ func (s *Specification) cover(citations []*Citation) {
 	x := newIndex(s.Requirements)
 	for _, c := range others {
 		touched := x.touching(s.Document, c.Pieces...)
+		if c.Claim != "" && !c.isOfOneSentence(s.Document, touched) {
+			touched = nil
+		}
 		for _, r := range touched {
 			r.Citations = append(r.Citations, c)
 		}
@@ -171,6 +183,19 @@ func (s *Specification) cover(citations []*Citation) {
 	for _, r := range s.Requirements {
 		r.settle(s.Document)
 	}
+}
+
+// isOfOneSentence reports whether the source of a claim has no more than the lines of one requirement.
+// A verdict on a claim that was made from a section or a file says nothing of each sentence in it.
+func (c *Citation) isOfOneSentence(d *spec.Document, touched []*Requirement) bool {
+	if len(touched) != 1 {
+		return false
+	}
+	table := d.Matcher.Lines
+	first, last := table.At(c.Pieces[0].From), table.At(c.Pieces[len(c.Pieces)-1].To-1)
+	return slices.ContainsFunc(touched[0].Places, func(at quote.Range) bool {
+		return table.At(at.From) <= first && last <= table.At(at.To-1)
+	})
 }
 
 // settle works out what covers a requirement.

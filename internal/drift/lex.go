@@ -48,9 +48,12 @@ const (
 type state struct {
 	closer string // what ends the current mode
 	depth  int32  // of brackets
-	mode   mode
-	next   gap  // the gap before the next line, if the last one settled it
-	last   byte // the last character of code
+	// text is set on the lines of a YAML block scalar or of JSX text, which have no comments.
+	// It is one more than the indentation of what opened them.
+	text int32
+	mode mode
+	next gap  // the gap before the next line, if the last one settled it
+	last byte // the last character of code
 }
 
 // A lexer splits lines into tokens. Where it misreads a language it errs
@@ -122,6 +125,8 @@ func (l *lexer) scan(line string) {
 		if rest == "" {
 			return
 		}
+		l.leaveText(rest)
+		defer l.enterText(line)
 		rest = l.openLine(line)
 	}
 	l.scanCode(rest)
@@ -175,6 +180,9 @@ func (l *lexer) scanCode(s string) {
 			continue
 		case c == '\\':
 			n = 2
+		case c == '[' && l.opensLongBracket(s):
+			s, afterWord = l.stringBody(s, len(l.closer)), false
+			continue
 		case oneOf(c, "([{"):
 			l.depth++
 		case oneOf(c, ")]}"):

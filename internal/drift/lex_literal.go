@@ -31,9 +31,8 @@ func (l *lexer) open(s string) (rest string, ok bool) {
 			return l.docstringBody(s[3:]), true
 		}
 		return l.stringBody(s, 3), true
-	case l.family == "c" && l.last == 'R' && strings.HasPrefix(s, `"(`):
-		l.closer = `)"`
-		return l.stringBody(s, 2), true
+	case l.opensRawString(s):
+		return l.stringBody(s, len(l.closer)), true
 	case oneOf(c, l.LongQuotes), c == '"' && l.last == '@':
 		l.closer = s[:1]
 		return l.stringBody(s, 1), true
@@ -52,6 +51,72 @@ func (l *lexer) open(s string) (rest string, ok bool) {
 	return s, false
 }
 
+// opensRawString sets the closer if s starts with a string that has marks of its own choosing, as
+// R"x( does in C++ and r#" in Rust, or with an indented string of Nix. Its opener is as long.
+func (l *lexer) opensRawString(s string) bool {
+	const longestDelimiter = 16
+	switch {
+	case l.family == "c" && l.last == 'R' && s[0] == '"':
+		delimiter, _, ok := strings.Cut(s[1:], "(")
+		if !ok || len(delimiter) > longestDelimiter || strings.ContainsAny(delimiter, ` ")\`) {
+			return false
+		}
+		l.closer = ")" + delimiter + `"`
+	case l.family == "rust" && l.last == 'r' && s[0] == '#' && strings.HasPrefix(strings.TrimLeft(s, "#"), `"`):
+		l.closer = `"` + s[:strings.IndexByte(s, '"')]
+	case l.family == "nix" && strings.HasPrefix(s, "''") && (l.gap != touching || !isWord(l.last)):
+		l.closer = "''"
+	default:
+		return false
+	}
+	return true
+}
+
+// opensLongBracket sets the closer if s starts with a long string of Lua or CMake, such as [==[.
+func (l *lexer) opensLongBracket(s string) bool {
+	rest := strings.TrimLeft(s[1:], "=")
+	if l.family != "lua" && l.family != "cmake" || !strings.HasPrefix(rest, "[") {
+		return false
+	}
+	l.closer = "]" + s[1:len(s)-len(rest)] + "]"
+	return true
+}
+
+// enterText notes a line that ends by opening a block scalar or an element of HTML. What follows is
+// still split as code, since it often is a script.
+func (l *lexer) enterText(line string) {
+	switch {
+	case l.text > 0:
+	case l.Layout == filekind.Keys && !strings.HasPrefix(trim(line), "#"):
+		code, _, _ := strings.Cut(line, " #")
+		code = strings.TrimRight(code, " \r+-0123456789")
+		if strings.HasSuffix(code, " |") || strings.HasSuffix(code, " >") {
+			column := indentOf(line)
+			if strings.Contains(code, ":") {
+				column = len(line) - len(strings.TrimLeft(line, " -")) // that of the key
+			}
+			l.text = int32(column) + 1
+		}
+	case l.family == "javascript" && l.last == '>' && l.mode == inCode:
+		code := trim(line)
+		open := strings.LastIndexByte(code, '<')
+		isTag := open >= 0 && strings.HasSuffix(code, ">") && !strings.HasSuffix(code, "/>") && !strings.HasSuffix(code, "=>")
+		if isTag && 'a' <= code[open+1] && code[open+1] <= 'z' && (open == 0 || !isWord(code[open-1])) {
+			l.text = 1
+		}
+	}
+}
+
+// leaveText ends such text at a line that is no part of it.
+func (l *lexer) leaveText(rest string) {
+	if l.text == 0 {
+		return
+	}
+	if l.Layout == filekind.Keys && l.indent/2 < int(l.text) || l.Layout != filekind.Keys && strings.ContainsAny(rest, "<{") {
+		l.text = 0
+	}
+}
+
 // closing returns the offset just past the first closer in s[from:], or -1.
 func closing(s string, from int, closer string, escapes bool) int {
 	for i := from; i < len(s); i++ {
@@ -65,8 +130,11 @@ func closing(s string, from int, closer string, escapes bool) int {
 }
 
 func (l *lexer) stringBody(s string, from int) string {
-	raw := l.closer == "`" && l.Has(filekind.RawBackticks) || l.closer == "'" || l.closer == `)"`
+	raw := l.closer == "`" && l.Has(filekind.RawBackticks) || l.closer == "'" || len(l.closer) > 1 && l.closer != `"""` && l.closer != "'''"
 	end := closing(s, from, l.closer, !raw)
+	for l.closer == "''" && end >= 0 && end < len(s) && oneOf(s[end], `'$\`) {
+		end = closing(s, end+1, l.closer, false) // Nix escapes with its closer
+	}
 	l.mode, l.last = inCode, '"'
 	if end < 0 {
 		l.mode, end = inString, len(s)
@@ -103,7 +171,9 @@ func (l *lexer) lineComment(s, leader string) {
 	for n < len(s) && (s[n] == leader[0] || s[n] == '!') {
 		n++
 	}
-	l.noteComment(s[n:], len(s)-n)
+	if l.text == 0 {
+		l.noteComment(s[n:], len(s)-n)
+	}
 	if n < len(s) && !isSpace(s[n]) {
 		l.words(s, s[:n]) // //go:build is not // go:build
 		return

@@ -107,7 +107,7 @@ func (it *Item) settled() bool {
 	if it.decided || it.namesWholeFile() || it.stage == dropped || it.stage == elsewhere || !it.Pin.Floats() {
 		return true
 	}
-	if len(it.Findings) == 0 || slices.ContainsFunc(it.Compared, func(f cite.Finding) bool { return !f.Settled() }) {
+	if len(it.Findings) == 0 || it.reindented || slices.ContainsFunc(it.Compared, func(f cite.Finding) bool { return !f.Settled() }) {
 		return false
 	}
 	return it.Findings[0].Settled()

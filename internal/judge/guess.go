@@ -25,14 +25,17 @@ func dropGuesses(doc *Document) {
 	}
 	isUnknown := func(f cite.Finding) bool { return f.Reason == cite.UnknownSource }
 	inComments, namesakes := reading.IsSource(doc.Path), namesakesIn(doc)
-	inTest := inComments && filekind.RoleOf(doc.Path) == filekind.Test
+	role := filekind.RoleOf(doc.Path)
+	inTest := inComments && role == filekind.Test
 	for i := range doc.Items {
 		it := &doc.Items[i]
 		// In a comment, a file that is not ours is an example or a dependency's.
 		foreign := inComments && !it.Attributed() && it.Remote == nil && (slices.ContainsFunc(it.Findings, isUnknown) || namesakes[it.Path])
 		// The lines that a test was written to cover are from a report of that day, and nobody keeps them.
 		isPast := inTest && it.Form == reading.Reference && it.NotesCoverage(doc.Text)
-		if foreign || isPast || it.isSilentGuess() && slices.ContainsFunc(it.Findings, neverHeld) {
+		// A page among tests is their input, and may be wrong on purpose.
+		isInput := it.Kind == reading.Included && (role == filekind.TestData || role == filekind.Test && strings.Contains(doc.Dir(), "test"))
+		if foreign || isPast || (isInput || it.isSilentGuess()) && slices.ContainsFunc(it.Findings, neverHeld) {
 			it.stage, it.Findings, it.Compared = dropped, nil, nil
 		}
 	}

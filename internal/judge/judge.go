@@ -119,6 +119,8 @@ type Item struct {
 	// inferred marks an item whose file was chosen by what else its document says, or by the
 	// end of a path that may lead anywhere.
 	inferred bool
+	// reindented marks a copy whose lines are nested otherwise than in its file.
+	reindented bool
 	// pastEnd is the line after the last of the file, if a range ends there.
 	pastEnd int
 	// formerDir is set while its file is looked for in the past, if its document was elsewhere then.

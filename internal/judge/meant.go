@@ -2,7 +2,9 @@ package judge
 
 import (
 	"context"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
@@ -43,8 +45,8 @@ func (j *Judge) Meant(ctx context.Context, it *Item, f *cite.Finding, w reading.
 	case ok:
 		text = source.Lines.Text(span)
 	}
-	if !isCopy && source.IsProse() {
-		text = withoutIndents(text)
+	if ok && !isCopy && source.IsProse() {
+		text, span = withoutStrays(w.Quote, withoutIndents(text), span)
 	}
 	return cite.Excerpt{Path: c.Pin.Path, Start: span.Start, End: span.End, Text: text}, ok
 }
@@ -56,3 +58,29 @@ func withoutIndents(text string) string {
 	}
 	return strings.Join(rows, "\n")
 }
+
+// withoutStrays drops a word at either end of a mended quote that only stands where the old one had
+// something extra: it takes the place of a bullet, or it belongs to the next sentence or the last.
+func withoutStrays(old, text string, span lines.Span) (string, lines.Span) {
+	was, now := strings.Fields(old), strings.Fields(text)
+	if len(was) < 3 || len(now) < 3 {
+		return text, span
+	}
+	isMark := func(word string) bool { return !strings.ContainsFunc(word, isAlphanumeric) }
+	closes := func(word string) bool { return strings.HasSuffix(word, ".") }
+	if was[1] == now[1] && !isMark(now[0]) && (isMark(was[0]) || closes(now[0]) && !closes(was[0])) {
+		rest := strings.TrimLeftFunc(strings.TrimPrefix(text, now[0]), unicode.IsSpace)
+		span.Start += strings.Count(text[:len(text)-len(rest)], "\n")
+		text = rest
+	}
+	slices.Reverse(was)
+	slices.Reverse(now)
+	if was[1] == now[1] && was[0] != now[0] && !isMark(now[0]) && (isMark(was[0]) || closes(now[1]) && !closes(now[0])) {
+		rest := strings.TrimRightFunc(strings.TrimSuffix(text, now[0]), unicode.IsSpace)
+		span.End -= strings.Count(text[len(rest):], "\n")
+		text = rest
+	}
+	return text, span
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

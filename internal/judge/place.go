@@ -165,6 +165,13 @@ func (j *Judge) find(ctx context.Context, it *Item, in cite.Pin) bool {
 func (j *Judge) lookUp(ctx context.Context, tree source.Tree, it *Item, written string) []string {
 	meanings := j.meanings(it, written)
 	exact := slices.DeleteFunc(slices.Clone(meanings), func(p string) bool { return !fs.ValidPath(p) || !tree.Has(ctx, p) })
+	if it.Kind == reading.Included && it.Link {
+		// Its tool looks beside the page, and for no namesake. That of reST or AsciiDoc may be run from the root.
+		if filekind.Of(it.Doc.Path).IsMarkdown() {
+			exact = slices.DeleteFunc(exact, func(p string) bool { return p != meanings[0] })
+		}
+		return exact[:min(len(exact), 1)]
+	}
 	clean := path.Clean(written)
 	relative := it.Link || strings.HasPrefix(written, ".") && strings.Contains(written, "./")
 	switch {

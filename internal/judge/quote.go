@@ -16,11 +16,16 @@ func (j *Judge) resolveQuote(ctx context.Context, it *Item) {
 	c.Brief = it.isSilentGuess() // if it never held, nothing is said of it
 	var f cite.Finding
 	if it.rivals == nil {
-		f, it.Unreadable = Words(ctx, j.Resolver, c, it.Words)
+		words := it.Words
+		if it.Kind == reading.Copied && it.Lines != nil {
+			words.Sureness = reading.Sure // if it is a copy at all, it is one of those very lines
+		}
+		f, it.Unreadable = Words(ctx, j.Resolver, c, words)
 	} else {
 		f = j.amongRivals(ctx, it, c)
 	}
 	j.allowForHistory(ctx, it, it.Words, &f)
+	j.compareCopy(ctx, it, &f)
 	if f.Reason == cite.NoSuchFile && it.Pin.Floats() {
 		paths := j.List(ctx).Paths
 		if i := slices.IndexFunc(paths, func(p string) bool { return p != it.Pin.Path && strings.EqualFold(p, it.Pin.Path) }); i >= 0 {

@@ -64,6 +64,9 @@ func tryReadings(ctx context.Context, r *cite.Resolver, c cite.Citation, w readi
 }
 
 func otherReadings(w reading.Words) []string {
+	if w.MayBeTight {
+		return []string{strings.ReplaceAll(w.Quote, " ", "")}
+	}
 	switch w.Form {
 	case reading.Block:
 		return []string{withoutHardBreaks(w.Quote)}

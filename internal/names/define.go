@@ -65,7 +65,8 @@ func defines(file, text string, outline func() *anchor.Outline, term spelling.Te
 	case term.Kind == spelling.PathTerm, filekind.Of(file).Class != filekind.Code:
 		return false
 	case term.Kind == spelling.FlagTerm:
-		return onSomeLine(declaresFlag) || anyUse(text, strings.TrimPrefix(term.Word, "--"), term.Kind, declaresBareFlag)
+		return onSomeLine(declaresFlag) || anyUse(text, strings.TrimPrefix(term.Word, "--"), term.Kind, declaresBareFlag) ||
+			anyUse(text, strings.ReplaceAll(strings.TrimPrefix(term.Word, "--"), "-", "_"), term.Kind, derivesFlag)
 	case term.Kind == spelling.VariableTerm && onSomeLine(readsEnvironment):
 		return true
 	case strings.Contains(term.Word, "-"):
@@ -140,6 +141,14 @@ func declaresBareFlag(before, after string) bool {
 	line := strings.ToLower(lastLine(before))
 	isFirstString := strings.Count(line, `"`) == 1
 	return isQuoted(before, after) && isFirstString && containsAny(line, "flags().", "flag.", "flags.", "long(", "long = ", "long:")
+}
+
+// derivesFlag is for a field from which clap makes a flag of the same name.
+func derivesFlag(before, after string) bool {
+	above := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(before), "pub"))
+	attribute := above[max(0, strings.LastIndex(above, "#[")):]
+	isClaps := containsAny(attribute, "#[arg(", "#[clap(", "#[structopt(") && strings.HasSuffix(attribute, ")]")
+	return isClaps && strings.HasPrefix(after, ":") && containsAny(attribute, "long,", "long)")
 }
 
 func readsEnvironment(before, _ string) bool {

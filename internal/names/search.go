@@ -6,6 +6,7 @@
 package names
 
 import (
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -92,7 +93,10 @@ func inEveryCase(name string) []string {
 }
 
 // MayUse reports whether a file is searched. What only documents say keeps no name alive.
-func MayUse(path string) bool { return !reading.IsDocument(path) }
+func MayUse(file string) bool {
+	isNotice := path.Ext(file) == "" && filekind.Of(file).IsProse() // README, NEWS
+	return !reading.IsDocument(file) && !isNotice
+}
 
 // Used returns the terms that a file uses outside its comments, of those that are wanted.
 func (s *Search) Used(path, text string, wanted func(spelling.Term) bool) []spelling.Term {

@@ -73,6 +73,8 @@ func (p *Project) Annotate(ctx context.Context, ask Annotating) (cite.Quotation,
 		case q.Finding.Outcome != cite.Match:
 		case ask.Mark == "":
 			q.Markdown = reading.BlockQuote(words, "--- <"+a.Target()+">")
+		case reading.BreaksComment("", style.Content, words):
+			return q, fmt.Errorf("the words would break a comment that is marked with %s: use another mark, or quote fewer", ask.Mark)
 		default:
 			q.Markdown = reading.AnnotationText(style, a, words)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/check"
+	"github.com/sayswho-dev/sayswho/cite"
 	"github.com/sayswho-dev/sayswho/internal/branch"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
 	"github.com/sayswho-dev/sayswho/internal/checker"
@@ -30,7 +31,9 @@ func (p *Project) Coverage(ctx context.Context, opts coverage.Options) (*coverag
 		}
 		var before *coverage.Report
 		if then != nil {
-			before, err = survey(ctx, then, p.claimsAt(ctx, opts.Since), withoutSections(opts.Specifications))
+			// All are surveyed, since one that is asked for may have had another name.
+			then.Specifications = append(then.Specifications, withoutSections(opts.Specifications)...)
+			before, err = survey(ctx, then, p.claimsAt(ctx, opts.Since), nil)
 			if err != nil {
 				return nil, err
 			}
@@ -38,6 +41,8 @@ func (p *Project) Coverage(ctx context.Context, opts coverage.Options) (*coverag
 			for _, s := range before.Specifications {
 				if coverage.Count(s.Requirements, "").Covered > 0 {
 					now.Specifications = append(now.Specifications, s.Source)
+					_, absent := now.Judge.Text(ctx, cite.Pin{Path: s.Path})
+					s.Gone = s.Source == s.Path && absent != nil
 				}
 			}
 		}

@@ -125,7 +125,14 @@ func styleOf(line string, given []Style) (Style, bool) {
 	if mark == "" || len(mark) > longestMark || at(line, len(mark)) != '=' || strings.ContainsAny(mark[len(mark)-1:], " :(\"") {
 		return Style{}, false
 	}
-	return Style{Meta: mark + "=", Content: mark + "#"}, true
+	return Style{Meta: mark + "=", Content: mark + "#"}, !isSwitchedOff(mark)
+}
+
+// isSwitchedOff reports whether a mark is that of an annotation which was commented out with its
+// code, as in "// //". In "# //", the first part only makes a comment of another language's mark.
+func isSwitchedOff(mark string) bool {
+	outer, inner, isNested := strings.Cut(mark, " ")
+	return strings.HasPrefix(mark, "////") || isNested && (outer == "//" || at(inner, 0) == at(outer, 0))
 }
 
 // contentMark returns the mark with which a line gives the words of an annotation. duvet

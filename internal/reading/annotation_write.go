@@ -32,13 +32,22 @@ func markedLines(indent, mark, quote string) string {
 	return strings.Join(rows, "\n"+indent)
 }
 
-// RequoteAnnotation returns the edit that gives an annotation other words.
-func RequoteAnnotation(document string, a *Annotation, quote string) textfile.Edit {
+// BreaksComment reports whether some words cannot stand after a mark, which follows some text:
+// they would close a block comment, open one inside it, or draw in the next line of code.
+func BreaksComment(before, mark, quote string) bool {
+	inBlock := strings.Contains(mark, "*") || strings.LastIndex(before, "/*") > strings.LastIndex(before, "*/")
+	hasMarks := strings.Contains(quote, "*/") || strings.Contains(quote, "/*") || strings.HasPrefix(mark, "(") && strings.Contains(quote, "*)")
+	return inBlock && hasMarks || !strings.Contains(mark, "*") && strings.HasSuffix(quote, `\`)
+}
+
+// RequoteAnnotation returns the edit that gives an annotation other words. It reports false if
+// they cannot stand in its comment.
+func RequoteAnnotation(document string, a *Annotation, quote string) (textfile.Edit, bool) {
 	edit := textfile.Edit{From: a.Body.From, To: a.Body.To, With: "'''\n" + quote + "\n'''"}
 	if a.Mark != "" {
 		edit.With = markedLines(document[lineStart(document, a.Body.From):a.Body.From], a.Mark, quote)
 	}
-	return edit
+	return edit, a.Mark == "" || !BreaksComment(document[:a.Body.From], a.Mark, quote)
 }
 
 // MoveAnnotation returns the edit that makes an annotation name another section. The entries of

@@ -75,6 +75,8 @@ type Words struct {
 	MayBeName bool
 	// Negated is set if a negation stands right before the marks.
 	Negated bool
+	// MayBeTight is set if the source may have them without their spaces.
+	MayBeTight bool
 }
 
 // A Citation is one place that a text cites, with the words that go with it.

@@ -33,6 +33,9 @@ func labelOf(text string, fence int) (label, bool) {
 	if line := above.In(text); proposingWords.occursIn(sentenceBefore(line)) || wordList(" your own ").occursIn(sentenceBefore(line)) {
 		return label{}, false
 	}
+	if ref, ok := imported(text, info); ok {
+		return label{ref, Guess, false}, true
+	}
 	if ref, ok := soleFile(text, info); ok {
 		return label{ref, Guess, false}, true
 	}
@@ -55,6 +58,19 @@ func embedded(text string, line extent) (spelling.Ref, bool) {
 	ref := spelling.Whole(text, extent{From: from, To: from + len(target)})
 	ref.Link = true
 	return ref, ref.LooksLikePath() && ref.Malformed == ""
+}
+
+// imported reads file=./a.js#L2-L3 in an info string, with which remark-code-import is told what lines to show.
+func imported(text string, info extent) (spelling.Ref, bool) {
+	_, after, _ := strings.Cut(info.In(text), " file=")
+	target, _, _ := strings.Cut(after, " ")
+	if !strings.Contains(target, "#L") {
+		return spelling.Ref{}, false
+	}
+	from := info.To - len(after)
+	ref := spelling.Whole(text, extent{From: from, To: from + len(target)})
+	ref.Link = strings.HasPrefix(target, ".")
+	return ref, ref.LooksLikePath() && ref.Malformed == "" && ref.Lines != nil
 }
 
 // soleFile returns the file that a line names, if it names just one.
@@ -101,8 +117,6 @@ func mayCopy(text string, part extent) bool {
 
 // takeCopy makes a citation of a fence that has a label.
 func (x *extractor) takeCopy(d display) {
-	// Shorter code may be in a file by chance.
-	const telling = 12
 	if x.answer != nil || x.inComments || !d.mayBeCopy() {
 		return
 	}
@@ -117,11 +131,14 @@ func (x *extractor) takeCopy(d display) {
 		c.Start = lineEnd(x.whole, c.Start) + 1
 		c.Quote = withoutNumbers(c.Quote)
 	}
-	if len(strings.Join(strings.Fields(c.Quote), "")) >= telling {
+	if isTelling(c.Quote) {
 		x.found = append(x.found, c)
 		x.above = nil
 	}
 }
+
+// isTelling reports whether code is too long to be in a file by chance.
+func isTelling(code string) bool { return len(strings.Join(strings.Fields(code), "")) >= 12 }
 
 // mayBeCopy reports whether a code block is of a kind that may show a file's text.
 func (d *display) mayBeCopy() bool {

@@ -13,6 +13,8 @@ type dialect struct {
 	view func(name, text string) string
 	// includes finds the directives that bring in another file.
 	includes func(text string) []Citation
+	// copies finds the labelled blocks of code that its view blanks out.
+	copies func(text string) []Citation
 	// indentIsLayout is set if indented lines are not code.
 	indentIsLayout bool
 	// accepting is the comment in which a review is recorded. It is zero if no comment
@@ -39,9 +41,9 @@ func dialectOf(name string) dialect {
 	case kind.Markup == filekind.MDX:
 		return dialect{includes: markdownIncludes, indentIsLayout: true, accepting: mdxComment}
 	case kind.Markup == filekind.ReST:
-		return dialect{view: restView, includes: sphinxIncludes, indentIsLayout: true, bareDirectives: true, lineComment: ".. "}
+		return dialect{view: restView, includes: sphinxIncludes, copies: restCopies, indentIsLayout: true, bareDirectives: true, lineComment: ".. "}
 	case kind.Markup == filekind.AsciiDoc:
-		return dialect{view: asciiDocView, includes: asciiDocIncludes, bareDirectives: true, lineComment: "// "}
+		return dialect{view: asciiDocView, includes: asciiDocIncludes, copies: asciiDocCopies, bareDirectives: true, lineComment: "// "}
 	case hasComments(kind):
 		return dialect{view: commentView, indentIsLayout: true, accepting: aside, bareDirectives: true, inComments: true}
 	}

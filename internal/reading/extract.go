@@ -25,6 +25,9 @@ func Extract(name, text string, styles ...Style) []Citation {
 		x.readCitingPieces(pieceGap)
 	}
 	x.addIncludes()
+	if x.copies != nil {
+		x.found = append(x.found, x.copies(rest)...)
+	}
 	if isEntries {
 		x.found = nil
 	}

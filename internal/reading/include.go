@@ -21,14 +21,22 @@ func occurrences(text, mark string) iter.Seq[int] {
 	}
 }
 
-// include makes the citation of a directive. marker, if set, is the text that opens the
-// region which it takes. It reports false for a path that a variable or a server completes.
-func include(ref spelling.Ref, whole extent, marker string) (Citation, bool) {
+// include makes the citation of a directive. markers, unless empty, are the texts that bound the
+// regions which it takes. It reports false for a path that a variable or a server completes.
+func include(ref spelling.Ref, whole extent, markers ...string) (Citation, bool) {
 	ref.At = whole
 	c := Citation{Ref: ref, Kind: Included}
-	if marker != "" {
-		c.Words = Words{Quote: marker, Start: whole.From, Form: Inline, Sureness: Likely}
-	} else if isExample(ref.Path, nil) {
+	for _, marker := range markers {
+		words := Words{Quote: marker, Start: whole.From, Form: Inline, Sureness: Likely}
+		switch {
+		case marker == "":
+		case c.Form == Reference:
+			c.Words = words
+		default:
+			c.Beside = append(c.Beside, words)
+		}
+	}
+	if c.Form == Reference && isExample(ref.Path, nil) {
 		c.Sureness = Guess
 	}
 	return c, ref.Path != "" && !strings.ContainsAny(ref.Path, "{}$*<> ") && !strings.HasPrefix(ref.Path, "http")
@@ -62,6 +70,7 @@ func mdBookIncludes(text string) []Citation {
 			region = "ANCHOR: " + region
 		}
 		if c, ok := include(ref, extent{From: i, To: i + len(body) + len("}}")}, region); ok {
+			c.MayBeTight = true
 			found = append(found, c)
 		}
 	}
@@ -102,7 +111,7 @@ func literalIncludes(text, mark string) []Citation {
 		// A path that starts with a slash is from the folder of the documents, wherever that is.
 		ref := spelling.Ref{Link: at(text, target.From) != '/'}
 		ref.Path, ref.PathAt = strings.TrimPrefix(target.In(text), "/"), target
-		var marker string
+		var marker, closer string
 		var listed []spelling.Range
 		for whole.To < len(text) {
 			row := trimmed(text, extent{From: whole.To + 1, To: lineEnd(text, whole.To+1)})
@@ -118,12 +127,17 @@ func literalIncludes(text, mark string) []Citation {
 				ref.Anchor = given.In(text)
 			case "start-after", "start-at":
 				marker = given.In(text)
+			case "end-before", "end-at":
+				closer = given.In(text)
 			}
 		}
 		if marker == "" && ref.Anchor == "" { // else the lines count from there
 			ref.Lines = listed
 		}
-		if c, ok := include(ref, whole, marker); ok {
+		if ref.Lines != nil {
+			closer = "" // it stands after them
+		}
+		if c, ok := include(ref, whole, marker, closer); ok {
 			found = append(found, c)
 		}
 	}
@@ -142,17 +156,39 @@ func asciiDocIncludes(text string) []Citation {
 		ref.Path, ref.PathAt = target, extent{From: i + len("include::"), To: i + len("include::") + len(target)}
 		list := extent{From: ref.PathAt.To + 1, To: whole.To - 1}
 		ref.Lines = spelling.IncludedLines(text, attributeOf(text, list, "lines"), "..")
-		marker := attributeOf(text, list, "tag").In(text)
-		if marker != "" && ref.Lines == nil && !strings.ContainsAny(marker, "*!;{") {
-			marker = "tag::" + marker + "[]"
-		} else {
-			marker = ""
+		var markers []string
+		tags := attributeOf(text, list, "tag").In(text) + ";" + attributeOf(text, list, "tags").In(text)
+		for tag := range strings.FieldsFuncSeq(tags, func(r rune) bool { return r == ';' || r == ',' || r == ' ' }) {
+			if ref.Lines == nil && !strings.ContainsAny(tag, "*!{'") {
+				markers = append(markers, "tag::"+tag+"[]")
+			}
 		}
-		if c, ok := include(ref, whole, marker); ok {
+		completed, isCompleted := withAttribute(text[:i], target)
+		if isCompleted {
+			ref.Path, ref.PathAt = completed, extent{} // it is not spelled here, so it is never rewritten
+		}
+		if c, ok := include(ref, whole, markers...); ok {
+			if isCompleted {
+				c.Sureness = Guess // a build may give the attribute another value
+			}
 			found = append(found, c)
 		}
 	}
 	return found
+}
+
+// withAttribute completes a target that starts with an attribute, if the text above sets it.
+func withAttribute(above, target string) (string, bool) {
+	name, rest, ok := strings.Cut(target, "}")
+	if !ok || !strings.HasPrefix(name, "{") {
+		return "", false
+	}
+	entry := ":" + name[1:] + ": "
+	i := strings.LastIndex(above, entry)
+	if i < 0 || i != lineStart(above, i) {
+		return "", false
+	}
+	return strings.TrimSpace(above[i+len(entry):lineEnd(above, i)]) + rest, true
 }
 
 // attributeOf returns the value of an attribute in AsciiDoc's list, where commas part them.

@@ -20,7 +20,7 @@ func TestCopies(t *testing.T) {
 	run(t, [][2]string{
 		{"```js title=\"src/a.js\" {2}" + code, copied},
 		{"```js:src/a.js" + code, copied},
-		{"```js file=src/a.js#L2-L3" + code, copied},
+		{"```js file=src/a.js#L2-L3" + code, `src/a.js:2-3 "let limit = 30;"`},
 		{"```js\n// src/a.js" + code, copied},
 		{"```js\n/* File: src/a.js */" + code, copied},
 		{"**`src/a.js`**\n\n```js" + code, copied},

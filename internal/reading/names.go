@@ -120,7 +120,8 @@ func (s *scanner) name(i int) int {
 	term, offset, ok := spelling.TermIn(content.In(s.text))
 	target, linked := strings.CutPrefix(s.text[end:], "](")
 	// What a link leads to on another site is that site's. A role, as in :mod:`a.b`, is resolved by Sphinx.
-	if !ok || linked && isURL(target) || s.view != nil && at(s.text, i-1) == ':' {
+	isRole := s.view != nil && at(s.text, i-1) == ':' && !strings.HasSuffix(s.text[:i], ":file:")
+	if !ok || linked && isURL(target) || isRole {
 		return end
 	}
 	from := content.From + offset
@@ -184,7 +185,11 @@ func (n *Name) IsCurrent() bool {
 		}
 	}
 	words := wordsOf(lead)
-	isDenied := slices.ContainsFunc(words[max(0, len(words)-3):], denyingWords.has)
+	isDenied := slices.ContainsFunc(words[max(0, len(words)-3):], denyingWords.has) && !touchingVerbs.has(leadOf(strings.TrimSpace(lead)))
+	// In "sockets are removed by", it is the name that does the removing.
+	if n := len(words); n >= 3 && words[n-1] == "by" && wordList(" is are ").has(words[n-3]) {
+		sentence = strings.Replace(sentence, words[n-2], "", 1)
+	}
 	isMade := n.Kind == spelling.PathTerm && makingWords.occursIn(lead)
 	// A path with its folder is meant as ours, even as an example.
 	isExample := !strings.Contains(n.Word, "/") && (exampleWords.occursIn(lead) || strings.Contains(lead, "e.g."))

@@ -41,10 +41,22 @@ func (s *scanner) wordedLines(i int) int {
 		return 0
 	}
 	before := strings.TrimRight(s.text[max(s.start, i-16):i], " \n*_")
-	if before == "" || strings.ContainsAny(before[len(before)-1:], "(|—") || wordList(" at on see ").has(leadOf(before)) {
+	inSentence := wordList(" at on see ").has(leadOf(before)) && !namesOtherText(sentenceBefore(s.text[s.start:i])+sentenceAfter(s.text[end:]))
+	if before == "" || strings.ContainsAny(before[len(before)-1:], "(|—") || inSentence {
 		return s.nearby(list, extent{From: i, To: end})
 	}
 	return 0
+}
+
+// namesOtherText reports whether a sentence, outside its code spans, speaks of something else that has lines.
+func namesOtherText(sentence string) bool {
+	const texts wordList = " snippet example sample listing excerpt input output csv tsv json yaml payload traceback trace diff "
+	for i, part := range strings.Split(sentence, "`") {
+		if i%2 == 0 && texts.occursIn(part) {
+			return true
+		}
+	}
+	return false
 }
 
 // nameFiles gives a file to the lines of a paragraph that have none, and drops those for

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -14,7 +15,7 @@ import (
 // text cannot stand there.
 func Requote(name, document string, w Words, text string, first int) (textfile.Edit, bool) {
 	rows := rowsOfWords(document, w)
-	if rows == nil || w.Form != Fence && addsMarkup(name, w, text) {
+	if rows == nil || w.Form != Fence && addsMarkup(name, w, text) || w.Form == Fence && closesBlock(document[:w.Start], text) {
 		return textfile.Edit{}, false
 	}
 	edit := textfile.Edit{From: rows[0].From, To: rows[len(rows)-1].To}
@@ -71,6 +72,21 @@ func addsMarkup(name string, w Words, text string) bool {
 		risky += "<{"
 	}
 	return strings.ContainsFunc(text, func(r rune) bool { return strings.ContainsRune(risky, r) && !strings.ContainsRune(w.Quote, r) })
+}
+
+// closesBlock reports whether code has a line that would end the block which was opened last in some text.
+func closesBlock(before, code string) bool {
+	for _, above := range slices.Backward(strings.Split(before, "\n")) {
+		opener := strings.TrimSpace(above)
+		if !isDelimiter(opener) {
+			opener = fenceOf(strings.TrimLeft(above, " \t>-*+.0123456789"))
+		}
+		if opener != "" {
+			closes := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), opener) }
+			return slices.ContainsFunc(strings.Split(code, "\n"), closes)
+		}
+	}
+	return false
 }
 
 // renumbered gives another number to what stands before a line, if that has one.

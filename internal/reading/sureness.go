@@ -121,7 +121,8 @@ func (p phrase) standsOut(text string) bool {
 // a plan and a denial do not. before and after are the rest of its sentence.
 func surenessOfPlace(name, before, after string) Sureness {
 	lead, rest := wordsOf(strings.ToLower(before)), wordsOf(strings.ToLower(after))
-	if isExample(name, lead) || isPlan(lead, rest) || isDenial(lead, rest) {
+	isSupposed := endsIn(lead, "for example", "for instance", "e g") && startsWith(rest, "would")
+	if isExample(name, lead) || isSupposed || isPlan(lead, rest) || isDenial(lead, rest) {
 		return Guess
 	}
 	return Sure

@@ -16,7 +16,7 @@ func asciiDocView(_, text string) string {
 		case delimiter != "" && line == delimiter:
 			delimiter, styled = "", false
 			view.blank(row)
-		case delimiter == "" && len(line) >= 4 && strings.IndexByte("-./+", line[0]) >= 0 && strings.Trim(line, line[:1]) == "":
+		case delimiter == "" && isDelimiter(line):
 			delimiter = line
 			view.blank(row)
 		case strings.HasPrefix(line, "include::") && !strings.HasPrefix(delimiter, "/"):
@@ -28,6 +28,11 @@ func asciiDocView(_, text string) string {
 		}
 	}
 	return string(view)
+}
+
+// isDelimiter reports whether a line opens or closes a block that is not prose.
+func isDelimiter(line string) bool {
+	return len(line) >= 4 && strings.IndexByte("-./+", line[0]) >= 0 && strings.Trim(line, line[:1]) == ""
 }
 
 func isListItem(line string) bool {

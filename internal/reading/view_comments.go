@@ -7,11 +7,13 @@ import (
 	"unicode"
 
 	"github.com/sayswho-dev/sayswho/internal/drift"
+	"github.com/sayswho-dev/sayswho/internal/filekind"
 )
 
 // commentView leaves only the comments of a source file that may cite something.
 func commentView(name, text string) string {
 	var view mask
+	isGo := filekind.Of(name).Language == "go"
 	comments := drift.Comments(name, text)
 	for len(comments) > 0 {
 		n := 1
@@ -20,7 +22,10 @@ func commentView(name, text string) string {
 		}
 		run := comments[:n]
 		comments = comments[n:]
-		if !mayCite(text[run[0].From:run[n-1].To]) {
+		if isGo {
+			run = withoutGoDirections(text, run)
+		}
+		if len(run) == 0 || !mayCite(text[run[0].From:run[len(run)-1].To]) {
 			continue
 		}
 		if view == nil {
@@ -37,6 +42,18 @@ func commentView(name, text string) string {
 // continuesComment reports whether only one line end and marks part two lines of comment.
 func continuesComment(gap string) bool {
 	return len(gap) < reach && strings.Count(gap, "\n") == 1 && !strings.ContainsFunc(gap, unicode.IsLetter)
+}
+
+// withoutGoDirections drops from the lines of one comment what Go's tools read: directives, and
+// the output that an example must have.
+func withoutGoDirections(text string, run []drift.Comment) []drift.Comment {
+	inOutput := false
+	return slices.DeleteFunc(run, func(c drift.Comment) bool {
+		body := text[c.From:c.To]
+		words := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(body)), "unordered ")
+		inOutput = inOutput || strings.HasPrefix(words, "output:") && c.From-lineStart(text, c.From) > len("//")
+		return inOutput || strings.HasPrefix(body, "line ") || strings.HasPrefix(body, "go:")
+	})
 }
 
 // withoutSamples drops from the lines of one comment its samples of code and output:

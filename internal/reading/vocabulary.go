@@ -36,6 +36,8 @@ const (
 	pastVerbs wordList = " was were had did became added fixed introduced modified involved "
 	// denyingWords, right before a name, say that it is not there or not to be used.
 	denyingWords wordList = " no not never without than instead avoid "
+	// touchingVerbs take what is there, even after a negation.
+	touchingVerbs wordList = " edit modify change touch delete remove rename "
 	// exampleWords bring in a name that only shows a pattern.
 	exampleWords wordList = " example examples convention conventions naming "
 	// coverageWords say which lines a test was written to reach.

@@ -79,6 +79,9 @@ func (p printer) offerDated(findings []cite.Finding) {
 		if f.Outcome != cite.Match || f.Basis == cite.ByRecord || !reading.IsDocument(f.File) || path.IsAbs(f.File) {
 			continue
 		}
+		if strings.HasPrefix(path.Base(f.File), "README.") {
+			continue // it describes its folder as it is
+		}
 		for dir := path.Dir(f.File); dir != "."; dir = path.Dir(dir) {
 			byFolder[dir]++
 		}

@@ -98,7 +98,7 @@ func (d *Document) Requirements() []Requirement {
 	seen := map[sentence]int{}
 	end := 0
 	for at := range keyWords(d.Text) {
-		if at < end {
+		if at < end || d.Outline.IsAside(at) {
 			continue
 		}
 		body, ok := d.bodyAround(at)

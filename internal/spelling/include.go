@@ -7,11 +7,12 @@ import (
 )
 
 // Included reads what mdBook and MkDocs include: a path, perhaps followed by ":2:3", ":2",
-// ":2:", "::3" or a list of those. Anything else after the colon names a region.
+// ":2:", "::3" or a list of those. Anything else after the colon names a region. Lines that
+// are counted from the end, and "::", cite only the file.
 func Included(text string, at Extent) (ref Ref, region string) {
 	name, selector, selects := strings.Cut(at.In(text), ":")
 	ref = Ref{At: at, Name: Name{clean(name, false), Extent{at.From, at.From + len(name)}}}
-	if !selects {
+	if !selects || strings.Trim(selector, ":") == "" || strings.Contains(selector, "-") && strings.Trim(selector, "-:,0123456789") == "" {
 		return ref, ""
 	}
 	r := reader{text[:at.To], ref.PathAt.To + 1}

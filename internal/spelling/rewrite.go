@@ -43,6 +43,9 @@ func (l Range) renumber(to lines.Span) ([]textfile.Edit, bool) {
 // relative to the root, and dir is the directory of r's document. It reports
 // false if the spelling cannot hold the new name.
 func (r *Ref) Repath(text, dir, was, now string) ([]textfile.Edit, bool) {
+	if r.PathAt.To == 0 {
+		return nil, false // the path is not written out here
+	}
 	written := respell(r.Path, dir, was, now, r.Link)
 	inURL := r.Link || r.Remote != nil
 	switch raw := r.PathAt.In(text); {

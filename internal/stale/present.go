@@ -85,7 +85,7 @@ func (f *Finder) absent(ctx context.Context, docs []*Document) []*suspect {
 			switch {
 			case present[n.Term].Load():
 				doc.Present++
-			case complete && n.IsCurrent() && !f.isElsewhere(ctx, n.Term, path.Dir(doc.Path)):
+			case complete && n.IsCurrent() && !f.isElsewhere(ctx, n.Term, path.Dir(doc.Path)) && !f.mayBeMade(n.Term, doc.Path, files):
 				suspects = append(suspects, &suspect{Name: Name{Name: n}, doc: doc})
 			}
 		}
@@ -98,6 +98,17 @@ func (f *Finder) isElsewhere(ctx context.Context, term spelling.Term, dir string
 	return term.Kind == spelling.PathTerm && slices.ContainsFunc([]string{path.Clean(term.Word), path.Join(dir, term.Word)}, func(name string) bool {
 		_, err := f.Real(name)
 		return err == nil || f.List(ctx).InNested(name)
+	})
+}
+
+// mayBeMade reports whether a makefile in a document's folder, or above it, may still serve a target.
+func (f *Finder) mayBeMade(term spelling.Term, document string, files []string) bool {
+	return term.Runner == "make" && slices.ContainsFunc(files, func(name string) bool {
+		if dir, _ := path.Split(name); !strings.HasPrefix(document, dir) || !names.IsMakefile(name) {
+			return false
+		}
+		text, _ := f.textNow(name) // one that cannot be read names no target either
+		return names.MayMake(name, text, term.Word, files)
 	})
 }
 
