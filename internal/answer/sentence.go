@@ -69,14 +69,14 @@ func (a *Answer) Sentences() []Sentence {
 
 func sentencesOf(page *reading.Page, claim int) []Sentence {
 	var all []Sentence
-	// A heading governs all up to the next, and a lead-in the list under it.
+	// A heading governs all up to the next, and a lead-in the list or the draft under it.
 	underHeading, underLead := false, false
 	var lead []string
 	for _, paragraph := range page.Paragraphs {
 		opening := page.Text[strings.LastIndexByte(page.Text[:paragraph.Start], '\n')+1:]
 		opening = strings.TrimLeft(opening[:min(len(opening), 40)], " \t")
 		isItem := opensItem(opening)
-		underLead = underLead && isItem
+		underLead = underLead && (isItem || isDraft(lead))
 		var header, last []string
 		for _, p := range page.Sentences(paragraph) {
 			s := Sentence{Passage: p, Claim: claim, words: wordsOf(p.Text), header: header}
@@ -154,11 +154,15 @@ func isPlan(title []string) bool {
 	if len(title) > 1 && title[0] == "how" && title[1] == "i" {
 		return false
 	}
-	at := slices.IndexFunc(title, list("message description body").Has)
-	isDraft := at > 0 && list("commit pr").Has(title[at-1])
 	isAccount := slices.Contains(title, "works") && list("like follows").HasAny(title)
-	return isDraft || isAccount || planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title) ||
+	return isDraft(title) || isAccount || planTitles.HasAny(title) || unreal.HasAny(title) || elsewhere.HasAny(title) ||
 		list("subagent agent author ci").HasAny(title)
+}
+
+// isDraft reports whether a title opens words that are meant for a commit or a pull request.
+func isDraft(title []string) bool {
+	at := slices.IndexFunc(title, list("message description body").Has)
+	return at > 0 && list("commit pr").Has(title[at-1])
 }
 
 // quoted stands for words in quotation marks, which are mentioned and not said.

@@ -27,7 +27,7 @@ func (l Line) MayHide(kind Kind, output func() string) bool {
 					return true
 				}
 			case viewers.Has(c.Program) && c.Program != "xargs", list("install add i").Has(verb):
-			case formats(c) && !slices.Contains(words, "check"):
+			case formats(launched(c)) && !slices.Contains(words, "check"):
 			case kind&compiled != 0 && (verb == "run" && programsByName()[c.Program] != nil || list("hugo jekyll").Has(c.Program)):
 				return true
 			case slices.ContainsFunc(words, func(word string) bool { return speaksOf(word)&kind != 0 }):
