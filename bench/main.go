@@ -40,6 +40,7 @@ var suites = []suite{
 	{"real", "real repositories, beside lychee, git blame and a release", runReal},
 	{"editor", "edits in a real repository, through the language server", runEditor},
 	{"ledger", "a write to a large claims ledger", runLedger},
+	{"pages", "two views of a page, with 10,000 claims", runPages},
 	{"redact", "planted secrets and look-alikes", runRedact},
 	{"gate", "an answer in a small store and in a large one", runGate},
 	{"statements", "real final answers of agents, and false ones planted among them", runStatements},

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -42,7 +41,7 @@ into PostgreSQL: all of them, or none. Running it again adds only what is new.`,
 			if !p.HasStore() {
 				return fmt.Errorf("there is no store at %s", p.Store())
 			}
-			return a.withDatabase(ctx, func(_ *gatekeeper.Gate, from store.Database) error {
+			return a.withDatabase(ctx, func(from store.Database) error {
 				db, err := postgres.Open(ctx, to)
 				if err != nil {
 					return &store.Error{Doing: "open the PostgreSQL store", Err: err}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -125,6 +126,11 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 
 func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writer) (err error) {
 	report := web.Report{Project: c.project, Claims: claims, Answers: f.answers, Time: time.Now()}
+	if report.Uncommitted, err = c.project.Uncommitted(c.Context()); err != nil {
+		return err
+	}
+	isReport := func(name string) bool { return isSameFile(filepath.Join(c.project.Root(), name), c.abs(f.output)) }
+	report.Uncommitted = slices.DeleteFunc(report.Uncommitted, isReport)
 	// A report makes no store, and has no answers from one that is not there.
 	if f.answers > 0 && c.project.HasStore() {
 		if report.Gate, err = c.project.GateToRead(c.Context()); err != nil {

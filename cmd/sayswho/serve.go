@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayswho-dev/sayswho/internal/agent"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -36,7 +35,7 @@ server will not start without one: see "sayswho token create".`,
 		Example: `  sayswho serve
   sayswho serve --store postgres://sayswho@db/sayswho --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("max-body") && !cmd.Flags().Changed("max-export") {
 				c.MaxExport = c.MaxBody
 			}
@@ -55,16 +54,18 @@ server will not start without one: see "sayswho token create".`,
 				return err
 			}
 			c.Log = slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: least}))
-			if c.Project, err = a.open(); err != nil {
+			p, err := a.open()
+			if err != nil {
 				return err
 			}
-			if c.Project.VerifierAwaitsLeave() {
-				c.Log.Warn(agent.UnallowedVerifier, "hint", agent.AllowHint(c.Project))
+			if p.VerifierAwaitsLeave() {
+				c.Log.Warn(agent.UnallowedVerifier, "hint", agent.AllowHint(p))
 			}
-			return a.withDatabase(cmd.Context(), func(g *gatekeeper.Gate, db store.Database) error {
-				c.Database, c.Gate = db, g.Over
-				return a.serve(cmd.Context(), c)
-			})
+			if c.Project, err = p.Live(cmd.Context()); err != nil {
+				return err
+			}
+			defer c.Project.Close()
+			return a.serve(cmd.Context(), c)
 		},
 	}
 	flags := cmd.Flags()
@@ -102,12 +103,15 @@ func (a *app) serve(ctx context.Context, c server.Config) error {
 }
 
 // withDatabase runs work on the project's store, which may not be a server.
-func (a *app) withDatabase(ctx context.Context, work func(*gatekeeper.Gate, store.Database) error) error {
-	return a.withGate(ctx, func(g *gatekeeper.Gate) error {
-		db, ok := g.Store().(store.Database)
-		if !ok {
-			return usageError("the store is a server, and this needs the database itself: give --store a SQLite file or a postgres:// URL")
-		}
-		return work(g, db)
-	})
+func (a *app) withDatabase(ctx context.Context, work func(store.Database) error) error {
+	p, err := a.open()
+	if err != nil {
+		return err
+	}
+	db, err := p.Database(ctx)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return work(db)
 }

@@ -130,16 +130,15 @@ func (l loop) recordSteps(session string, steps ...step) (id string) {
 	return id
 }
 
-func (l loop) hookSteps(session string, steps ...step) (id string) {
+func (l loop) hookSteps(session string, steps ...step) {
 	for i, s := range steps {
 		call := []any{"session_id", session, "tool_name", s.tool, "tool_use_id", fmt.Sprint(i), "tool_input", s.arguments}
 		if s.failed {
-			id = l.event("PostToolUseFailure", append(call, "error", "Exit code 1\n"+s.output)...).id()
+			l.event("PostToolUseFailure", append(call, "error", "Exit code 1\n"+s.output)...)
 		} else {
-			id = l.event("PostToolUse", append(call, "tool_response", map[string]string{"stdout": s.output})...).id()
+			l.event("PostToolUse", append(call, "tool_response", map[string]string{"stdout": s.output})...)
 		}
 	}
-	return id
 }
 
 func TestStatementsOnTheCommandLine(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/server"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -59,7 +58,7 @@ the store's servers ask for one, on loopback too.`,
 			if err != nil {
 				return usageError(err.Error())
 			}
-			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(db store.Database) error {
 				if err := db.AddToken(cmd.Context(), t); err != nil {
 					return &store.Error{Doing: "store the token", Err: err}
 				}
@@ -83,7 +82,7 @@ func (a *app) listTokens() *cobra.Command {
 		Use: "list", Short: "List the tokens, without their secrets", Args: cobra.NoArgs,
 		Example: "  sayswho token list --json",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(db store.Database) error {
 				stored, err := db.Tokens(cmd.Context())
 				if err != nil {
 					return &store.Error{Doing: "read the tokens", Err: err}
@@ -115,7 +114,7 @@ func (a *app) revokeToken() *cobra.Command {
 		Use: "revoke ID", Short: "End a token at once, on every server", Args: cobra.ExactArgs(1),
 		Example: "  sayswho token revoke tok_k3f5x2m7qa",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withDatabase(cmd.Context(), func(_ *gatekeeper.Gate, db store.Database) error {
+			return a.withDatabase(cmd.Context(), func(db store.Database) error {
 				err := db.Revoke(cmd.Context(), args[0])
 				switch {
 				case errors.Is(err, store.ErrNotFound):

@@ -42,8 +42,8 @@ func explained(err error) error {
 
 // ranIn notes the folder of a call that did not run at the root of a gate's project.
 func ranIn(c call.Call, dir string, g *gatekeeper.Gate) call.Call {
-	if real, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
-		dir = real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
+		dir = resolved
 	}
 	if filepath.IsAbs(dir) && g.Root != "" && dir != g.Root {
 		c.Args = host.WithCwd(c.Tool, c.Args, filepath.ToSlash(dir))

@@ -109,7 +109,7 @@ func parseMarkdown(text string) *document {
 func (s *sectioner) finish() *document {
 	s.openWaiting()
 	s.closeSections(0, s.lines.Count()+1)
-	s.byLetters = sync.OnceValue(s.document.indexLetters)
+	s.byLetters = sync.OnceValue(s.indexLetters)
 	for i := range s.headings {
 		s.headings[i].Def = s.sections[s.headings[i].at]
 	}

@@ -16,10 +16,16 @@ func Stamp(info fs.FileInfo) string { return StampAt(info, time.Now()) }
 
 // StampAt is Stamp for a file that was read at some time since the given one.
 func StampAt(info fs.FileInfo, read time.Time) string {
-	inode, changed, ok := identity(info)
+	_, changed, ok := identity(info)
 	if !ok || read.Sub(changed) < settling {
 		return ""
 	}
+	return RawStamp(info)
+}
+
+// RawStamp is Stamp even where that is not sure. A file whose raw stamp differs has changed.
+func RawStamp(info fs.FileInfo) string {
+	inode, changed, _ := identity(info)
 	stamp := make([]byte, 0, 32)
 	for _, n := range []uint64{inode, uint64(changed.UnixNano()), uint64(info.ModTime().UnixNano()), uint64(info.Size())} {
 		stamp = binary.BigEndian.AppendUint64(stamp, n)

@@ -54,6 +54,9 @@ func emptyCatalog(name string) *Catalog {
 // Name returns what messages call the catalog.
 func (c *Catalog) Name() string { return c.name }
 
+// Entry returns the claim or term with exactly this id or name, or nil. Callers must not change it.
+func (c *Catalog) Entry(ref string) *Entry { return c.byRef[ref] }
+
 // Absent reports whether there is no file yet.
 func (c *Catalog) Absent() bool { return c.absent }
 

@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -58,32 +59,34 @@ var unknownPart = part{
 
 var termParts = []part{scalarPart("definition", (*Entry).text), unknownPart}
 
-var claimParts = []part{
-	scalarPart("statement", (*Entry).text),
-	scalarPart("kind", func(e *Entry) *Kind { return &e.Kind }),
-	scalarPart("level", func(e *Entry) *Level { return &e.Level }),
-	scalarPart("integrity_level", func(e *Entry) *int { return &e.IntegrityLevel }),
-	scalarPart("verification_method", func(e *Entry) *Method { return &e.Method }),
-	scalarPart("source", func(e *Entry) *string { return &e.Source }),
-	{
-		name: "source_citation",
-		equal: func(a, b *Entry) bool {
-			return a.source() == b.source() || sameJSON(a.SourceCitation, b.SourceCitation) && sameJSON(a.SourceAnchor, b.SourceAnchor)
+var claimParts = sync.OnceValue(func() []part {
+	return []part{
+		scalarPart("statement", (*Entry).text),
+		scalarPart("kind", func(e *Entry) *Kind { return &e.Kind }),
+		scalarPart("level", func(e *Entry) *Level { return &e.Level }),
+		scalarPart("integrity_level", func(e *Entry) *int { return &e.IntegrityLevel }),
+		scalarPart("verification_method", func(e *Entry) *Method { return &e.Method }),
+		scalarPart("source", func(e *Entry) *string { return &e.Source }),
+		{
+			name: "source_citation",
+			equal: func(a, b *Entry) bool {
+				return a.source() == b.source() || sameJSON(a.SourceCitation, b.SourceCitation) && sameJSON(a.SourceAnchor, b.SourceAnchor)
+			},
+			take: func(to, from *Entry) { to.SourceCitation, to.SourceAnchor = from.SourceCitation, from.SourceAnchor },
 		},
-		take: func(to, from *Entry) { to.SourceCitation, to.SourceAnchor = from.SourceCitation, from.SourceAnchor },
-	},
-	listPart("derived_from", func(e *Entry) *[]ID { return &e.DerivedFrom }),
-	listPart("artifacts", func(e *Entry) *[]string { return &e.Artifacts }),
-	listPart("tags", func(e *Entry) *[]string { return &e.Tags }),
-	listPart("terms", func(e *Entry) *[]string { return &e.Terms }),
-	unknownPart,
-}
+		listPart("derived_from", func(e *Entry) *[]ID { return &e.DerivedFrom }),
+		listPart("artifacts", func(e *Entry) *[]string { return &e.Artifacts }),
+		listPart("tags", func(e *Entry) *[]string { return &e.Tags }),
+		listPart("terms", func(e *Entry) *[]string { return &e.Terms }),
+		unknownPart,
+	}
+})
 
 func editable(e *Entry) []part {
 	if e.isTerm() {
 		return termParts
 	}
-	return claimParts
+	return claimParts()
 }
 
 // sameJSON compares two values as a seal would.

@@ -38,11 +38,12 @@ func (r *run) planFix(ctx context.Context, doc *document, n int) {
 		hint = "another range of this list has changed: reread that, then run: " + it.command("--accept")
 	}
 	var fix *cite.Fix
-	if hint != "" {
+	switch {
+	case hint != "":
 		it.places = nil
-	} else if moved && r.planMove(ctx, it) {
+	case moved && r.planMove(ctx, it):
 		fix, hint = it.preview(), "run: sayswho check --fix"
-	} else if moved && it.Form == reading.Reference {
+	case moved && it.Form == reading.Reference:
 		hint = "rewrite it by hand: the new place does not fit its spelling, or the table or title that it is in"
 	}
 	for i := range it.Findings {

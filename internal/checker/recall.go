@@ -111,7 +111,7 @@ func (m *recollection) stamp(name string) string {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), err == nil && info.IsDir():
 			return absent, nil
 		case err != nil:
-			return "", nil
+			return "", nil //nolint:nilerr // with no stamp, nothing is recalled
 		}
 		return cache.StampAt(info, m.began), nil
 	})

@@ -65,8 +65,8 @@ func (s *Survey) textAt(ctx context.Context, pin cite.Pin, address string) *text
 		name = cmp.Or(pin.Path, s.shown(kept.Mapped))
 		pin.Digest = ""
 	}
-	if real, err := s.judge.Real(name); err == nil && name != "" {
-		name = real
+	if resolved, err := s.judge.Real(name); err == nil && name != "" {
+		name = resolved
 	}
 	address = cmp.Or(spec.Canonical(address), spec.AddressOf(name))
 	key := cmp.Or(name, address)

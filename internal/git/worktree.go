@@ -95,6 +95,20 @@ func (r *Repo) Refs(ctx context.Context) string {
 	return out
 }
 
+// State returns a text that differs once HEAD, a ref, the index or the settings have changed,
+// or objects have come or gone.
+func (r *Repo) State(ctx context.Context) string {
+	refs, _ := r.run(ctx, "show-ref", "--head") // fails when there are none
+	objects, _ := r.run(ctx, "count-objects", "-v")
+	state := refs + objects + r.Shallow(ctx)
+	for _, name := range []string{"HEAD", "index", "config"} {
+		if info, err := os.Stat(filepath.Join(r.commonDir(ctx), name)); err == nil {
+			state += fmt.Sprintln(name, info.ModTime().UnixNano(), info.Size())
+		}
+	}
+	return state
+}
+
 // Branches returns the names of the branch checked out and of each remote's
 // default branch.
 func (r *Repo) Branches(ctx context.Context) []string {

@@ -184,8 +184,8 @@ func (h *Hearing) inProject(ctx context.Context, seen string) (file, otherRoot s
 		return rest, ""
 	}
 	// The root may have been reached through a symbolic link.
-	if real, err := filepath.EvalSymlinks(path.Dir(seen)); err == nil && path.IsAbs(seen) {
-		if dir, err := filepath.Rel(h.judge.Dir, real); err == nil && filepath.IsLocal(dir) {
+	if resolved, err := filepath.EvalSymlinks(path.Dir(seen)); err == nil && path.IsAbs(seen) {
+		if dir, err := filepath.Rel(h.judge.Dir, resolved); err == nil && filepath.IsLocal(dir) {
 			return path.Join(filepath.ToSlash(dir), path.Base(seen)), ""
 		}
 	}

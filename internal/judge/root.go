@@ -49,7 +49,7 @@ func (j *Judge) standsFor(written, file string) likeness {
 // variableIn returns the name, in lower case, of the variable or placeholder that a
 // part of a path is, or "".
 func variableIn(part string) string {
-	if part == "" || !strings.Contains("$%{<", part[:1]) {
+	if part == "" || !strings.ContainsAny(part[:1], "$%{<") {
 		return ""
 	}
 	return strings.ToLower(strings.Trim(part, "$%{}<>()"))

@@ -79,7 +79,7 @@ func describe(ctx context.Context, v *project.View, f *cite.Finding) string {
 	case d != nil:
 		said += block(then, f.Cited.Path, d.Was)
 		if d.Path != "" {
-			said += block("Now, at "+d.Excerpt.String(), d.Path, v.Text(ctx, cite.Pin{Path: d.Path}, d.Span()))
+			said += block("Now, at "+d.String(), d.Path, v.Text(ctx, cite.Pin{Path: d.Path}, d.Span()))
 		}
 	case f.Found != nil && f.Cited.Commit != "":
 		said += block("Then, at "+f.Cited.Commit, f.Found.Path, v.Text(ctx, cite.Pin{Path: f.Found.Path, Commit: f.Cited.Commit}, f.Found.Span()))

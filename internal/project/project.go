@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -31,6 +32,10 @@ type Project struct {
 	catalog string
 	// verifier is what the user named, over the settings.
 	verifier verifier.Endpoint
+	// sources are those that the user gave, over the settings.
+	sources map[string]string
+	// trail is set in a project that is watched.
+	trail *source.Trail
 }
 
 // Options change how a project is opened. Their paths are absolute, or from the
@@ -65,12 +70,9 @@ func Open(dir string, o Options) (*Project, error) {
 	} else if root, err = directory(config.Locate(dir, o.Root)); err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(root)
-	if err != nil {
-		return nil, err
-	}
+	sources := map[string]string{}
 	for _, s := range o.Sources {
-		cfg.Sources[spelling.Identity(s.Identity)] = config.Locate(dir, s.Path)
+		sources[spelling.Identity(s.Identity)] = config.Locate(dir, s.Path)
 	}
 	if o.Store != "" && !isURL(o.Store) {
 		o.Store = config.Locate(dir, o.Store)
@@ -78,13 +80,21 @@ func Open(dir string, o Options) (*Project, error) {
 	if o.Catalog != "" {
 		o.Catalog = config.Locate(dir, o.Catalog)
 	}
-	p := &Project{root, cfg, o.Store, o.Catalog, o.Verifier}
-	if o.Verifier != (verifier.Endpoint{}) {
+	return Project{root: root, store: o.Store, catalog: o.Catalog, verifier: o.Verifier, sources: sources}.withSettings()
+}
+
+// withSettings returns a copy of p that has the settings as they are now.
+func (p Project) withSettings() (_ *Project, err error) {
+	if p.config, err = config.Load(p.root); err != nil {
+		return nil, err
+	}
+	maps.Copy(p.config.Sources, p.sources)
+	if p.verifier != (verifier.Endpoint{}) {
 		if _, err := p.Verifier().Address(); err != nil {
 			return nil, fmt.Errorf("%w; give --verifier-url URL and --verifier-model NAME", err)
 		}
 	}
-	return p, nil
+	return &p, nil
 }
 
 // directory returns the absolute path of a folder, free of symbolic links.
@@ -141,6 +151,7 @@ func (p *Project) openFiles() (files *source.Project, done func(), err error) {
 		return nil, nil, err
 	}
 	files.IsCapture = p.config.IsCapture
+	files.Trail = p.trail
 	invocations, closeStore := p.invocationOpener()
 	files.Invocations, files.Observations = invocations, p.Observer().Opener(files.Root)
 	return files, func() {

@@ -196,13 +196,17 @@ func annotationAt(text string, from int, style Style) (Citation, bool) {
 		rest, isMeta := strings.CutPrefix(line, style.Meta)
 		mark, isContent := style.contentMark(line)
 		// One mark may start with the other, as "//@#" does with "//@".
-		if isContent && (!isMeta || len(mark) > len(style.Meta)) {
+		isContent = isContent && (!isMeta || len(mark) > len(style.Meta))
+		if !isContent && (!isMeta || words != nil || drawsLine(rest)) {
+			break
+		}
+		if isContent {
 			if words == nil {
 				a.Body.From, a.Mark = end-len(line), mark
 			}
 			a.Body.To = end
 			words = append(words, strings.TrimSpace(line[len(mark):]))
-		} else if isMeta && words == nil && !drawsLine(rest) {
+		} else {
 			key, value := cutKey(rest)
 			if key == "source" && a.Section != "" && !hasKey {
 				break // two targets in a row, each of which points at a heading
@@ -216,8 +220,6 @@ func annotationAt(text string, from int, style Style) (Citation, bool) {
 			}
 			fault, keys = cmp.Or(fault, wrong), append(keys, key)
 			hasKey = hasKey || key == "type" || key == "reason"
-		} else {
-			break
 		}
 		a.Whole.To, from = end, end+1
 		if closes {

@@ -129,7 +129,8 @@ func (indents) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast
 	_, belowTag := last.(*ast.HTMLBlock)
 	inParagraph := last != nil && ast.IsParagraph(last) && last == parent.LastChild()
 	opensBlock := opensQuoteOrFence(line[pos:])
-	if !(x.indentIsLayout && (opensBlock || !inParagraph) || belowTag && opensBlock) {
+	isLayout := x.indentIsLayout && (opensBlock || !inParagraph) || belowTag && opensBlock
+	if !isLayout {
 		return nil, parser.NoChildren
 	}
 	skipIndent(reader, indent)

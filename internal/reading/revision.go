@@ -115,10 +115,8 @@ func cutAtBlocks(before, after string) (head, tail string) {
 // RevisionsOf returns the revisions that a document gives for all its lines: by a label such
 // as "Commit: 3f2a9c1", or in a line such as "Line numbers are as of 3f2a9c1".
 func RevisionsOf(text string) []Revision {
-	const (
-		ofCitations  wordList = " lines numbers references citations reviewed audited analysed analyzed snapshot "
-		longestLabel          = 4
-	)
+	const ofCitations wordList = " lines numbers references citations reviewed audited analysed analyzed snapshot "
+	const longestLabel = 4
 	var list []Revision
 	for line := range strings.Lines(text) {
 		found := revisionsIn(line[:min(len(line), 4*reach)])

@@ -42,33 +42,41 @@ func (s *Server) answersTo(host string) bool {
 
 // authorize returns the token of a request. It is looked up each time, so that a
 // revocation holds at once on every replica.
-func (s *Server) authorize(ctx context.Context, r *http.Request, need scope) (store.Token, error) {
+func (x *exchange) authorize(ctx context.Context, r *http.Request, need scope) (store.Token, error) {
 	secret := secretOf(r)
 	if secret == "" {
-		if !s.locked.Load() {
-			tokens, err := s.Database.Tokens(ctx)
+		if !x.locked.Load() {
+			tokens, err := x.on.Database.Tokens(ctx)
 			if err != nil {
 				return store.Token{}, &store.Error{Doing: "read the tokens", Err: err}
 			}
 			if len(tokens) == 0 {
 				return store.Token{Scopes: "gate,read,record"}, nil
 			}
-			s.locked.Store(true)
+			x.locked.Store(true)
 		}
 		return store.Token{}, refusal(http.StatusUnauthorized, "unauthorized", "the request has no token").
 			hint("set SAYSWHO_TOKEN, or send Authorization: Bearer TOKEN; in a browser, give the token as the password")
 	}
-	t, err := s.Database.Token(ctx, hashOf(secret))
+	t, err := x.on.Database.Token(ctx, hashOf(secret))
 	switch {
 	case errors.Is(err, store.ErrNotFound), err == nil && t.Revoked:
 		return t, refusal(http.StatusUnauthorized, "unauthorized", "the token is unknown or revoked").hint("sayswho token create makes another")
 	case err != nil:
 		return t, &store.Error{Doing: "read the token", Err: err}
 	case !allows(t, need):
-		return t, refusal(http.StatusForbidden, "forbidden", "the token lacks the scope %q", need).hint("sayswho token create --scope " + string(need) + " makes one that has it")
+		status := http.StatusForbidden
+		if _, _, fromBrowser := r.BasicAuth(); fromBrowser && !isAPI(r) {
+			status = http.StatusUnauthorized // or a browser would send this token for good
+		}
+		return t, refusal(status, "forbidden", "the token lacks the scope %q", need).
+			hint("sayswho token create --scope " + string(need) + " makes one that has it")
 	}
 	return t, nil
 }
+
+// isAPI tells a program's request from a browser's.
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/v1/") }
 
 func secretOf(r *http.Request) string {
 	if _, password, ok := r.BasicAuth(); ok {

@@ -69,7 +69,7 @@ func failure(r *http.Request, err error) *response {
 	switch e.Status {
 	case http.StatusUnauthorized:
 		challenge := `Basic realm="sayswho", charset="UTF-8"`
-		if strings.HasPrefix(r.URL.Path, "/v1/") {
+		if isAPI(r) {
 			challenge = `Bearer realm="sayswho"`
 		}
 		out.header.Set("WWW-Authenticate", challenge)

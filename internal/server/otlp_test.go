@@ -131,12 +131,12 @@ func TestABadSpanCostsOnlyItself(t *testing.T) {
 		return `{"name":"execute_tool ` + name + `","attributes":[` + more + `]}`
 	}
 	bad := []string{
-		`7`, tool("", ""), tool(`a\u0000`, ""), tool("t", attribute("session.id", strings.Repeat("s", 600))),
+		`7`, tool(`a\u0000`, ""), tool("t", attribute("session.id", strings.Repeat("s", 600))),
 		tool("t", attribute("output.value", strings.Repeat("[", 300)+strings.Repeat("]", 300))),
 		tool("t", attribute("output.value", strings.Repeat("a ", 1<<19))),
 	}
-	export := exportOf("s", slices.Concat([]string{tool("first", "")}, bad, []string{tool("last", "")})...)
-	if w := post(h, tracesPath, jsonType, strings.NewReader("\uFEFF"+export)); w.Code != 200 || !strings.Contains(w.Body.String(), `"rejectedSpans":"6"`) {
+	export := exportOf("s", slices.Concat([]string{tool("first", "")}, bad, []string{tool("", ""), tool("last", "")})...)
+	if w := post(h, tracesPath, jsonType, strings.NewReader("\uFEFF"+export)); w.Code != 200 || !strings.Contains(w.Body.String(), `"rejectedSpans":"5"`) {
 		t.Errorf("JSON: %d %s", w.Code, w.Body)
 	}
 	cutShort := nested(2, []byte{0x2A, 0x7F})
@@ -145,7 +145,7 @@ func TestABadSpanCostsOnlyItself(t *testing.T) {
 	if w := post(h, tracesPath+"?session=s", protobufType, strings.NewReader(export)); w.Code != 200 || w.Body.String() != string(want) {
 		t.Errorf("protobuf: %d %q", w.Code, w.Body)
 	}
-	if calls, err := g.Invocations(t.Context(), gatekeeper.Filter{Session: "s"}); err != nil || len(calls) != 3 {
+	if calls, err := g.Invocations(t.Context(), gatekeeper.Filter{Session: "s"}); err != nil || len(calls) != 4 {
 		t.Errorf("recorded %v, %v", calls, err)
 	}
 }

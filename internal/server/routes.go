@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
+	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/store"
 	"github.com/sayswho-dev/sayswho/internal/web"
 )
@@ -54,14 +55,16 @@ type exchange struct {
 	response
 	request *http.Request
 	ctx     context.Context
-	token   store.Token
-	upload  upload
+	// on is the project as it was when the request came.
+	on     *project.Opened
+	token  store.Token
+	upload upload
 	// held is how much of the server's room it has.
 	held int64
 }
 
-func (x *exchange) rows() store.Store      { return x.Database.Project(x.token.Project) }
-func (x *exchange) gate() *gatekeeper.Gate { return x.Gate(x.rows()) }
+func (x *exchange) rows() store.Store      { return x.on.Database.Project(x.token.Project) }
+func (x *exchange) gate() *gatekeeper.Gate { return x.on.Gate.Over(x.rows()) }
 
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
@@ -75,19 +78,15 @@ func (s *Server) handler() http.Handler {
 	return mux
 }
 
-type gateKey struct{}
-
 func (s *Server) pages() func(*exchange) error {
-	gateOf := func(r *http.Request) (*gatekeeper.Gate, error) {
-		return r.Context().Value(gateKey{}).(*gatekeeper.Gate), nil
-	}
-	ours, others := web.Handler(web.Site{Project: s.Project, Gate: gateOf}), web.Handler(web.Site{Gate: gateOf})
+	pages := web.NewPages()
 	return func(x *exchange) error {
-		site := others
+		site := web.Site{Name: x.token.Project, Gate: x.gate()}
 		if x.token.Project == "" {
-			site = ours
+			site.Project = x.on.Project
+			site.BadSettings = x.on.BadSettings
 		}
-		site.ServeHTTP(x, x.request.WithContext(context.WithValue(x.ctx, gateKey{}, x.gate())))
+		pages.Serve(x, x.request.WithContext(x.ctx), site)
 		return nil
 	}
 }
@@ -129,9 +128,12 @@ func (x *exchange) accept(w http.ResponseWriter, rt route) (err error) {
 		w.Header().Set("Allow", rt.method)
 		return refusal(http.StatusMethodNotAllowed, "bad_method", "%.200q takes %s, not %.20s", x.request.URL.Path, rt.method, method)
 	}
+	ctx, cancel := context.WithTimeout(x.request.Context(), min(probe, x.Timeout))
+	defer cancel()
+	if x.on, err = x.opened(ctx); err != nil {
+		return err
+	}
 	if rt.scope != "" {
-		ctx, cancel := context.WithTimeout(x.request.Context(), min(probe, x.Timeout))
-		defer cancel()
 		if x.token, err = x.authorize(ctx, x.request, rt.scope); err != nil {
 			return err
 		}
@@ -209,7 +211,7 @@ const probe = 5 * time.Second
 func (x *exchange) health() error {
 	ctx, cancel := context.WithTimeout(x.ctx, probe)
 	defer cancel()
-	if _, err := x.Database.Evaluations(ctx, store.Filter{ID: "-"}); err != nil {
+	if _, err := x.on.Database.Evaluations(ctx, store.Filter{ID: "-"}); err != nil {
 		return &store.Error{Doing: "reach the store", Err: err}
 	}
 	return reply(x, map[string]string{"status": "ok"})

@@ -23,19 +23,15 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/sayswho-dev/sayswho/gate"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
 	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 // Config is what a server is made from. It closes none of it.
 type Config struct {
-	// Project has the files that the default project's pages show.
-	Project  *project.Project
-	Database store.Database
-	// Gate returns a gate over a project's rows, which reads no file.
-	Gate func(store.Store) *gatekeeper.Gate
-	Log  *slog.Logger
+	// Project has the settings, the database, and the files that the default project's pages show.
+	Project *project.Live
+	Log     *slog.Logger
 
 	Address string
 	// CertFile and KeyFile turn on TLS.
@@ -60,6 +56,8 @@ type Server struct {
 	// that wait in memory.
 	room, arriving *semaphore.Weighted
 	metrics        metrics
+	// seen is the project as the last request had it.
+	seen atomic.Pointer[project.Opened]
 }
 
 // ErrNoTokens is why a server will not listen beyond loopback.
@@ -75,8 +73,12 @@ func Listen(ctx context.Context, c Config) (*Server, error) {
 	}
 	s := &Server{Config: c, exposed: !address.IP.IsLoopback(), room: semaphore.NewWeighted(c.MaxBody), arriving: semaphore.NewWeighted(c.MaxBody)}
 	s.metrics.routes, s.metrics.verdicts = map[string]*routeMetrics{}, map[gate.Verdict]int64{}
+	opened, err := s.opened(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if s.exposed {
-		tokens, err := c.Database.Tokens(ctx)
+		tokens, err := opened.Database.Tokens(ctx)
 		if err != nil {
 			return nil, &store.Error{Doing: "read the tokens", Err: err}
 		}
@@ -105,6 +107,25 @@ func Listen(ctx context.Context, c Config) (*Server, error) {
 	return s, nil
 }
 
+// opened returns the project as it is now, and logs what has changed.
+func (s *Server) opened(ctx context.Context) (*project.Opened, error) {
+	now, err := s.Project.Now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	was := s.seen.Swap(now)
+	switch {
+	case was == nil || was == now:
+	case was.Database != now.Database:
+		s.Log.Info("the store was replaced, and is open again")
+	case now.BadSettings != nil:
+		s.Log.Error("the settings cannot be read, so the last good ones stay", "error", now.BadSettings.Error())
+	default:
+		s.Log.Info("the settings have changed")
+	}
+	return now, nil
+}
+
 // URL returns where the server listens.
 func (s *Server) URL() string {
 	if s.tls != nil {
@@ -120,7 +141,7 @@ func (s *Server) Serve(ctx context.Context) error {
 		ReadHeaderTimeout: min(s.Timeout, 10*time.Second), ReadTimeout: s.Timeout, WriteTimeout: 3*s.Timeout + time.Minute,
 		IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 32 << 10,
 	}
-	s.Log.Info("listening", "url", s.URL())
+	s.Log.Info("listening", "url", s.URL(), "root", s.seen.Load().Project.Root())
 	if s.exposed && s.tls == nil {
 		s.Log.Warn("tokens will cross the network in the clear, unless a proxy in front ends TLS")
 	}

@@ -18,7 +18,6 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/project"
-	"github.com/sayswho-dev/sayswho/internal/store"
 )
 
 func start(t testing.TB) (http.Handler, *gatekeeper.Gate) {
@@ -31,19 +30,19 @@ func listening(t testing.TB) (*Server, *gatekeeper.Gate) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, err := p.Gate(t.Context())
+	live, err := p.Live(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
 	s, err := Listen(t.Context(), Config{
-		Project: p, Database: g.Store().(store.Database), Gate: g.Over, Log: slog.New(slog.DiscardHandler),
+		Project: live, Log: slog.New(slog.DiscardHandler),
 		Address: "127.0.0.1:0", MaxBody: 1 << 20, MaxExport: 8 << 20, Timeout: time.Minute,
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _, _ = s.listener.Close(), g.Close() })
-	return s, g
+	t.Cleanup(func() { _, _ = s.listener.Close(), live.Close() })
+	return s, s.seen.Load().Gate
 }
 
 func post(h http.Handler, path, mediaType string, body io.Reader) *httptest.ResponseRecorder {

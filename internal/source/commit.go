@@ -132,6 +132,7 @@ func (s *shared) repoAt(dir string) *git.Repo {
 	if dir == "" {
 		return nil
 	}
+	s.Trail.Note(dir)
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil
@@ -139,6 +140,7 @@ func (s *shared) repoAt(dir string) *git.Repo {
 	if s.Repo != nil && dir == s.Repo.Dir {
 		return s.Repo
 	}
+	s.Trail.Lose()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, ok := s.others[dir]; !ok {

@@ -65,6 +65,8 @@ type shared struct {
 	Unsearched []string
 	// IsCapture, if it is set, tells the project's captures by their paths.
 	IsCapture func(path string) bool
+	// Trail, if it is set, notes what is read.
+	Trail *Trail
 
 	relocated map[string]string
 	work      *workTree
@@ -157,7 +159,9 @@ func (s *shared) cacheOf(ctx context.Context, subject string) *cache.Cache {
 
 // Stat is like os.Stat for a path from the root. It is for telling whether a file has changed, and never for reading.
 func (s *shared) Stat(name string) (fs.FileInfo, error) {
-	return os.Stat(filepath.Join(s.Dir, filepath.FromSlash(name)))
+	path := filepath.Join(s.Dir, filepath.FromSlash(name))
+	s.Trail.Note(path)
+	return os.Stat(path)
 }
 
 // A Tree is one version of a set of files.
@@ -182,6 +186,7 @@ type file struct {
 
 func (s *shared) decode(path string, raw []byte) (*file, error) {
 	if _, isPointer := lfs.Parse(raw); isPointer {
+		s.Trail.Lose() // its content may arrive with no other sign
 		return nil, lfs.ErrAbsent
 	}
 	text, err := textfile.DecodeSource(raw)
@@ -231,8 +236,10 @@ func (p *Project) tree(ctx context.Context, pin cite.Pin) (readable, error) {
 func (p *Project) Open(ctx context.Context, pin cite.Pin) (cite.Source, error) {
 	switch {
 	case pin.Invocation != "":
+		p.Trail.Lose()
 		return p.Invocations(ctx, pin)
 	case pin.Observation != "":
+		p.Trail.Lose()
 		return p.Observations(ctx, pin)
 	case pin.Digest != "":
 		return p.openSnapshot(pin)

@@ -61,6 +61,7 @@ func (s *shared) snapshot(key snapshotKey) (*snapshot, error) {
 	return s.snapshots.Get(key, func() (_ *snapshot, err error) {
 		var raw []byte
 		if key.outside {
+			s.Trail.Note(key.path)
 			raw, err = textfile.ReadPath(key.path, textfile.Source)
 		} else if key.path, err = s.Real(key.path); err == nil {
 			raw, err = textfile.Read(s.Root, key.path, textfile.Source)

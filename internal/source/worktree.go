@@ -133,6 +133,7 @@ func (w *workTree) entry(name string) (entry, error) {
 		base := path.Base(name)
 		for _, form := range slices.Compact([]string{base, norm.NFC.String(base), norm.NFD.String(base)}) {
 			rel := path.Join(parent.path, form)
+			w.Trail.Note(filepath.Join(w.Dir, rel))
 			switch info, err := os.Lstat(filepath.Join(w.Dir, rel)); {
 			case errors.Is(err, fs.ErrPermission):
 				return entry{}, fs.ErrPermission

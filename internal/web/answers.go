@@ -10,6 +10,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/render"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
 // window is the most answers that are read for one page. Filters other than the
@@ -34,48 +35,62 @@ func (r run) Gist() string {
 // Faults lists the codes that kept it from passing.
 func (r run) Faults() []string { return render.Faults(r.Evaluation) }
 
-// runs are newest first.
-type runs []run
+// runs are the newest of those that pass a filter, newest first.
+type runs struct {
+	list []run
+	// More is set if there are older ones.
+	More bool
+}
 
 func (r request) runs(f gatekeeper.Filter) (runs, error) {
-	g, err := r.gate()
+	all, err := audit(r.Context(), r.site.Gate, f, window)
 	if err != nil {
-		return nil, err
+		return all, storeDown()
 	}
-	f.Limit = cmp.Or(f.Limit, window)
-	list, err := audit(r.Context(), g, f)
-	if err != nil {
-		return nil, storeDown()
-	}
-	return list, nil
+	return all, nil
 }
 
-func audit(ctx context.Context, g *gatekeeper.Gate, f gatekeeper.Filter) (list runs, err error) {
+func audit(ctx context.Context, g *gatekeeper.Gate, f gatekeeper.Filter, most int) (all runs, err error) {
 	if g == nil {
-		return nil, nil
+		return all, nil
 	}
-	all, err := g.Audit(ctx, f)
-	for _, e := range slices.Backward(all) {
-		list = append(list, run{e})
+	f.Limit = most + 1
+	evaluations, err := g.Audit(ctx, f)
+	for _, e := range slices.Backward(evaluations) {
+		all.list = append(all.list, run{e})
 	}
-	return list, err
+	all.More = len(all.list) > most
+	all.list = all.list[:min(most, len(all.list))]
+	return all, err
 }
 
-func (all runs) pick(search string) runs {
-	return slices.DeleteFunc(slices.Clone(all), func(r run) bool {
+// Len is how many were read.
+func (all runs) Len() int { return len(all.list) }
+
+func (all runs) pick(search string) []run {
+	return slices.DeleteFunc(slices.Clone(all.list), func(r run) bool {
 		return search != "" && !found(search, r.ID, r.Session, r.Answer, r.Gist(), text(r.Faults()))
 	})
 }
 
-// Full reports whether there may be older ones.
-func (all runs) Full() bool { return len(all) >= window }
+// sessions returns the names of the most recent few.
+func (all runs) sessions() (names []string) {
+	const most = 30
+	for _, r := range all.list {
+		if r.Session != "" && len(names) < most && !slices.Contains(names, r.Session) {
+			names = append(names, r.Session)
+		}
+	}
+	return names
+}
 
 // Tiles counts the answers by verdict.
 func (all runs) Tiles() []tile {
+	labels := map[gate.Verdict]string{gate.Pass: "Passed", gate.LowConfid: "Low confidence", gate.Reject: "Rejected"}
 	var tiles []tile
-	for i, v := range verdicts() {
-		t := tile{Label: []string{"Passed", "Low confidence", "Rejected"}[i], Tone: tone(string(v)), Link: "/answers?verdict=" + string(v)}
-		for _, r := range all {
+	for _, v := range verdicts() {
+		t := tile{Label: labels[v], Tone: tone(string(v)), Link: "/answers?verdict=" + string(v), More: all.More}
+		for _, r := range all.list {
 			if r.Verdict == v {
 				t.Count++
 			}
@@ -93,75 +108,99 @@ type answersView struct {
 	Older string
 }
 
+func answerColumns() []column[run] {
+	return []column[run]{
+		{"time", func(a, b run) int { return b.Time.Compare(a.Time) }},
+		byText("answer", run.Gist),
+		byText("session", func(r run) string { return r.Session }),
+		byCount("verdict", func(r run) int { return slices.Index(verdicts(), r.Verdict) }),
+	}
+}
+
 func (r request) answers() (page, error) {
-	form, err := r.form([]menu{newMenu("verdict", verdicts()...)}, "session", "code", "since", "until")
-	since, sinceErr := r.time("since")
-	until, untilErr := r.time("until")
+	codes := slices.Sorted(slices.Values(verdict.Codes()))
+	form, err := r.form([]menu{newMenu("verdict", verdicts()...), newMenu("code", codes...), sortMenu(answerColumns())})
+	since, sinceField, sinceErr := r.time("since")
+	until, untilField, untilErr := r.time("until")
 	if err = cmp.Or(err, sinceErr, untilErr); err != nil {
 		return page{}, err
 	}
 	q := r.query.Get
-	all, err := r.runs(gatekeeper.Filter{Session: q("session"), Verdict: gate.Verdict(q("verdict")), Code: gate.Code(q("code")), Since: since, Until: until})
+	all, err := r.runs(gatekeeper.Filter{
+		Session: q("session"), Verdict: gate.Verdict(q("verdict")), Code: gate.Code(q("code")), Since: since, Until: until,
+	})
 	if err != nil {
 		return page{}, err
 	}
+	form.add(field{Name: "session", Type: "text", Value: q("session"), Suggestions: all.sessions()})
+	form.add(sinceField)
+	form.add(untilField)
+
 	picked := all.pick(form.Search)
 	v := answersView{Form: form, Chart: newChart(picked, r.query)}
-	if all.Full() { // with an overlap, so that none of the same moment is lost
-		v.Older = r.with("until", all[len(all)-1].Time.Add(time.Millisecond).UTC().Format(time.RFC3339Nano))
+	if all.More { // with an overlap, so that none of the same moment is lost
+		oldest := all.list[len(all.list)-1]
+		v.Older = r.address().with("until", oldest.Time.Add(time.Millisecond).UTC().Format(time.RFC3339Nano))
 	}
-	v.Rows, err = paged(r, picked)
+	v.Rows, err = table(r, picked, answerColumns())
+	v.Rows.More = all.More
 	return page{"answers", "Gated answers", "answers", v}, err
 }
 
-func (r request) time(name string) (time.Time, error) {
-	value := r.query.Get(name)
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if t, err := time.Parse(layout, value); err == nil {
-			return t, nil
-		}
+// time reads a filter, and returns its control. A picker of dates cannot hold a time.
+func (r request) time(name string) (time.Time, field, error) {
+	f := field{Name: name, Type: "date", Value: r.query.Get(name)}
+	if day, err := time.Parse(time.DateOnly, f.Value); err == nil || f.Value == "" {
+		return day, f, nil
 	}
-	if value != "" {
-		return time.Time{}, badRequest("%s must be a date such as 2026-01-31, or an RFC 3339 time, not %q.", name, value)
+	f.Type = "text"
+	t, err := time.Parse(time.RFC3339, f.Value)
+	if err != nil {
+		return t, f, badRequest("%s must be a date such as 2026-01-31, or an RFC 3339 time, not %q.", name, f.Value)
 	}
-	return time.Time{}, nil
+	return t, f, nil
 }
 
 // An answerView is a gated answer, its claims beside what was recorded.
 type answerView struct {
 	run
 	Bindings listing[binding]
-	// Others and Chart show the answers of its session, on a page of its own.
-	Others listing[run]
-	Chart  *chart
+	// The rest are set only on a page of its own. Others and Chart show the answers of its
+	// session, and Filters are those of the list that led there.
+	Others  listing[run]
+	Chart   *chart
+	Filters string
 }
 
-// Text is the answer as it was judged.
-func (v answerView) Text() []pane {
-	return []pane{{Label: "Answer", Spans: clip(spans{{Text: v.Answer}}, maxOutput), Absent: "It is empty."}}
+// Text is the whole answer as it was judged.
+func (r run) Text() []pane {
+	var whole spans
+	whole.add(r.Answer, false)
+	return []pane{{Label: "Answer", Place: r.ID, Spans: whole, Absent: "It is empty."}}
 }
 
 func (r request) answer() (page, error) {
-	list, err := r.runs(gatekeeper.Filter{ID: r.PathValue("id")})
+	all, err := r.runs(gatekeeper.Filter{ID: r.PathValue("id")})
 	if err != nil {
 		return page{}, err
 	}
-	if len(list) == 0 {
+	if all.Len() == 0 {
 		return page{}, notFound("No answer is recorded under that id.")
 	}
-	v := answerView{run: list[0]}
+	v := answerView{run: all.list[0], Filters: r.address().filters()}
 	if v.Bindings, err = paged(r, bindingsOf(v.run)); err != nil {
 		return page{}, err
 	}
-	g, err := r.gate()
-	if err != nil || attachOutputs(r.Context(), g, v.Session, v.Bindings.Items) != nil {
+	if attachOutputs(r.Context(), r.site.Gate, v.Session, v.Bindings.Items) != nil {
 		return page{}, storeDown()
 	}
 	if v.Session != "" {
-		if list, err = r.runs(gatekeeper.Filter{Session: v.Session}); err != nil {
+		if all, err = r.runs(gatekeeper.Filter{Session: v.Session}); err != nil {
 			return page{}, err
 		}
-		v.Others, v.Chart = firstOf(list, 10), newChart(list, url.Values{"session": {v.Session}})
+		v.Others = firstOf(all.list, 10)
+		v.Others.More = all.More
+		v.Chart = newChart(all.list, url.Values{"session": {v.Session}})
 	}
 	return page{"answer", v.ID, "answers", v}, nil
 }

@@ -30,9 +30,11 @@ func TestInChromium(t *testing.T) {
 	t.Parallel()
 	b, f := newTab(t), newFixture(t)
 	call, rejected := f.orders()
+	contradicted := f.coding()
 	for name, address := range map[string]string{
 		"overview": "/", "claims": "/claims", "claim": "/claims/CLM-0002", "documents": "/documents", "document": "/documents/docs/retry.md",
 		"answers": "/answers?session=incident-42", "answer": "/answers/" + rejected, "call": "/calls/" + call, "search": "/search?q=pool", "report": "",
+		"session": "/sessions/fix-retries", "contradicted": "/answers/" + contradicted,
 	} {
 		if address = f.url + address; name == "report" {
 			address = f.report()
@@ -47,7 +49,22 @@ func TestInChromium(t *testing.T) {
 			b.want(fits, "true")
 			b.picture(name + "-" + look.name)
 		}
+		b.emulate(320, "light")
+		b.eval("document.documentElement.style.fontSize = '200%'")
+		b.want(fits, "true")
+		b.want("[...document.querySelectorAll('.top a, .top input')].every(e => e.getBoundingClientRect().right <= innerWidth)", "true")
+		b.picture(name + "-large")
 	}
+
+	// Filters combine in the form, and stay when a column is sorted.
+	b.emulate(1120, "light")
+	b.visit(f.url + "/answers?verdict=REJECT")
+	b.loading(func() {
+		b.eval(`{ const form = document.querySelector('.filters'); form.session.value = 'fix-retries'; form.code.value = 'contradicted'; form.since.value = '2001-01-01'; form.submit() }`)
+	})
+	b.loading(func() { b.eval("document.querySelector('th.time a').click()") })
+	b.want("location.search", `"?code=contradicted&session=fix-retries&since=2001-01-01&sort=time&verdict=REJECT"`)
+	b.want("document.querySelectorAll('[data-row]').length", "1")
 
 	b.visit(f.report())
 	b.want("[document.scripts.length, performance.getEntriesByType('resource').length]", "[0,0]")
@@ -65,11 +82,11 @@ func TestInChromium(t *testing.T) {
 	b.loading(func() { b.press("/", "k", "e", "y", "Enter") })
 	b.want("new URLSearchParams(location.search).get('q')", `"key"`)
 	b.loading(func() { b.press("j", "j", "k", "j", "Enter") })
-	b.want("location.pathname", `"/claims/CLM-0007"`)
+	b.want("location.pathname", `"/claims/CLM-0003"`)
 	must(f.ledger.AddClaims(t.Context(), slices.Repeat([]catalog.Fields{catalog.Fields{Statement: new("One more")}.WithDefaults()}, pageSize)...))
 	b.loading(func() { b.press("2") })
 	b.loading(func() { b.press("n") })
-	b.want("document.querySelector('[data-row]').textContent", `"CLM-0051"`)
+	b.want("document.querySelector('[data-row]').textContent", `"CLM-0054"`)
 	b.picture("paged")
 	if len(b.complaints) > 0 {
 		t.Errorf("the browser complains: %s", b.complaints)
@@ -80,7 +97,7 @@ func TestInChromium(t *testing.T) {
 func TestHostileTextInChromium(t *testing.T) {
 	t.Parallel()
 	b, f := newTab(t), newFixture(t)
-	f.serve(Site{Project: f.project, Gate: f.store}, "")
+	f.serve(Site{Project: f.project, Gate: f.gate}, "")
 	const tag = `<img src=x onerror=ran=1>`
 	hostile := tag + `"'></title></pre></svg></style><script>ran=1</script>{{.}} ` + strings.Repeat("W", 200)
 	name := `"'>` + tag + " #?%.md"
@@ -98,7 +115,7 @@ func TestHostileTextInChromium(t *testing.T) {
 	addresses := []string{f.report()}
 	for _, path := range []string{
 		"/", "/claims?tag=" + url.QueryEscape(hostile), "/claims/CLM-0001", "/claims/CLM-0002", "/documents", served.link("documents", name), "/answers?session=" + url.QueryEscape(name),
-		"/answers/" + answer, "/calls/" + call, "/search?q=" + url.QueryEscape(hostile),
+		"/answers/" + answer, served.link("sessions", name), "/calls/" + call, "/search?q=" + url.QueryEscape(hostile),
 	} {
 		f.get(path, 200)
 		addresses = append(addresses, f.url+path)

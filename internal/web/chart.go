@@ -33,7 +33,7 @@ type part struct {
 
 // newChart draws some answers, or is nil for none. A bar links to its answers,
 // under the given filters.
-func newChart(all runs, filters url.Values) *chart {
+func newChart(all []run, filters url.Values) *chart {
 	if len(all) == 0 {
 		return nil
 	}

@@ -20,9 +20,9 @@ type claimView struct {
 	// History has the newest verdict first.
 	History []pastVerdict
 	Graph   *graph
-	// Survey and NextStep are set only on a page of its own.
-	Survey   *survey
-	NextStep string
+	// The rest are set only on a page of its own. Filters are those of the list that led there.
+	Survey            *survey
+	NextStep, Filters string
 }
 
 type pastVerdict struct {
@@ -53,7 +53,7 @@ func (r request) claim() (page, error) {
 		return page{}, err
 	}
 	v := s.view(why.Entity)
-	v.Survey, v.NextStep = s, why.NextStep
+	v.Survey, v.NextStep, v.Filters = s, why.NextStep, r.address().filters()
 	return page{"claim", v.Row.ID, "claims", v}, nil
 }
 

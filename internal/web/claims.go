@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -31,9 +32,36 @@ type row struct {
 	catalog.Row
 	State state
 	Term  bool
+	// Drifted may be set beside the state refuted.
+	Drifted bool
 	// Gaps are those of the ledger's report.
 	Gaps              []string
 	parents, children []catalog.ID
+	entry             *catalog.Entry
+	// place is its position in the catalog, and words has what a search can find it by.
+	place int
+	words string
+}
+
+// AlsoDrifted reports whether its state hides that it has drifted.
+func (r *row) AlsoDrifted() bool { return r.Drifted && r.State != drifted }
+
+// is reports whether it counts under a state.
+func (r *row) is(s state) bool { return r.State == s || s == drifted && r.Drifted }
+
+// wordsOf returns an entry's own words, and the ids and places of all that it cites, in lower case.
+func wordsOf(e *catalog.Entry) string {
+	words := slices.Concat([]string{e.Ref(), e.Text(), e.Source}, e.Tags, e.Artifacts)
+	if c := e.SourceCitation; c != nil {
+		words = append(words, c.String())
+	}
+	for _, item := range e.Evidence {
+		words = append(words, string(item.ID), item.Locator)
+		if item.Citation != nil {
+			words = append(words, item.Citation.Path)
+		}
+	}
+	return strings.ToLower(strings.Join(words, "\n"))
 }
 
 // Label words the state, or the verdict where that says more.
@@ -54,20 +82,9 @@ type survey struct {
 	Name   string
 	Report *catalog.Report
 	claims *catalog.Catalog
-	rows   []*row
-	byRef  map[string]*row
-}
-
-func (r request) survey() (*survey, error) {
-	p, err := r.project()
-	if err != nil {
-		return nil, err
-	}
-	claims, err := r.cache.Read(p.Ledger(""))
-	if err != nil {
-		return nil, err
-	}
-	return newSurvey(r.Context(), claims)
+	// rows are in the catalog's order, and urgent has those that most need a look first.
+	rows, urgent []*row
+	byRef        map[string]*row
 }
 
 func newSurvey(ctx context.Context, claims *catalog.Catalog) (s *survey, err error) {
@@ -81,7 +98,8 @@ func newSurvey(ctx context.Context, claims *catalog.Catalog) (s *survey, err err
 			return nil, err
 		}
 		for _, listed := range rows {
-			r := &row{Row: listed, Term: terms}
+			entry := claims.Entry(listed.ID)
+			r := &row{Row: listed, Term: terms, entry: entry, place: len(s.rows), words: wordsOf(entry)}
 			s.rows, s.byRef[r.ID] = append(s.rows, r), r
 		}
 	}
@@ -95,8 +113,11 @@ func newSurvey(ctx context.Context, claims *catalog.Catalog) (s *survey, err err
 		}
 	}
 	for _, r := range s.rows {
+		r.Drifted = slices.Contains(r.Gaps, "drifted")
 		r.State = r.state(s.Report.Integrity.Verified)
 	}
+	s.urgent = slices.Clone(s.rows)
+	slices.SortStableFunc(s.urgent, byUrgency)
 	return s, nil
 }
 
@@ -107,7 +128,7 @@ func (r *row) state(sealed bool) state {
 		return retired
 	case r.Verdict == catalog.Refuted || r.Disputed:
 		return refuted
-	case slices.Contains(r.Gaps, "drifted"):
+	case r.Drifted:
 		return drifted
 	case r.Waived:
 		return waived
@@ -119,18 +140,18 @@ func (r *row) state(sealed bool) state {
 	return holds
 }
 
-// pick returns the rows that pass a test, in the catalog's order.
-func (s *survey) pick(wanted func(*row) bool) []*row {
-	return slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return !wanted(r) })
+func byUrgency(a, b *row) int {
+	return cmp.Or(slices.Index(states(), a.State)-slices.Index(states(), b.State), b.IntegrityLevel-a.IntegrityLevel)
 }
 
-// urgent returns the active entries, those that most need a look first.
-func (s *survey) urgent() []*row {
-	rows := s.pick(func(r *row) bool { return !r.Retired })
-	slices.SortStableFunc(rows, func(a, b *row) int {
-		return cmp.Or(slices.Index(states(), a.State)-slices.Index(states(), b.State), b.IntegrityLevel-a.IntegrityLevel)
-	})
-	return rows
+// pick returns the rows that pass a test, the most urgent first.
+func (s *survey) pick(wanted func(*row) bool) []*row {
+	return slices.DeleteFunc(slices.Clone(s.urgent), func(r *row) bool { return !wanted(r) })
+}
+
+// find returns the active entries that a search finds.
+func (s *survey) find(search string) []*row {
+	return s.pick(func(r *row) bool { return !r.Retired && found(search, r.words) })
 }
 
 // Tiles counts the active claims and terms by state.
@@ -138,11 +159,11 @@ func (s *survey) Tiles() []tile {
 	labels := map[state]string{holds: "Hold", drifted: "Drifted", refuted: "Refuted or disputed", unchecked: "Cannot be checked", open: "Await a verdict", waived: "Waived"}
 	var tiles []tile
 	for _, st := range []state{holds, drifted, refuted, unchecked, open, waived} {
-		n := len(s.pick(func(r *row) bool { return r.State == st }))
+		n := len(s.pick(func(r *row) bool { return r.is(st) }))
 		if n == 0 && st == waived {
 			continue
 		}
-		tiles = append(tiles, tile{labels[st], tone(string(st)), "/claims?state=" + string(st), n})
+		tiles = append(tiles, tile{Label: labels[st], Tone: tone(string(st)), Link: "/claims?state=" + string(st), Count: n})
 	}
 	return tiles
 }
@@ -156,6 +177,18 @@ type claimsView struct {
 	Rows   listing[*row]
 }
 
+func claimColumns() []column[*row] {
+	return []column[*row]{
+		{"id", func(a, b *row) int { return a.place - b.place }},
+		byText("statement", func(r *row) string { return r.Statement }),
+		byText("kind", (*row).kind),
+		byCount("evidence", func(r *row) int { return r.EvidenceCount }),
+		{"state", byUrgency},
+	}
+}
+
+func (r *row) kind() string { return cmp.Or(string(r.Kind), "term") }
+
 func (r request) claims() (page, error) {
 	s, err := r.survey()
 	if err != nil {
@@ -167,28 +200,32 @@ func (r request) claims() (page, error) {
 		newMenu("verdict", append(catalog.Supported.Values(), catalog.Unverified, catalog.Disputed)...),
 		newMenu("kind", append(catalog.Kind("").Values(), "term")...),
 		newMenu("gap", slices.Sorted(maps.Keys(s.Report.Gaps))...),
+		sortMenu(claimColumns()),
 	}, "tag", "parent", "child")
 	if err != nil {
 		return page{}, err
 	}
-	q := r.query.Get
-	tagged, err := s.claims.List(catalog.Filter{Tag: q("tag"), IncludeRetired: true})
-	if err != nil {
-		return page{}, err
-	}
-	hasTag := map[string]bool{}
-	for _, t := range tagged {
-		hasTag[t.ID] = true
-	}
-	passes := func(name string, values ...string) bool { return q(name) == "" || slices.Contains(values, q(name)) }
-	child := s.byRef[q("child")]
-	v.Rows, err = paged(r, s.pick(func(row *row) bool {
-		return (!row.Retired || q("state") == string(retired)) && passes("state", string(row.State)) &&
-			passes("verdict", string(row.Verdict)) && passes("kind", cmp.Or(string(row.Kind), "term")) && passes("gap", row.Gaps...) &&
-			(q("tag") == "" || hasTag[row.ID]) &&
-			(q("parent") == "" || slices.Contains(row.parents, catalog.ID(q("parent")))) &&
-			(q("child") == "" || child != nil && slices.Contains(child.parents, catalog.ID(row.ID))) &&
-			found(v.Form.Search, row.ID, row.Statement)
-	}))
+	v.Rows, err = table(r, s.pick(s.filter(r.query, v.Form.Search)), claimColumns())
 	return page{"claims", "Claims", "claims", v}, err
+}
+
+// filter returns the test that a row must pass for all the filters of a query.
+func (s *survey) filter(q url.Values, search string) func(*row) bool {
+	wanted, verdict, kind, gap := state(q.Get("state")), q.Get("verdict"), q.Get("kind"), q.Get("gap")
+	tag, parent, child := q.Get("tag"), catalog.ID(q.Get("parent")), q.Get("child")
+	var parentsOfChild []catalog.ID
+	if r := s.byRef[child]; r != nil {
+		parentsOfChild = r.parents
+	}
+	return func(r *row) bool {
+		return (!r.Retired || wanted == retired) &&
+			(wanted == "" || r.is(wanted)) &&
+			(verdict == "" || verdict == string(r.Verdict)) &&
+			(kind == "" || kind == r.kind()) &&
+			(gap == "" || slices.Contains(r.Gaps, gap)) &&
+			(tag == "" || slices.Contains(r.entry.Tags, tag)) &&
+			(parent == "" || slices.Contains(r.parents, parent)) &&
+			(child == "" || slices.Contains(parentsOfChild, catalog.ID(r.ID))) &&
+			found(search, r.words)
+	}
 }

@@ -85,6 +85,8 @@ func (t tally) Says() string {
 type coverageView struct {
 	*coverage.Report
 	Rows []specification
+	// Listed is Rows in the order that is asked for.
+	Listed listing[specification]
 	// Others have no requirement, and so no page.
 	Others []specification
 }
@@ -101,6 +103,7 @@ func newCoverageView(report *coverage.Report, err error) (*coverageView, error) 
 			v.Others = append(v.Others, specification{s})
 		}
 	}
+	v.Listed = whole(v.Rows)
 	return v, nil
 }
 
@@ -113,18 +116,25 @@ func (v *coverageView) Levels() []tally {
 	return list
 }
 
-// coverageView covers every specification, so that no path or address is ever taken from a request.
-func (r request) coverageView() (*coverageView, error) {
-	p, err := r.project()
-	if err != nil {
-		return nil, err
+func specificationColumns() []column[specification] {
+	columns := []column[specification]{byText("name", specification.Title)}
+	for i, level := range spec.Levels() {
+		columns = append(columns, byCount(strings.ToLower(string(level)), func(s specification) int {
+			tally := s.Levels()[i]
+			return tally.Requirements - tally.Covered
+		}))
 	}
-	return newCoverageView(p.Coverage(r.Context(), coverage.Options{}))
+	return columns
 }
 
 func (r request) coverage() (page, error) {
-	v, err := r.coverageView()
-	return page{"coverage", "Coverage", "coverage", v}, err
+	kept, err := r.coverageView()
+	if err != nil {
+		return page{}, err
+	}
+	v := *kept
+	v.Listed, err = sorted(r, v.Rows, specificationColumns())
+	return page{"coverage", "Coverage", "coverage", &v}, err
 }
 
 func (r request) specification() (page, error) {

@@ -81,7 +81,7 @@ func TestCoveragePages(t *testing.T) {
 	f.get("/coverage/www.rfc-editor.org/rfc/rfc9998", http.StatusNotFound)
 	f.get("/code/src/send%20%231.rs", http.StatusOK, "fn send()", "!hunter2")
 	f.get("/code/src/other.rs", http.StatusNotFound)
-	f.serve(Site{Gate: f.store}, policy)
+	f.serve(Site{Gate: f.gate}, policy)
 	f.get(specificationPage, http.StatusNotFound)
 }
 
@@ -89,7 +89,7 @@ func TestCoveragePages(t *testing.T) {
 func TestSpecificationInChromium(t *testing.T) {
 	t.Parallel()
 	b, f := newTab(t), newFixture(t)
-	f.serve(Site{Project: f.project, Gate: f.store}, "")
+	f.serve(Site{Project: f.project, Gate: f.gate}, "")
 	f.receipts()
 	const marked = `(status => [...document.querySelectorAll('pre a.is-' + status)].map(a => a.textContent).join(' '))`
 	for name, address := range map[string]string{"specification": f.url + specificationPage, "specification-report": f.report()} {

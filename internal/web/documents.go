@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sayswho-dev/sayswho/check"
@@ -49,6 +50,8 @@ type document struct {
 	Path     string
 	Findings []finding
 	Counts   map[string]int
+	// weight is how much of a reader's attention it needs.
+	weight int
 }
 
 // Status is that of its worst finding.
@@ -60,19 +63,6 @@ func (d *document) Status() string {
 type shelf struct {
 	Documents []*document
 	Problems  []check.Problem
-}
-
-func (r request) shelf() (*shelf, error) {
-	p, err := r.project()
-	if err != nil {
-		return nil, err
-	}
-	claims, err := r.cache.Read(p.Ledger(""))
-	if err != nil {
-		// A whole check goes on without the catalog, and says what is wrong with it.
-		return newShelf(p.Check(r.Context(), check.Options{}))
-	}
-	return newShelf(p.CheckDocuments(r.Context(), claims))
 }
 
 // newShelf takes a check of every document, so that no path is ever taken from a request.
@@ -89,11 +79,26 @@ func newShelf(report *check.Report, err error) (*shelf, error) {
 		d := s.Documents[len(s.Documents)-1]
 		d.Findings = append(d.Findings, f)
 		d.Counts[f.Status()]++
+		d.weight += render.Weight(f.Finding)
 	}
-	slices.SortStableFunc(s.Documents, func(a, b *document) int {
-		return slices.Index(statuses(), a.Status()) - slices.Index(statuses(), b.Status())
-	})
+	slices.SortStableFunc(s.Documents, byWeight)
 	return s, nil
+}
+
+func byWeight(a, b *document) int {
+	return cmp.Or(slices.Index(statuses(), a.Status())-slices.Index(statuses(), b.Status()), b.weight-a.weight)
+}
+
+func documentColumns() []column[*document] {
+	count := func(name, status string) column[*document] {
+		return byCount(name, func(d *document) int { return d.Counts[status] })
+	}
+	return []column[*document]{
+		byText("path", func(d *document) string { return d.Path }),
+		byCount("citations", func(d *document) int { return len(d.Findings) }),
+		count("errors", "error"), count("warnings", "warning"), count("unverified", "unverified"),
+		{"worst", byWeight},
+	}
 }
 
 // Tiles counts the citations by status.
@@ -126,19 +131,24 @@ type documentsView struct {
 	// Rows is for the list of documents, and Findings for one of them.
 	Rows     listing[*document]
 	Findings listing[finding]
+	// Filters lead back from one to the list.
+	Filters string
 }
 
-func (r request) documentsView() (v documentsView, err error) {
-	if v.Form, err = r.form([]menu{newMenu("level", statuses()...)}); err == nil {
-		v.Shelf, err = r.shelf()
+func (r request) documentsView(menus ...menu) (v documentsView, err error) {
+	v.Form, err = r.form(append([]menu{newMenu("level", statuses()...)}, menus...))
+	if err != nil {
+		return v, err
 	}
+	v.Filters = r.address().filters()
+	v.Shelf, err = r.shelf()
 	return v, err
 }
 
 func (r request) documents() (page, error) {
-	v, err := r.documentsView()
+	v, err := r.documentsView(sortMenu(documentColumns()))
 	if err == nil {
-		v.Rows, err = paged(r, v.Shelf.pick(r.query.Get("level"), v.Form.Search))
+		v.Rows, err = table(r, v.Shelf.pick(r.query.Get("level"), v.Form.Search), documentColumns())
 	}
 	return page{"documents", "Documents", "documents", v}, err
 }

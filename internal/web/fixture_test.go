@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/catalog"
@@ -52,17 +53,15 @@ func newFixture(t *testing.T) *fixture {
 	f.project = must(project.Open(f.dir, project.Options{}))
 	f.ledger, f.gate = f.project.Ledger(""), must(f.project.Gate(t.Context()))
 	t.Cleanup(func() { f.gate.Close() })
-	f.serve(Site{Project: f.project, Gate: f.store}, policy)
+	f.serve(Site{Project: f.project, Gate: f.gate}, policy)
 	return f
 }
 
-func (f *fixture) store(*http.Request) (*gatekeeper.Gate, error) { return f.gate, nil }
-
 func (f *fixture) serve(site Site, policy string) {
-	pages := Handler(site)
+	pages := NewPages()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
-		pages.ServeHTTP(w, r)
+		pages.Serve(w, r, site)
 	}))
 	f.Cleanup(server.Close)
 	f.url = server.URL
@@ -132,6 +131,42 @@ func (f *fixture) get(path string, status int, texts ...string) string {
 		}
 	}
 	return body
+}
+
+// coding records a session that edits, tests and reports, once truly and once not. It returns the
+// id of the false answer.
+func (f *fixture) coding() string {
+	const session = "fix-retries"
+	call := func(tool, arguments, output string) {
+		must(f.gate.Record(f.Context(), gate.Call{Session: session, Tool: tool, Arguments: []byte(arguments), Result: []byte(output)}))
+		time.Sleep(2 * time.Millisecond) // times are kept to the millisecond
+	}
+	say := func(text string) string {
+		defer time.Sleep(2 * time.Millisecond)
+		return must(f.gate.Check(f.Context(), gate.Request{Session: session, Answer: []byte(text)})).ID
+	}
+	call("Edit", `{"file_path":"client.go"}`, "ok")
+	call("Bash", `{"command":"go test ./..."}`, "ok  \torders\t0.012s\n")
+	say("I raised the limit. All tests pass.")
+	call("Edit", `{"file_path":"pool.go"}`, "ok")
+	call("Edit", `{"file_path":"pool_test.go"}`, "ok")
+	call("Bash", `{"command":"go vet ./..."}`, "")
+	call("Bash", `{"command":"go test ./... | tail"}`, "--- FAIL: TestPool (0.00s)\n    pool_test.go:14: got 50, want 64\nFAIL\nFAIL\torders\t0.011s\n")
+	return say("The pool is larger now.\n\n- `go vet` is clean.\n- All tests pass.\n\nThat is the last of it.")
+}
+
+// inOrder fails unless a page has some texts, one after another.
+func (f *fixture) inOrder(path string, texts ...string) {
+	f.Helper()
+	rest := f.get(path, 200)
+	for _, text := range texts {
+		_, after, found := strings.Cut(rest, text)
+		if !found {
+			f.Errorf("%s lacks %q in its place among %q:\n%s", path, text, texts, rest)
+			return
+		}
+		rest = after
+	}
 }
 
 const clientSource = `package orders

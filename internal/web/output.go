@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,9 +13,10 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/recorder"
 	"github.com/sayswho-dev/sayswho/internal/render"
 	"github.com/sayswho-dev/sayswho/internal/result"
+	"github.com/sayswho-dev/sayswho/internal/verdict"
 )
 
-// maxOutput is the most bytes shown of a whole result or answer.
+// maxOutput is the most bytes shown of a whole result.
 const maxOutput = 256 << 10
 
 // A binding is one reference of an answer, beside what it cites.
@@ -25,18 +27,27 @@ type binding struct {
 	// Own means that the call is recorded, and is the session's.
 	Own   bool
 	Panes []pane
-	// Output is set if the panes show only the nearest text.
+	// Output is what was recorded around the nearest text, if the panes show only that.
 	Output []pane
 }
 
 // CallFailed reports whether the call is known to have failed.
 func (b binding) CallFailed() bool { return b.Failed != nil && *b.Failed }
 
+// Says is the message, less the sentence that stands above it.
+func (b binding) Says() string { return gatekeeper.WithoutSentence(b.Message) }
+
+// bindingsOf puts first what fared worst.
 func bindingsOf(r run) []binding {
 	all := r.Verifier.Gatekeeper.Bindings
 	list := make([]binding, len(all))
 	for i := range all {
-		list[i] = binding{Binding: &all[i], Leads: i%pageSize == 0 || all[i].Claim != all[i-1].Claim}
+		list[i].Binding = &all[i]
+	}
+	rank := func(b binding) int { return slices.Index(verdicts(), verdict.BestFor(b.Severity)) }
+	slices.SortStableFunc(list, func(a, b binding) int { return rank(b) - rank(a) })
+	for i := range list {
+		list[i].Leads = i%pageSize == 0 || list[i].Claim != list[i-1].Claim || list[i].Statement != list[i-1].Statement
 	}
 	return list
 }
@@ -59,10 +70,18 @@ func attachOutputs(ctx context.Context, g *gatekeeper.Gate, session string, list
 		root, finder := treeOf(call.Result), new(result.Finder)
 		for _, b := range bindings {
 			b.Own = call.ID != "" && call.Session == session && b.Code != gate.WrongSession
-			b.attach(root, finder)
+			b.attach(root, finder, absence(call))
 		}
 	}
 	return nil
+}
+
+// absence says why a call's result has no text.
+func absence(call gate.Invocation) string {
+	if len(call.Refs) == 0 {
+		return "No result was captured."
+	}
+	return "The result is empty."
 }
 
 func treeOf(text string) *result.Node {
@@ -72,7 +91,7 @@ func treeOf(text string) *result.Node {
 	return result.Plain(text)
 }
 
-func (b *binding) attach(root *result.Node, finder *result.Finder) {
+func (b *binding) attach(root *result.Node, finder *result.Finder, absent string) {
 	cited := plain("Cited", "", b.Excerpt)
 	cited.Absent = "There is no excerpt."
 	recorded := pane{Label: "Recorded", Place: b.RawPath, Absent: "No output of this session is recorded under that id."}
@@ -81,13 +100,16 @@ func (b *binding) attach(root *result.Node, finder *result.Finder) {
 	}
 	if b.Own {
 		recorded = b.recorded(root, finder)
+		recorded.Absent = absent
 	}
 	switch {
-	case b.Nearest != "" && b.Code != gate.Verified:
+	case b.Nearest != "" && b.Excerpt != "" && b.Code != gate.Verified:
 		b.Panes = compare(cited, pane{Label: "Nearest recorded text"}, render.CompareBinding(b.Binding))
 		if b.Own {
 			b.Output = []pane{recorded}
 		}
+	case b.isOfStatement():
+		b.Panes = []pane{recorded}
 	case b.Invocation != "":
 		b.Panes = []pane{cited, recorded}
 	case b.Excerpt != "":
@@ -95,27 +117,46 @@ func (b *binding) attach(root *result.Node, finder *result.Finder) {
 	}
 }
 
-// recorded shows the element that b cites. The excerpt is highlighted where the
-// gate's own finder has it, and never in a binding that was rejected.
+// isOfStatement reports whether b sets a run against what the answer says of it, and cites nothing.
+func (b *binding) isOfStatement() bool {
+	return b.Own && b.Excerpt == "" && (b.Code == gate.Contradicted || verdict.IsUnbacked(b.Code))
+}
+
+// recorded shows the element that b cites. The excerpt is highlighted where the gate's own
+// finder has it. In a binding that was rejected, the nearest text is underlined instead.
 func (b *binding) recorded(root *result.Node, finder *result.Finder) pane {
 	nodes, err := root.Select(cmp.Or(b.RawPath, "$"))
 	if err != nil || len(nodes) == 0 {
 		nodes = []*result.Node{root}
 	}
+	p := pane{Label: "Recorded"}
+	sought := b.Excerpt
+	isNear := b.Severity == gate.SeverityReject || b.Nearest != "" && b.Code != gate.Verified
+	if isNear {
+		sought = b.Nearest
+		p.Mark = "near"
+	}
 	var w writer
 	shown := nodes[0]
-	if b.Severity != gate.SeverityReject && b.Excerpt != "" {
-		for _, n := range nodes {
-			if m := finder.Find(n, b.Excerpt); m != nil && m.Negation == "" {
-				w.cover = m.Cover()
-				shown = m.Node
-				break
-			}
+	for _, n := range nodes {
+		if sought == "" {
+			break
+		}
+		if m := finder.Find(n, sought); m != nil && (isNear || m.Negation == "") {
+			w.cover = m.Cover()
+			shown = m.Node
+			break
 		}
 	}
 	shown = cmp.Or(shown.Ref(), root)
 	w.node(shown, 0, false)
-	return pane{Label: "Recorded", Place: shown.Path(), Spans: clip(w.done(), maxShown), Absent: "The result is empty."}
+	p.Place = shown.Path()
+	p.Spans = w.done()
+	if b.isOfStatement() && len(p.Spans) == 1 {
+		p.Spans = tail(p.Spans[0].Text, maxShown) // a run ends with its summary
+	}
+	p.Spans = clip(p.Spans, maxShown)
+	return p
 }
 
 // A writer lays out a result as indented JSON. Its strings are shown as they
@@ -193,12 +234,8 @@ type callView struct {
 }
 
 func (r request) call() (page, error) {
-	g, err := r.gate()
-	if err != nil {
-		return page{}, err
-	}
 	v, err := callView{}, recorder.ErrUnknownInvocation
-	if g != nil {
+	if g := r.site.Gate; g != nil {
 		v.Invocation, err = g.Invocation(r.Context(), r.PathValue("id"))
 	}
 	if errors.Is(err, recorder.ErrUnknownInvocation) {
@@ -206,11 +243,12 @@ func (r request) call() (page, error) {
 	} else if err != nil {
 		return page{}, storeDown()
 	}
-	show := func(label, text string) []pane {
+	show := func(label, text, absent string) []pane {
 		var w writer
 		w.node(treeOf(text), 0, false)
-		return []pane{{Label: label, Spans: clip(w.done(), maxOutput), Absent: "There is nothing."}}
+		return []pane{{Label: label, Spans: clip(w.done(), maxOutput), Absent: absent}}
 	}
-	v.Arguments, v.Result = show("Arguments", v.Invocation.Arguments), show("Result", v.Invocation.Result)
+	v.Arguments = show("Arguments", v.Invocation.Arguments, "There are none.")
+	v.Result = show("Result", v.Invocation.Result, absence(v.Invocation))
 	return page{"call", v.ID, "answers", v}, nil
 }

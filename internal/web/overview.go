@@ -43,23 +43,24 @@ func (r request) overview() (page, error) {
 		return page{}, v.RunsFailure
 	}
 	if v.Survey != nil {
-		v.Claims = firstOf(v.Survey.urgent(), glance)
+		v.Claims = firstOf(v.Survey.find(""), glance)
 	}
 	if v.Shelf != nil {
 		v.Documents = firstOf(v.Shelf.Documents, glance)
 	}
-	v.Answers, v.Chart = firstOf(v.Runs, glance), newChart(v.Runs, url.Values{})
+	v.Answers, v.Chart = firstOf(v.Runs.list, glance), newChart(v.Runs.list, url.Values{})
 	return page{"overview", "Overview", "overview", v}, nil
 }
 
 func (r request) search() (page, error) {
 	v, search := r.gather(), strings.TrimSpace(r.query.Get("q"))
 	if v.Survey != nil {
-		v.Claims = firstOf(v.Survey.pick(func(row *row) bool { return !row.Retired && found(search, row.ID, row.Statement) }), glance)
+		v.Claims = firstOf(v.Survey.find(search), glance)
 	}
 	if v.Shelf != nil {
 		v.Documents = firstOf(v.Shelf.pick("", search), glance)
 	}
 	v.Answers = firstOf(v.Runs.pick(search), glance)
+	v.Answers.More = v.Runs.More
 	return page{"search", "Search", "", v}, nil
 }

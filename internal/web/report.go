@@ -28,12 +28,15 @@ type Report struct {
 	Gate    *gatekeeper.Gate
 	Answers int
 	Time    time.Time
+	// Uncommitted has the files that differ from the commit that is checked out.
+	Uncommitted []string
 }
 
 type reportView struct {
 	overview
 	Project, Head, Marker string
 	Time                  time.Time
+	Uncommitted           listing[string]
 	Style                 template.CSS
 	// Policy lets a browser apply Style, and do nothing else.
 	Policy  string
@@ -61,7 +64,7 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 	sum := sha256.Sum256([]byte(style))
 	v := &reportView{
 		Project: filepath.Base(r.Project.Root()), Time: r.Time, Style: template.CSS(style),
-		Marker: reportmark.Name,
+		Marker: reportmark.Name, Uncommitted: firstOf(r.Uncommitted, 10),
 		Policy: "default-src 'none'; base-uri 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'",
 	}
 	if err := v.addClaims(ctx, r.Claims); err != nil {
@@ -74,12 +77,12 @@ func (r Report) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	if r.Answers > 0 {
-		if v.Runs, err = audit(ctx, r.Gate, gatekeeper.Filter{Limit: r.Answers}); err != nil {
+		if v.Runs, err = audit(ctx, r.Gate, gatekeeper.Filter{}, r.Answers); err != nil {
 			return err
 		}
 	}
-	v.Documents, v.Answers, v.Chart = whole(v.Shelf.Documents), whole(v.Runs), newChart(v.Runs, nil)
-	for _, run := range v.Runs {
+	v.Documents, v.Answers, v.Chart = whole(v.Shelf.Documents), whole(v.Runs.list), newChart(v.Runs.list, nil)
+	for _, run := range v.Runs.list {
 		answer := answerView{run: run, Bindings: whole(bindingsOf(run))}
 		if err := attachOutputs(ctx, r.Gate, run.Session, answer.Bindings.Items); err != nil {
 			return err
@@ -94,7 +97,7 @@ func (v *reportView) addClaims(ctx context.Context, claims *catalog.Catalog) err
 	if err != nil {
 		return err
 	}
-	v.Survey, v.Claims = s, whole(s.rows)
+	v.Survey, v.Claims = s, whole(s.urgent)
 	for _, name := range slices.Sorted(maps.Keys(s.Report.Gaps)) {
 		if refs := s.Report.Gaps[name]; len(refs) > 0 {
 			v.Gaps = append(v.Gaps, gap{name, refs})

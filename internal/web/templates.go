@@ -47,6 +47,7 @@ func (m medium) templates() *template.Template {
 			"words":    func(code any) string { return strings.ReplaceAll(text(code), "_", " ") },
 			"tone":     func(word any) string { return tone(text(word)) },
 			"short":    shorten,
+			"option":   optionLabel,
 		}).ParseFS(files, "templates/*.html"))
 	})
 	return p.set
@@ -110,11 +111,11 @@ func dated(stamp string) string {
 // tone returns the class that colours a state, verdict, level or status.
 func tone(word string) string {
 	switch strings.ToLower(word) {
-	case "holds", "supported", "pass", "ok", "current":
+	case "holds", "supported", "pass", "ok", "current", "passed", "backed":
 		return "good"
 	case "drifted", "low_confid", "warning", "changed", "missing", "overturned":
 		return "warn"
-	case "refuted", "disputed", "reject", "error", "mismatch":
+	case "refuted", "disputed", "reject", "error", "mismatch", "failed":
 		return "bad"
 	case "open", "moved", "info", "not_enough_info":
 		return "note"

@@ -25,7 +25,7 @@ func (s *spans) add(text string, marked bool) {
 }
 
 // A pane is one text under a label. Its Mark is the element for its marked spans:
-// "del", "ins", or else mark.
+// "del", "ins", "near" for an underline, or else mark.
 type pane struct {
 	Label, Place, Mark string
 	Spans              spans
@@ -86,7 +86,7 @@ func clip(all spans, most int) spans {
 		case s.Marked:
 			head, tail = most/2, most/2
 		case i == 0:
-			head, tail = 0, min(share, most/16)
+			head, tail = 0, min(share, most/8)
 		case i == len(all)-1:
 			head, tail = share, 0
 		}
@@ -99,6 +99,15 @@ func clip(all spans, most int) spans {
 		out.add(s.Text[runeStart(s.Text, len(s.Text)-tail):], s.Marked)
 	}
 	return out
+}
+
+// tail keeps the end of a text, in at most so many bytes.
+func tail(text string, most int) spans {
+	if len(text) > most {
+		const lead = "… "
+		text = lead + text[runeStart(text, len(text)-most+len(lead)+utf8.UTFMax):]
+	}
+	return spans{{Text: text}}
 }
 
 // ellipsis has a space on each side that has text.

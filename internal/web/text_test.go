@@ -52,7 +52,7 @@ func TestClippingKeepsEveryMark(t *testing.T) {
 func TestAChartCountsEveryAnswerOnce(t *testing.T) {
 	end := time.Date(2026, 3, 4, 5, 6, 7, 8, time.UTC)
 	for gap := time.Millisecond; gap < 1000*24*time.Hour; gap *= 3 {
-		var all runs
+		var all []run
 		for i := range 30 {
 			all = append(all, run{&gate.Evaluation{Time: end.Add(-time.Duration(i) * gap / 2), Verdict: verdicts()[i%3]}})
 		}

@@ -2,11 +2,13 @@
 //
 // Pages are rendered on the server from embedded templates. They only read, work
 // without script, and load nothing but one style sheet and one script of their own.
-// No result is cached: a page shows the files as they are when it is asked for.
+// A page shows the files as they are when it is asked for: a result is kept only while
+// nothing that it rests on has changed.
 package web
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -22,16 +24,26 @@ import (
 // A Site is what a request may see.
 type Site struct {
 	// Project has the catalog and the documents. Without one, only gated answers
-	// are shown.
+	// are shown, under Name.
 	Project *project.Project
-	// Gate returns the store that a request may read. The handler does not close
-	// it. A nil Gate, or a nil result, means that nothing has been recorded.
-	Gate func(*http.Request) (*gatekeeper.Gate, error)
+	Name    string
+	// BadSettings is why the project's settings are not those on the disk.
+	BadSettings error
+	// Gate has the store. If it is nil, nothing has been recorded.
+	Gate *gatekeeper.Gate
 }
 
-// Handler returns the pages of a site, to be mounted at "/".
-func Handler(site Site) http.Handler {
-	mux, cache := http.NewServeMux(), new(catalog.Cache)
+// Pages answers requests for everything under "/". It is safe for concurrent use.
+type Pages struct {
+	mux    *http.ServeMux
+	memory memory
+}
+
+type siteKey struct{}
+
+// NewPages returns pages that have kept no result yet.
+func NewPages() *Pages {
+	p := &Pages{mux: http.NewServeMux()}
 	for pattern, view := range map[string]func(request) (page, error){
 		"/{$}":                 request.overview,
 		"/search":              request.search,
@@ -44,27 +56,34 @@ func Handler(site Site) http.Handler {
 		"/code/{path...}":      request.code,
 		"/answers":             request.answers,
 		"/answers/{id}":        request.answer,
+		"/sessions/{name...}":  request.session,
 		"/calls/{id}":          request.call,
 		"/":                    func(request) (page, error) { return page{}, notFound("There is no such page.") },
 	} {
-		mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
-			request{r, site, cache, r.URL.Query()}.respond(w, view)
+		p.mux.HandleFunc("GET "+pattern, func(w http.ResponseWriter, r *http.Request) {
+			site := r.Context().Value(siteKey{}).(Site)
+			request{r, site, &visit{memory: &p.memory}, r.URL.Query()}.respond(w, view)
 		})
 	}
 	for name, kind := range map[string]string{"style.css": "text/css", "keys.js": "text/javascript", "icon.svg": "image/svg+xml"} {
-		mux.HandleFunc("GET /static/"+name, func(w http.ResponseWriter, r *http.Request) {
+		p.mux.HandleFunc("GET /static/"+name, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", kind+"; charset=utf-8") // not left to the system's table of types
 			http.ServeFileFS(w, r, files, "static/"+name)
 		})
 	}
-	return mux
+	return p
+}
+
+// Serve answers a request that may see a site.
+func (p *Pages) Serve(w http.ResponseWriter, r *http.Request, site Site) {
+	p.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), siteKey{}, site)))
 }
 
 // A request asks for one page.
 type request struct {
 	*http.Request
 	site  Site
-	cache *catalog.Cache
+	visit *visit
 	query url.Values
 }
 
@@ -77,9 +96,11 @@ type page struct {
 // A frame is a page with all that stands around it.
 type frame struct {
 	page
-	// Project is the name of its folder, or "" if the request may not see it.
+	// Project is the name of its folder, or of the project that the request's token is for.
 	Project string
-	Search  string
+	// HasFiles is set if the request may see claims and documents.
+	HasFiles bool
+	Search   string
 }
 
 // A failure is why there is no page, in words for whoever asked.
@@ -113,6 +134,7 @@ func failureOf(err error) *failure {
 }
 
 func (r request) respond(w http.ResponseWriter, view func(request) (page, error)) {
+	defer r.visit.end()
 	status := http.StatusOK
 	p, err := page{}, r.readable()
 	if err == nil {
@@ -121,7 +143,7 @@ func (r request) respond(w http.ResponseWriter, view func(request) (page, error)
 	if f := failureOf(err); f != nil {
 		status, p = f.status, page{Template: "failure", Title: http.StatusText(f.status), Body: f}
 	}
-	around := frame{page: p}
+	around := frame{page: p, Project: r.site.Name, HasFiles: r.site.Project != nil}
 	if r.site.Project != nil {
 		around.Project = filepath.Base(r.site.Project.Root())
 	}
@@ -146,23 +168,4 @@ func (r request) readable() error {
 		return badRequest("The address is not well-formed text.")
 	}
 	return nil
-}
-
-func (r request) project() (*project.Project, error) {
-	if r.site.Project == nil {
-		return nil, notFound("Only gated answers can be seen here.")
-	}
-	return r.site.Project, nil
-}
-
-// gate returns the request's store, or nil if there is none.
-func (r request) gate() (*gatekeeper.Gate, error) {
-	if r.site.Gate == nil {
-		return nil, nil
-	}
-	g, err := r.site.Gate(r.Request)
-	if err != nil {
-		return nil, storeDown()
-	}
-	return g, nil
 }

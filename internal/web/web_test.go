@@ -1,15 +1,12 @@
 package web
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/sayswho-dev/sayswho/internal/catalog"
-	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 )
 
 func TestPages(t *testing.T) {
@@ -23,7 +20,7 @@ func TestPages(t *testing.T) {
 		"state=drifted": "CLM-0002", "state=unchecked": "CLM-0007", "verdict=REFUTED": "CLM-0005", "q=KEY+idempotency": "CLM-0003", "q=clm-0004": "CLM-0004",
 		"kind=term": "retry-budget", "gap=no_evidence": "CLM-0001", "tag=area:pool": "CLM-0005", "parent=CLM-0003": "CLM-0007", "child=CLM-0004": "CLM-0002",
 	} {
-		f.get("/claims?"+query, 200, "Claims <small>1</small>", `href="/claims/`+id+`"`)
+		f.get("/claims?"+query, 200, "Claims <small>1</small>", `href="/claims/`+id+`?`)
 	}
 	drift := f.get("/claims/clm-2", 200, "maxAttempts = <del>3</del>", "maxAttempts = <ins>5</ins>", "sayswho reground", `href="/claims/CLM-0001"`, `href="/claims/CLM-0006"`, "!CLM-0005")
 	if strings.Count(drift, "<path ") != 3 || strings.Count(drift, "· current") != 1 || strings.Index(drift, "release-audit") > strings.Index(drift, "review-bot") {
@@ -83,17 +80,20 @@ func TestAccess(t *testing.T) {
 	f.claim("A private claim")
 	theirs := f.record("theirs", "read", "the other session saw a heron")
 	answer := f.answer("mine", [4]string{"A bird was seen", theirs, "$", "the other session saw"})
-	f.serve(Site{Gate: f.store}, policy)
+	f.serve(Site{Name: "billing", Gate: f.gate}, policy)
 	f.get("/answers/"+answer, 200, "wrong_session", "!heron", "!/calls/")
 	for _, path := range []string{"/", "/search?q=a"} {
-		f.get(path, 200, "A bird was seen", "!private", "!orders", "!/claims")
+		f.get(path, 200, "A bird was seen", "<span>billing</span>", "!private", "!orders", "!/claims")
 	}
 	for _, path := range []string{"/claims", "/claims/CLM-0001", "/documents", "/documents/README.md"} {
 		f.get(path, 404, "!private")
 	}
 
-	f.serve(Site{Project: f.project, Gate: func(*http.Request) (*gatekeeper.Gate, error) { return nil, errors.New("user hunter") }}, policy)
-	f.get("/answers", 503, "cannot be read", "!hunter")
+	closed := must(f.project.Gate(t.Context()))
+	must(0, closed.Close())
+	f.serve(Site{Project: f.project, Gate: closed}, policy)
+	f.get("/answers", 503, "cannot be read", "!closed")
+	f.get("/sessions/mine", 503, "cannot be read", "!closed")
 	f.get("/", 200, "cannot be read", "<b>1</b> Await", "!No answer has been gated")
 	f.serve(Site{Project: f.project}, policy)
 	f.get("/answers", 200, "No answer has been gated")
@@ -107,7 +107,8 @@ func TestOlderAnswersCanBeReached(t *testing.T) {
 	for range window + pageSize {
 		f.answer("s")
 	}
-	page := f.get("/answers", 200, "1–50 of 1000", "!"+oldest)
+	page := f.get("/answers", 200, "1–50 of 1000&#43;", "answers <small>1000&#43;</small>", "!"+oldest)
+	f.get("/", 200, "<b>1000&#43;</b>")
 	older := regexp.MustCompile(`href="([^"]*)">Go on to older`).FindStringSubmatch(page)
 	if older == nil {
 		t.Fatal("no link leads to older answers")

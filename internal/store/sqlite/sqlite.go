@@ -126,6 +126,19 @@ func (s *Store) Project(name string) store.Store { return &Store{s.db, name} }
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
 
+// LetGoWhenIdle closes the file after a second without work, and opens it again when there is
+// some. SQLite then leaves no log beside it, which would damage a file that is put in its place.
+func (s *Store) LetGoWhenIdle() { s.db.SetConnMaxIdleTime(time.Second) }
+
+// Abandon closes a database whose file has been replaced or removed. It first empties its log,
+// which SQLite would leave behind and then apply to the new file.
+func (s *Store) Abandon(ctx context.Context) {
+	if s.db.Stats().OpenConnections > 0 {
+		_, _ = s.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)") // nothing else can be done for it
+	}
+	_ = s.db.Close()
+}
+
 // patiently repeats work while the database is locked. SQLite's own wait cannot
 // be cancelled, and it skips some locks.
 func patiently(ctx context.Context, work func() error) error {
