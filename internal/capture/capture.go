@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/capture/label"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -50,7 +51,7 @@ func File(ctx context.Context, path string) (Result, error) {
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", path, err)
 	}
-	r.Name = safeName(stem(filepath.Base(path)))
+	r.Name = label.OfFile(filepath.Base(path))
 	return r, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sayswho-dev/sayswho/internal/capture/label"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
@@ -59,7 +60,7 @@ func (route Route) URL(ctx context.Context, address string, rules *redact.Redact
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", publicURL(u, rules), err)
 	}
-	r.Name, r.URL = URLName(u), publicURL(final, rules)
+	r.Name, r.URL = label.OfURL(u), publicURL(final, rules)
 	return r, nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
-	"github.com/sayswho-dev/sayswho/internal/capture"
+	"github.com/sayswho-dev/sayswho/internal/capture/label"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/spec"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
@@ -93,7 +93,7 @@ func (p *Project) captureOf(ctx context.Context, address string) string {
 		if err != nil {
 			continue
 		}
-		versions := p.shelvesOf(ctx).captures[capture.URLName(u)]
+		versions := p.shelvesOf(ctx).captures[label.OfURL(u)]
 		versions = slices.DeleteFunc(slices.Clone(versions), func(file string) bool { return !p.now.Has(ctx, file) })
 		if len(versions) == 1 || len(versions) > 1 && spec.IsIETF(address) {
 			return versions[0]

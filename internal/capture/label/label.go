@@ -1,4 +1,6 @@
-package capture
+// Package label names captures. It stands apart from capture, so that a check can find one by
+// its name without being linked to the network.
+package label
 
 import (
 	"net/url"
@@ -8,8 +10,11 @@ import (
 
 const maxNameLen = 60
 
-// URLName names a capture after its host and the last telling path segment.
-func URLName(u *url.URL) string {
+// OfFile names a capture after a file, given without its folder.
+func OfFile(name string) string { return safeName(stem(name)) }
+
+// OfURL names a capture after its host and the last telling path segment.
+func OfURL(u *url.URL) string {
 	last := stem(path.Base(u.Path))
 	if last == "index" {
 		last = path.Base(path.Dir(u.Path))
