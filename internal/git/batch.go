@@ -37,6 +37,7 @@ type batch struct {
 type process struct {
 	cmd    *exec.Cmd
 	in     io.WriteCloser
+	pipe   io.Closer // that of out
 	out    *bufio.Reader
 	stderr bytes.Buffer
 	// last is closed once the latest request has had its answer.
@@ -57,7 +58,7 @@ func startProcess(r *Repo) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.in, p.out = in, bufio.NewReaderSize(out, 64<<10)
+	p.in, p.pipe, p.out = in, out, bufio.NewReaderSize(out, 64<<10)
 	return p, p.cmd.Start()
 }
 
@@ -69,6 +70,9 @@ func (b *batch) stop(p *process) {
 		return
 	}
 	p.end.Do(func() {
+		// What is on the PATH may be a wrapper, whose git outlives it until its pipes close.
+		_ = p.in.Close()
+		_ = p.pipe.Close()
 		_ = p.cmd.Process.Kill() // it only reads, and may be in the middle of a large object
 		_ = p.cmd.Wait()
 		b.live = nil
