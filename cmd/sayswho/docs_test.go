@@ -77,13 +77,21 @@ func TestManualExamplesRun(t *testing.T) {
 	}
 }
 
-func TestReadmeShowsWhatItsFirstCommandPrints(t *testing.T) {
+func TestReadmeShowsWhatItsFirstCommandsPrint(t *testing.T) {
 	l := newLoop(t)
 	examples, err := filepath.Abs("../../examples")
 	l.must(err)
+	readme := l.load("../../README.md")
+
 	out, _, status := l.run("", "-C", examples, "check")
-	if !strings.Contains(l.load("../../README.md"), "```text\n"+out+"```") || status != 1 {
+	if !strings.Contains(readme, "```text\n"+out+"```") || status != 1 {
 		t.Errorf("the README does not show this, with status %d:\n%s", status, out)
+	}
+
+	out, _, status = l.run("", "-C", examples, "replay", "run.jsonl")
+	session, _, _ := strings.Cut(out, "\n\n") // the README leaves out the totals
+	if !strings.Contains(readme, "```text\n"+session+"\n```") || status != 1 {
+		t.Errorf("the README does not show this, with status %d:\n%s", status, session)
 	}
 }
 
