@@ -19,7 +19,7 @@ func runPages(b *bench, dir string) error {
 		return err
 	}
 	for _, page := range []struct{ path, has string }{
-		{"/", "<b>10000</b> Hold"}, {"/claims", "of 10000"}, {"/claims/CLM-0002", "Claim 2:"}, {"/search?q=9999", "CLM-9999"},
+		{"/", "<b>10000</b> Await"}, {"/claims", "of 10000"}, {"/claims/CLM-0002", "Claim 2:"}, {"/search?q=9999", "CLM-9999"},
 	} {
 		var first, second []time.Duration
 		for range b.runs {
