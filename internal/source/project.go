@@ -107,7 +107,7 @@ func New(dir string, relocated map[string]string) (*Project, error) {
 	s := &shared{Dir: dir, Root: root, Repo: git.Discover(dir), relocated: relocated, others: map[string]*git.Repo{}}
 	s.Prefix, s.work = s.Repo.Prefix(dir), &workTree{shared: s}
 	s.caches = map[string]*cache.Cache{}
-	s.blobs.Budget, s.texts.Budget, s.summaries.Budget, s.trackers.Budget = 24<<20, 32<<20, 256<<20, 2*runtime.GOMAXPROCS(0)+8
+	s.blobs.Budget, s.texts.Budget, s.summaries.Budget, s.trackers.Budget = 16<<20, 20<<20, 256<<20, 2*runtime.GOMAXPROCS(0)+8
 	return s.project(s.work, ""), nil
 }
 
