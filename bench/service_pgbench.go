@@ -29,6 +29,8 @@ INSERT INTO invocations (id, project, external_key, session_id, kind, tool_name,
 `
 	gateScript = tokenStatement + invocationColumns + `, result, retrieval_details FROM invocations WHERE project || '' = '' AND id = :id;
 ` + invocationColumns + `, '', '' FROM invocations WHERE project || '' = '' AND session_id = 'gated' ORDER BY seq DESC;
+SELECT seq, id, coalesce(external_key, ''), session_id, created_at, verdict, severity, note, verifier_evaluation, answer FROM evaluations
+	WHERE project || '' = '' AND session_id = 'gated' ORDER BY seq DESC LIMIT 1;
 INSERT INTO evaluations (id, project, external_key, session_id, created_at, verdict, severity, codes, note, verifier_evaluation, answer)
 	VALUES (:n, '', nullif(:n, ''), 'gated', now(), 'PASS', 'pass', '{verified}', '', :detail, :answer)
 	ON CONFLICT (external_key, (project || '')) WHERE external_key IS NOT NULL DO NOTHING RETURNING seq;

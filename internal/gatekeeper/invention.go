@@ -159,22 +159,8 @@ func (e *evaluation) asserted() string {
 // rejectedInTurn lists the false excerpts of the answers that were rejected since the
 // last prompt, and since the last answer that stood.
 func (e *evaluation) rejectedInTurn(ctx context.Context) []gate.Binding {
-	const most = 8
-	filter := Filter{Session: e.session.Name, Limit: most}
-	for _, row := range e.session.Rows(ctx) {
-		if row.Kind == store.Prompt {
-			filter.Since = row.Time
-		}
-	}
-	past, err := e.Audit(ctx, filter)
-	if err != nil {
-		e.err = err
-	}
 	var rejected []gate.Binding
-	for _, old := range slices.Backward(past) {
-		if old.Verdict != gate.Reject && old.Note != DraftNote {
-			break
-		}
+	for _, old := range e.attempts(ctx) {
 		for _, b := range old.Verifier.Gatekeeper.Bindings {
 			// A file's true words may have been cited at the wrong lines.
 			isFalse := b.Code == gate.ExcerptMismatch || b.Code == gate.Contradicted ||
@@ -185,4 +171,46 @@ func (e *evaluation) rejectedInTurn(ctx context.Context) []gate.Binding {
 		}
 	}
 	return rejected[:min(len(rejected), mostStatements)]
+}
+
+// attempts lists the answers of this turn that did not stand, newest first.
+func (e *evaluation) attempts(ctx context.Context) []*gate.Evaluation {
+	filter := store.Filter{Session: e.session.Name}
+	for _, row := range e.session.Rows(ctx) {
+		if row.Kind == store.Prompt {
+			filter.Since = row.Time
+		}
+	}
+	// The last answer usually stood, and then one row says all.
+	var rows []store.Evaluation
+	for _, filter.Limit = range []int{1, mostAttempts} {
+		var err error
+		if rows, err = e.store.Evaluations(ctx, filter); err != nil {
+			e.err = &store.Error{Doing: "read the audit", Err: err}
+			return nil
+		}
+		if len(rows) == 0 || stood(rows[len(rows)-1]) {
+			return nil
+		}
+	}
+	var list []*gate.Evaluation
+	for _, row := range slices.Backward(rows) {
+		if stood(row) {
+			break
+		}
+		old, err := evaluationOf(row)
+		if err != nil {
+			e.err = err
+			break
+		}
+		list = append(list, old)
+	}
+	return list
+}
+
+// mostAttempts bounds how far back a turn's rejected answers are read.
+const mostAttempts = 8
+
+func stood(row store.Evaluation) bool {
+	return gate.Verdict(row.Verdict) != gate.Reject && row.Note != DraftNote
 }

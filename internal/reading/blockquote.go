@@ -35,7 +35,9 @@ func (x *extractor) attributions(node *ast.Blockquote) []extent {
 			continue
 		}
 		x.completeCall(&c, row)
-		x.found = append(x.found, c)
+		if x.naming == nil { // a scan for names only steps over a quote
+			x.found = append(x.found, c)
+		}
 		x.noteComments(extent{From: rows[first].From, To: ref.At.To})
 		x.note(extent{From: ref.At.To, To: row.To})
 		first, x.quoted = i+1, row.To
