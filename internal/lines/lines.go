@@ -103,7 +103,7 @@ func Dedent(text string) string {
 			continue
 		}
 		if first {
-			shared, first = row[:len(row)-len(strings.TrimLeft(row, " \t"))], false
+			shared, first = row[:Indent(row)], false
 		}
 		for !strings.HasPrefix(row, shared) {
 			shared = shared[:len(shared)-1]
@@ -114,3 +114,6 @@ func Dedent(text string) string {
 	}
 	return strings.Join(rows, "\n")
 }
+
+// Indent counts the spaces and tabs that open a line.
+func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // This file tells the rows and cells of output and tables from wrapped prose.
@@ -60,8 +62,7 @@ func plainWords(line string) (words int) {
 // negation. Such prose has no mark on its lines in a docstring, a scalar of YAML or TeX.
 func wrapsNegation(above, below string) bool {
 	const fewest = 3
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	if indent(below) < indent(above) {
+	if lines.Indent(below) < lines.Indent(above) {
 		return false
 	}
 	above = strings.TrimSpace(above)

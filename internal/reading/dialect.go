@@ -85,5 +85,3 @@ func rowsOf(text string) []extent {
 	}
 	return rows
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -207,7 +208,7 @@ func attributeOf(text string, list extent, name string) extent {
 
 // trimmed returns a part of text without the space at its ends.
 func trimmed(text string, part extent) extent {
-	part.From += indentOf(part.In(text))
+	part.From += lines.Indent(part.In(text))
 	part.To = part.From + len(strings.TrimRight(part.In(text), " \t"))
 	return part
 }

@@ -3,6 +3,8 @@ package reading
 import (
 	"slices"
 	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // listing returns the copy that some rows may be, if their title is just a path.
@@ -38,7 +40,7 @@ func restCopies(text string) []Citation {
 			}
 		}
 		first := i + 1
-		for i+1 < len(rows) && (strings.TrimSpace(rows[i+1].In(text)) == "" || indentOf(rows[i+1].In(text)) > indentOf(opener)) {
+		for i+1 < len(rows) && (strings.TrimSpace(rows[i+1].In(text)) == "" || lines.Indent(rows[i+1].In(text)) > lines.Indent(opener)) {
 			i++
 		}
 		found = append(found, listing(text, caption, rows[min(first+1, i+1):i+1])...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
@@ -138,7 +139,7 @@ func isLabel(before, later string) bool {
 		return true
 	}
 	isItem := strings.ContainsAny(strings.TrimRight(before, "`*[ "), "-+.") || strings.HasPrefix(strings.TrimSpace(before), "* ")
-	return len(words) == 0 && !strings.Contains(before, "|") && (!isItem || indentOf(later) > indentOf(before))
+	return len(words) == 0 && !strings.Contains(before, "|") && (!isItem || lines.Indent(later) > lines.Indent(before))
 }
 
 // linesInColumns takes the cells of a table's column of lines. Under "Lines", numbers may

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 // commentView leaves only the comments of a source file that may cite something.
@@ -66,7 +67,7 @@ func withoutSamples(text string, run []drift.Comment) []drift.Comment {
 			afterBlank, inDoctest = true, false
 			return true
 		}
-		column := c.From + indentOf(body) - lineStart(text, c.From)
+		column := c.From + lines.Indent(body) - lineStart(text, c.From)
 		if margin < 0 || column < margin {
 			margin = column
 		}

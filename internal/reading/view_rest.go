@@ -1,6 +1,10 @@
 package reading
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sayswho-dev/sayswho/internal/lines"
+)
 
 // restView blanks out the literal blocks, code and comments of reStructuredText.
 func restView(_, text string) string {
@@ -9,7 +13,7 @@ func restView(_, text string) string {
 	hidden, inDoctest := -1, false
 	for _, row := range rowsOf(text) {
 		line := row.In(text)
-		words, indent := strings.TrimSpace(line), indentOf(line)
+		words, indent := strings.TrimSpace(line), lines.Indent(line)
 		inDoctest = words != "" && (inDoctest || strings.HasPrefix(words, ">>>"))
 		if words == "" {
 			continue

@@ -117,8 +117,6 @@ func (o *outline) open(n *page.Node, indent int) {
 	o.nodes, o.indents = append(o.nodes, n), append(o.indents, indent)
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
 // ariaRoles are known in any case, since Chromium and its clients have spelled
 // them with capitals too.
 const ariaRoles = " alert alertdialog article banner blockquote button cell checkbox columnheader combobox complementary" +

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/redact"
 )
 
@@ -29,7 +30,7 @@ func snapshot(tool, text string, firstLine int) (*page.Page, error) {
 	for number := firstLine; text != ""; number++ {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
-		indent := indentOf(line)
+		indent := lines.Indent(line)
 		if line = strings.TrimSpace(line); isFiller(line) {
 			continue
 		}
@@ -156,10 +157,10 @@ func scalar(s string) (string, error) {
 }
 
 // block splits off the lines that are indented deeper than indent.
-func block(text string, indent int) (lines, rest string) {
+func block(text string, indent int) (inner, rest string) {
 	size := 0
 	for line := range strings.Lines(text) {
-		if indentOf(line) <= indent && strings.TrimSpace(line) != "" {
+		if lines.Indent(line) <= indent && strings.TrimSpace(line) != "" {
 			break
 		}
 		size += len(line)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/browser/page"
+	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
 const (
@@ -51,11 +52,11 @@ func devToolsMCP(text string, opts Options) (*page.Page, error) {
 			return devToolsMCP(saved, Options{})
 		}
 		// A page has one root, so another line at the margin is the page's own text.
-		if isUID(trimmed) && !open && (!rooted || indentOf(line) > 0 || isRoot(trimmed)) {
+		if isUID(trimmed) && !open && (!rooted || lines.Indent(line) > 0 || isRoot(trimmed)) {
 			if err := finish(); err != nil {
 				return nil, err
 			}
-			rooted = rooted || start < 0 && indentOf(line) == 0 && isRoot(trimmed)
+			rooted = rooted || start < 0 && lines.Indent(line) == 0 && isRoot(trimmed)
 			start, startLine, quotes = offset, number, 0
 		} else if start >= 0 && quotes%2 == 0 && (strings.HasPrefix(line, "#") || strings.HasPrefix(line, "```")) {
 			break // the next section
@@ -95,7 +96,7 @@ func endsNode(line string, open bool) bool {
 }
 
 func addDevToolsNode(p *page.Page, tree *outline, entry string) error {
-	indent := indentOf(entry)
+	indent := lines.Indent(entry)
 	parent, err := tree.parent(indent)
 	if err != nil {
 		return err
