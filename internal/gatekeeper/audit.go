@@ -38,9 +38,9 @@ func (f Filter) rows() store.Filter {
 
 // Audit lists past evaluations, oldest first.
 func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) {
-	rows, err := g.store.Evaluations(ctx, f.rows())
+	rows, err := g.auditRows(ctx, f)
 	if err != nil {
-		return nil, &store.Error{Doing: "read the audit", Err: err}
+		return nil, err
 	}
 	list := make([]*gate.Evaluation, len(rows))
 	for i, row := range rows {
@@ -49,6 +49,14 @@ func (g *Gate) Audit(ctx context.Context, f Filter) ([]*gate.Evaluation, error) 
 		}
 	}
 	return list, nil
+}
+
+func (g *Gate) auditRows(ctx context.Context, f Filter) ([]store.Evaluation, error) {
+	rows, err := g.store.Evaluations(ctx, f.rows())
+	if err != nil {
+		return nil, &store.Error{Doing: "read the audit", Err: err}
+	}
+	return rows, nil
 }
 
 // Invocations lists recorded calls, oldest first, without their results and refs.

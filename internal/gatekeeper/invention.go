@@ -159,8 +159,12 @@ func (e *evaluation) asserted() string {
 // rejectedInTurn lists the false excerpts of the answers that were rejected since the
 // last prompt, and since the last answer that stood.
 func (e *evaluation) rejectedInTurn(ctx context.Context) []gate.Binding {
+	attempts, err := e.attempts(ctx)
+	if err != nil {
+		e.err = err
+	}
 	var rejected []gate.Binding
-	for _, old := range e.attempts(ctx) {
+	for _, old := range attempts {
 		for _, b := range old.Verifier.Gatekeeper.Bindings {
 			// A file's true words may have been cited at the wrong lines.
 			isFalse := b.Code == gate.ExcerptMismatch || b.Code == gate.Contradicted ||
@@ -174,24 +178,22 @@ func (e *evaluation) rejectedInTurn(ctx context.Context) []gate.Binding {
 }
 
 // attempts lists the answers of this turn that did not stand, newest first.
-func (e *evaluation) attempts(ctx context.Context) []*gate.Evaluation {
-	filter := store.Filter{Session: e.session.Name}
+func (e *evaluation) attempts(ctx context.Context) ([]*gate.Evaluation, error) {
+	// The last answer usually stood, and then one row says all.
+	filter := Filter{Session: e.session.Name, Limit: 1}
 	for _, row := range e.session.Rows(ctx) {
 		if row.Kind == store.Prompt {
 			filter.Since = row.Time
 		}
 	}
-	// The last answer usually stood, and then one row says all.
-	var rows []store.Evaluation
-	for _, filter.Limit = range []int{1, mostAttempts} {
-		var err error
-		if rows, err = e.store.Evaluations(ctx, filter); err != nil {
-			e.err = &store.Error{Doing: "read the audit", Err: err}
-			return nil
-		}
-		if len(rows) == 0 || stood(rows[len(rows)-1]) {
-			return nil
-		}
+	last, err := e.auditRows(ctx, filter)
+	if err != nil || len(last) == 0 || stood(last[0]) {
+		return nil, err
+	}
+	filter.Limit = mostAttempts
+	rows, err := e.auditRows(ctx, filter)
+	if err != nil {
+		return nil, err
 	}
 	var list []*gate.Evaluation
 	for _, row := range slices.Backward(rows) {
@@ -200,12 +202,11 @@ func (e *evaluation) attempts(ctx context.Context) []*gate.Evaluation {
 		}
 		old, err := evaluationOf(row)
 		if err != nil {
-			e.err = err
-			break
+			return nil, err
 		}
 		list = append(list, old)
 	}
-	return list
+	return list, nil
 }
 
 // mostAttempts bounds how far back a turn's rejected answers are read.
