@@ -18,6 +18,12 @@ func (j *Judge) compareCopy(ctx context.Context, it *Item, f *cite.Finding) {
 		return
 	}
 	at := f.Drift.Excerpt
+	kind := filekind.Of(at.Path)
+	ofWhole := it.Sureness == reading.Likely && it.Lines == nil
+	nests := kind.IndentationMatters() && (kind.Layout == filekind.Blocks || kind.Layout == filekind.Keys)
+	if !ofWhole && !nests {
+		return
+	}
 	now := j.linesOf(ctx, cite.Pin{Path: at.Path})
 	if !lines.Span(at.Span()).Fits(now.Count()) {
 		return
@@ -28,13 +34,11 @@ func (j *Judge) compareCopy(ctx context.Context, it *Item, f *cite.Finding) {
 		f.Message, f.Hint = at.Path+" "+how, "copy it anew"
 	}
 	copied, whole := lines.Span(at.Span()), lines.Span{Start: 1, End: now.Count()}
-	if it.Sureness == reading.Likely && it.Lines == nil && strings.TrimSpace(now.Text(whole)) != strings.TrimSpace(now.Text(copied)) {
+	if ofWhole && strings.TrimSpace(now.Text(whole)) != strings.TrimSpace(now.Text(copied)) {
 		change(whole, "has more than this copy of all of it")
 		return
 	}
-	kind := filekind.Of(at.Path)
-	it.reindented = kind.IndentationMatters() && (kind.Layout == filekind.Blocks || kind.Layout == filekind.Keys) &&
-		nestsOtherwise(it.Quote, now.Text(copied))
+	it.reindented = nests && nestsOtherwise(it.Quote, now.Text(copied))
 	if !it.reindented || it.Written.Commit == "" {
 		return
 	}

@@ -126,9 +126,11 @@ func markOf(path string) (mark, bool) {
 		return mark{}, true
 	case !info.Mode().IsRegular():
 		return mark{stamp: info.Mode().String()}, true
-	case cache.Stamp(info) != "":
-		return mark{stamp: cache.RawStamp(info)}, true
-	case info.Size() > mostSummed:
+	}
+	if stamp := cache.Stamp(info); stamp != "" {
+		return mark{stamp: stamp}, true
+	}
+	if info.Size() > mostSummed {
 		return mark{}, false
 	}
 	return mark{cache.RawStamp(info), sumOf(path)}, true
