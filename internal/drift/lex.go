@@ -161,9 +161,13 @@ func (l *lexer) openLine(line string) string {
 
 func (l *lexer) scanCode(s string) {
 	heredoc, afterWord := "", false
+	opens := l.openers()
 	for s != "" {
 		c, n := s[0], 1
 		switch {
+		case !l.keep && !opens[c]:
+			s = l.skipPlain(s, opens)
+			continue
 		case isSpace(c):
 			for n < len(s) && isSpace(s[n]) {
 				n++
@@ -202,4 +206,25 @@ func (l *lexer) scanCode(s string) {
 	if heredoc != "" && l.mode == inCode {
 		l.mode, l.closer = inHeredoc, heredoc
 	}
+}
+
+// nests has what each bracket that opens no string adds to the depth.
+var nests = [256]int32{'(': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
+// skipPlain steps over the code that opens nothing, and leaves the state that its tokens would.
+// Whole files are scanned for their comments, so this is most of the lexer's work.
+func (l *lexer) skipPlain(s string, opens *[256]bool) (rest string) {
+	n, depth := 0, l.depth
+	for ; n < len(s) && !opens[s[n]]; n++ {
+		depth = max(depth+nests[s[n]], 0)
+	}
+	l.depth = depth
+	code := trimEnd(s[:n])
+	if code != "" {
+		l.last, l.gap = code[len(code)-1], touching
+	}
+	if len(code) < n {
+		l.gap = max(l.gap, spaced)
+	}
+	return s[n:]
 }

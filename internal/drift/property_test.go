@@ -102,3 +102,24 @@ func FuzzTrack(f *testing.F) {
 		}
 	})
 }
+
+func TestSkippingPlainCodeLeavesTheStateThatItsTokensWould(t *testing.T) {
+	part := rapid.SampledFrom([]string{
+		" ", "  ", "\t", "a", "R", "r", "@", ":", "=", ",", "(", ")", "[", "]", "{", "}", "[[", "]]", `"`, "'", "`", `"""`, "''",
+		"/", "//", "/*", "*/", "#", "--", ";", "%", "\\", "<<EOF", "EOF", "<b>", "- ", " |", "\n", "\n", "\n",
+	})
+	check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(part, 1, 60).Draw(t, "text"), "")
+		for _, name := range strings.Fields("a.go a.py a.rs a.cpp a.cs a.tsx a.sh a.lua a.sql a.yml a.nix a.erl a.clj a.rb Makefile") {
+			syntax := syntaxOf(name)
+			skipping, keeping := lexer{syntax: &syntax}, lexer{syntax: &syntax, keep: true}
+			for line := range strings.SplitSeq(text, "\n") {
+				skipping.scan(line)
+				keeping.scan(line)
+				if skipping.state != keeping.state {
+					t.Fatalf("%s: after %q the state is %+v, and with tokens %+v", name, line, skipping.state, keeping.state)
+				}
+			}
+		}
+	})
+}
