@@ -32,9 +32,9 @@ func (r *Repo) Touching(ctx context.Context, from ID, path string) ([]ID, error)
 }
 
 // EverAdded returns those of paths that some ancestor of from, or from itself,
-// has.
+// has. With no paths, it returns all that any has.
 func (r *Repo) EverAdded(ctx context.Context, from ID, paths []string) ([]string, error) {
-	out, err := r.revList(ctx, from, paths, "log", "-z", "--format=", "--name-only", "--diff-filter=A", "--root", "--full-history",
+	out, err := r.revList(ctx, from, paths, "log", "-z", "--format=", "--name-only", "--diff-filter=A", "--root", "--full-history", "-c",
 		"--no-renames", "--no-follow", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-notes")
 	return fields(out, 0), err
 }

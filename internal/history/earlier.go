@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strconv"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -90,4 +93,20 @@ func EverHad(ctx context.Context, p *source.Project, lookups []Lookup) map[Looku
 		}
 	}
 	return had
+}
+
+// EverNamed returns the last part of every path that the repository has had. It reports
+// false if some of its history, or a submodule's, may be out of sight.
+func EverNamed(ctx context.Context, p *source.Project) (names map[string]bool, complete bool) {
+	head, err := p.Repo.Commit("HEAD")
+	_, notMerging := p.Repo.Commit("MERGE_HEAD")
+	if err != nil || notMerging == nil || p.Repo.Shallow(ctx) != "" || p.Repo.IsPartial() || len(p.List(ctx).Nested) > 0 {
+		return nil, false
+	}
+	added, err := p.Repo.EverAdded(ctx, head.ID, nil)
+	names = make(map[string]bool, len(added))
+	for _, name := range added {
+		names[norm.NFC.String(path.Base(name))] = true
+	}
+	return names, err == nil
 }

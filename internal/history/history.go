@@ -9,13 +9,11 @@ package history
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -59,73 +57,6 @@ type Document struct {
 type Mention struct {
 	Wordings [2]reading.Wording
 	Written  *Baseline
-}
-
-// A thread is the citations that are still being followed through one version
-// of one document.
-type thread struct {
-	path   string // from the top of the repository
-	blob   git.ID
-	text   func() (string, error)
-	marks  []reading.Mark // nil until they are needed
-	claims []claim
-}
-
-// A claim is one citation of a thread.
-type claim struct {
-	index    int
-	baseline *Baseline
-	// wordings is set for a mention, which has no index.
-	wordings *[2]reading.Wording
-}
-
-// key tells a claim from the others of its document.
-func (c claim) key() string {
-	if c.wordings != nil {
-		return fmt.Sprintf("%q", *c.wordings)
-	}
-	return strconv.Itoa(c.index)
-}
-
-func newThread(p *source.Project, doc Document, like git.ID) *thread {
-	t := &thread{path: p.Prefix + doc.Path, blob: git.BlobID(doc.Text, like), text: func() (string, error) { return doc.Text, nil }}
-	for index, baseline := range doc.Want {
-		t.claims = append(t.claims, claim{index: index, baseline: baseline})
-	}
-	for i := range doc.Mentions {
-		t.claims = append(t.claims, claim{baseline: doc.Mentions[i].Written, wordings: &doc.Mentions[i].Wordings})
-	}
-	return t
-}
-
-func (t *thread) hasMentions() bool { return len(t.claims) > 0 && t.claims[0].wordings != nil }
-
-// mentionedIn returns a test of whether a text has one of the mentions of t.
-func (t *thread) mentionedIn(text string) func(claim) bool {
-	spans := make(map[string]bool, len(t.claims))
-	for _, c := range t.claims {
-		spans[c.wordings[0].Span] = true
-	}
-	has := map[reading.Wording]bool{}
-	for wording := range reading.WordingsIn(text, func(span string) bool { return spans[span] }) {
-		has[wording] = true
-	}
-	return func(c claim) bool { return has[c.wordings[0]] || has[c.wordings[1]] }
-}
-
-func (t *thread) load() error {
-	if t.marks != nil || t.hasMentions() {
-		return nil
-	}
-	text, err := t.text()
-	t.marks = reading.Marks(text, reading.Extract(t.path, text))
-	return err
-}
-
-func (t *thread) settle(b Baseline) {
-	for _, c := range t.claims {
-		*c.baseline = b
-	}
 }
 
 // A parent is a version that a thread's citations may have come from.
@@ -197,42 +128,6 @@ func threadAt(repo *git.Repo, c git.Commit, name string) (*thread, error) {
 	}}, nil
 }
 
-// handOver moves the claims that older has too from t to older.
-func handOver(t, older *thread) error {
-	if older.blob == t.blob {
-		older.marks, older.claims, t.claims = t.marks, t.claims, nil
-		return nil
-	}
-	if t.hasMentions() {
-		return handOverMentions(t, older)
-	}
-	if err := errors.Join(t.load(), older.load()); err != nil {
-		return err
-	}
-	from := carry(t.marks, older.marks)
-	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-		carried := c.index < len(from) && from[c.index] != none
-		if carried {
-			older.claims = append(older.claims, claim{index: from[c.index], baseline: c.baseline})
-		}
-		return carried
-	})
-	return nil
-}
-
-func handOverMentions(t, older *thread) error {
-	text, err := older.text()
-	isMentioned := t.mentionedIn(text)
-	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-		carried := isMentioned(c)
-		if carried {
-			older.claims = append(older.claims, c)
-		}
-		return carried
-	})
-	return err
-}
-
 // predecessors returns the thread, at a commit, of the citations of which the
 // claims left with t are renumberings.
 func predecessors(repo *git.Repo, t *thread, c git.Commit) []origin {
@@ -245,9 +140,12 @@ func predecessors(repo *git.Repo, t *thread, c git.Commit) []origin {
 	}
 	from := partners(t.marks, older.marks)
 	for _, left := range t.claims {
+		if left.index == none {
+			continue
+		}
 		if j := from[left.index]; j != none && older.marks[j].First != t.marks[left.index].First {
 			left.baseline.Renumbered = &Renumbered{Was: older.marks[j].First}
-			older.claims = append(older.claims, claim{index: j, baseline: &left.baseline.Renumbered.Written})
+			older.claims = append(older.claims, claim{index: j, baseline: &left.baseline.Renumbered.Written, landmark: landmarkOf(older.marks[j])})
 		}
 	}
 	return slices.DeleteFunc([]origin{{older, c}}, func(o origin) bool { return len(o.claims) == 0 })
@@ -309,13 +207,18 @@ func (t *thread) mayBeIn(text string) bool {
 	if t.hasMentions() {
 		return slices.ContainsFunc(t.claims, t.mentionedIn(text))
 	}
-	return slices.ContainsFunc(t.claims, func(c claim) bool { return strings.Contains(text, path.Base(t.marks[c.index].Path)) })
+	return slices.ContainsFunc(t.claims, func(c claim) bool {
+		return c.index != none && strings.Contains(text, path.Base(t.marks[c.index].Path))
+	})
 }
 
 // sharesSentence reports whether older has one of t's citations in the same
 // words, as a document that was split or merged into t would.
 func sharesSentence(t *thread, older []reading.Mark) bool {
 	return slices.ContainsFunc(t.claims, func(c claim) bool {
+		if c.index == none {
+			return false
+		}
 		m := t.marks[c.index]
 		return len(strings.Fields(m.Context)) >= 5 && slices.ContainsFunc(older, m.SameInPlace)
 	})
@@ -368,9 +271,12 @@ func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Docum
 // forgetReworded dates "now" the citations beside which other words stand than did
 // in an older version.
 func forgetReworded(doc Document, now, older *thread) {
+	_ = older.load() // it has just been read
 	was := make(map[*Baseline]string, len(older.claims))
 	for _, c := range older.claims {
-		was[c.baseline] = older.marks[c.index].Beside
+		if c.index != none {
+			was[c.baseline] = older.marks[c.index].Beside
+		}
 	}
 	for index, baseline := range doc.Want {
 		if words, carried := was[baseline]; carried && words != now.marks[index].Beside {

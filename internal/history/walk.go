@@ -180,6 +180,9 @@ func (w *walker) recall(g *group) {
 	for name, threads := range g.threads {
 		left := 0
 		for _, t := range threads {
+			if slices.ContainsFunc(t.claims, func(c claim) bool { return c.index == none }) {
+				_ = t.load() // a claim that gets no index is walked on
+			}
 			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
 				value, ok := w.cache.Get("written", string(g.at.ID), name, c.key())
 				if ok {

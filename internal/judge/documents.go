@@ -142,6 +142,7 @@ func (j *Judge) date(ctx context.Context, docs []*Document, items []*Item, opts 
 	if len(items) == 0 || j.Repo == nil {
 		return nil
 	}
+	items = j.withoutStrangers(ctx, items)
 	needed := make(map[*Item]*history.Baseline, len(items))
 	for _, it := range items {
 		needed[it] = &it.Written

@@ -24,7 +24,7 @@ type dialect struct {
 	lineComment string
 	// bareDirectives is set if what speaks to sayswho needs no comment of Markdown's.
 	bareDirectives bool
-	// inComments is set for a source file.
+	// inComments is set for a source file, whose view is that of commentView.
 	inComments bool
 }
 
@@ -45,7 +45,7 @@ func dialectOf(name string) dialect {
 	case kind.Markup == filekind.AsciiDoc:
 		return dialect{view: asciiDocView, includes: asciiDocIncludes, copies: asciiDocCopies, bareDirectives: true, lineComment: "// "}
 	case hasComments(kind):
-		return dialect{view: commentView, indentIsLayout: true, accepting: aside, bareDirectives: true, inComments: true}
+		return dialect{indentIsLayout: true, accepting: aside, bareDirectives: true, inComments: true}
 	}
 	return dialect{includes: markdownIncludes, accepting: htmlComment}
 }

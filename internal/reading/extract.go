@@ -19,7 +19,9 @@ func Extract(name, text string, styles ...Style) []Citation {
 		rest = "" // only the config made it a document
 	}
 	x := newExtractor(name, rest)
-	if x.mayCite(extent{From: x.base, To: len(x.whole)}) {
+	if x.inComments {
+		x.readComments()
+	} else if x.mayCite(extent{From: x.base, To: len(x.whole)}) {
 		// Room for the quotes from the start: growing a long list would double it.
 		x.found = make([]Citation, 0, strings.Count(text, "\n> --- "))
 		x.readCitingPieces(pieceGap)
@@ -44,6 +46,8 @@ func newExtractor(name, text string) *extractor {
 	switch {
 	case x.inComments && !mayCite(text):
 		x.whole = "" // most source files need not be lexed
+	case x.inComments:
+		x.whole, x.parts = commentView(name, text)
 	case x.view != nil:
 		x.whole = x.view(name, text)
 	default:
@@ -104,6 +108,8 @@ type extractor struct {
 	whole string
 	text  string // whole, as far as the end of the part that is being parsed
 	base  int    // the parser's offsets count from here
+	// parts are the comments of a source file that whole has.
+	parts []extent
 
 	rows     map[ast.Node][]extent // the lines of each block quote, without its marks
 	quoted   int                   // text before this is part of a quote, and cites nothing itself

@@ -23,6 +23,15 @@ type Mark struct {
 	Nth     int
 	// Beside is the words beside it, which may be edited and leave it the same citation.
 	Beside string
+	// Surroundings are set where they are enough: a version that has them once has the citation,
+	// and need not be parsed for it.
+	Surroundings Surroundings
+}
+
+// Surroundings are the whole lines that make a citation what it is. They may be empty.
+type Surroundings struct {
+	// Line has the citation. Above leads up to it from the line that names the file, if that is another.
+	Above, Line string
 }
 
 // SameInPlace reports whether two marks are of one citation in the same sentence.
@@ -33,12 +42,15 @@ func (m Mark) SameInPlace(other Mark) bool {
 // Marks returns the mark of each citation of text.
 func Marks(text string, citations []Citation) []Mark {
 	marks := make([]Mark, len(citations))
+	linesLike := map[string]int{}
 	for from := 0; from < len(citations); {
 		to := from + 1
 		for to < len(citations) && citations[to].Line == citations[from].Line {
 			to++
 		}
 		context := lineContext(text, citations[from:to])
+		linesLike[context]++
+		row := extent{From: lineStart(text, citations[from].At.From), To: lineEnd(text, citations[from].At.From)}
 		for i := from; i < to; i++ {
 			c := &citations[i]
 			quote := strings.Join(strings.Fields(c.Quote), " ")
@@ -55,10 +67,36 @@ func Marks(text string, citations []Citation) []Mark {
 			if c.Form == Block || c.Form == Fence {
 				marks[i].Context = quote
 			}
+			marks[i].Surroundings = c.surroundings(text, row)
 		}
 		from = to
 	}
+	for i := range marks {
+		// Lines that differ only in their numbers may have been renumbered onto each other.
+		if linesLike[marks[i].Context] > 1 {
+			marks[i].Surroundings = Surroundings{}
+		}
+	}
 	return marks
+}
+
+// surroundings returns the lines of a citation that stands in a row of a text, if no others bear on it.
+func (c *Citation) surroundings(text string, row extent) Surroundings {
+	isOutside := func(part extent) bool { return part.From < row.From || row.To < part.To }
+	hasWords := c.Form == Reference || c.Form == Inline && !isOutside(extent{From: c.Start, To: c.Start + len(c.Quote)})
+	// A review may be recorded on a line of its own, and a link's target be defined on one.
+	if !hasWords || isOutside(c.At) || c.Accepted != "" && isOutside(c.AcceptedAt) || slices.ContainsFunc(c.Numbers(), isOutside) {
+		return Surroundings{}
+	}
+	from := max(0, row.From-maxCode)
+	named := strings.LastIndex(text[from:row.To], c.Path)
+	switch {
+	case c.Kind == Spelled:
+		return Surroundings{Line: row.In(text)}
+	case c.Kind == Nearby && named >= 0:
+		return Surroundings{Above: text[lineStart(text, from+named):row.From], Line: row.In(text)}
+	}
+	return Surroundings{}
 }
 
 func lineContext(text string, line []Citation) string {

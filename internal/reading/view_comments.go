@@ -11,9 +11,11 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/lines"
 )
 
-// commentView leaves only the comments of a source file that may cite something.
-func commentView(name, text string) string {
+// commentView leaves only the comments of a source file that may cite something, and lists
+// the lines of each.
+func commentView(name, text string) (string, []extent) {
 	var view mask
+	var parts []extent
 	isGo := filekind.Of(name).Language == "go"
 	comments := drift.Comments(name, text)
 	for len(comments) > 0 {
@@ -30,14 +32,41 @@ func commentView(name, text string) string {
 			continue
 		}
 		if view == nil {
-			view = mask(text)
-			view.blank(extent{To: len(text)})
+			view = blankLike(text)
 		}
+		parts = append(parts, extent{From: lineStart(text, run[0].From), To: run[len(run)-1].To})
 		for _, c := range withoutSamples(text, run) {
 			copy(view[c.From:], text[c.From:c.To])
 		}
 	}
-	return string(bytes.TrimRight(view, " \n"))
+	if parts == nil {
+		return "", nil
+	}
+	return string(bytes.TrimRight(view[:parts[len(parts)-1].To], " \n")), parts
+}
+
+// blankLike returns a mask that has only the line ends of a text.
+func blankLike(text string) mask {
+	view := mask(bytes.Repeat([]byte{' '}, len(text)))
+	for i := range occurrences(text, "\n") {
+		view[i] = '\n'
+	}
+	return view
+}
+
+// readComments parses each comment by itself. The code between them is blank, and
+// a fence that one leaves open does not hide the next.
+func (x *extractor) readComments() {
+	done := 0
+	for _, part := range x.parts {
+		x.base = max(done, part.From)
+		x.text = x.whole[:min(len(x.whole), lineEnd(x.whole, min(part.To, len(x.whole)))+1)]
+		if x.base < len(x.text) {
+			x.blocks(x.parse())
+		}
+		done = len(x.text)
+	}
+	x.text = x.whole
 }
 
 // continuesComment reports whether only one line end and marks part two lines of comment.
