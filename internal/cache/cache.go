@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/sayswho-dev/sayswho/internal/durable"
 	"github.com/sayswho-dev/sayswho/internal/textfile"
@@ -30,6 +31,9 @@ const (
 )
 
 type key [16]byte
+
+// header is the size of an entry's key and length in the file.
+const header = len(key{}) + 4
 
 // A Cache belongs to one repository. It is safe for concurrent use.
 type Cache struct {
@@ -60,9 +64,9 @@ func Open(repository, state string) *Cache {
 	if err != nil || len(data) < sha256.Size || string(data[:sha256.Size]) != string(c.sum(data[sha256.Size:])) {
 		return c
 	}
-	const header, usual = len(key{}) + 4, 100
+	const usual = 100
 	c.entries = make(map[key]*entry, len(data)/usual)
-	text := string(data)
+	text := unsafe.String(unsafe.SliceData(data), len(data)) // only read from here on
 	for at := sha256.Size; len(data)-at >= header; {
 		end := min(len(data), at+header+int(binary.BigEndian.Uint32(data[at+len(key{}):])))
 		c.entries[key(data[at:])], at = &entry{value: text[at+header : end]}, end
@@ -142,19 +146,31 @@ func (c *Cache) Save() {
 	if !c.dirty || c.path == "" || os.MkdirAll(dir, 0o700) != nil {
 		return
 	}
-	var data []byte
+	_ = durable.WriteFile(c.path, c.encode()) // a cache that is not saved is only slower
+	c.dirty = false
+	prune(dir)
+}
+
+// encode returns the content of the file. It may be tens of megabytes, so it is made at its full size at once.
+func (c *Cache) encode() []byte {
+	size := sha256.Size
+	for _, e := range c.entries {
+		size += header + len(e.value)
+	}
+	data := make([]byte, sha256.Size, size)
 	unused := 0
 	for k, e := range c.entries {
 		if !e.used {
 			unused++
 		}
 		if e.used || unused <= spare {
-			data = append(binary.BigEndian.AppendUint32(append(data, k[:]...), uint32(len(e.value))), e.value...)
+			data = append(data, k[:]...)
+			data = binary.BigEndian.AppendUint32(data, uint32(len(e.value)))
+			data = append(data, e.value...)
 		}
 	}
-	_ = durable.WriteFile(c.path, append(c.sum(data), data...)) // a cache that is not saved is only slower
-	c.dirty = false
-	prune(dir)
+	copy(data, c.sum(data[sha256.Size:]))
+	return data
 }
 
 func prune(dir string) {
