@@ -17,6 +17,7 @@ type doc struct {
 	sketches [][]sketch // by block of rows
 	states   []state    // states[i] is the lexer's state before lines[i]
 	summary  *Summary
+	shares   map[*Summary]float32
 	// allLetters has the letters of all rows, and letterEnds where each row's end.
 	allLetters string
 	letterEnds []int

@@ -65,6 +65,6 @@ type Past interface {
 
 // A Change is a path whose content differs from the old version.
 type Change struct {
-	Path  string
+	*Name
 	Added bool
 }

@@ -74,6 +74,11 @@ func settle(from *doc, s stretch, to *doc, near stretch) (stretch, bool) {
 	if from.size(outer) > maxCompare || to.size(wide) > maxCompare {
 		return stretch{}, false
 	}
+	needle, _ := from.letters(s)
+	around, _ := to.letters(wide)
+	if !strings.Contains(around, needle) {
+		return stretch{}, false
+	}
 	was, now := from.tokens(from.spanOf(outer)), to.tokens(to.spanOf(wide))
 	span := from.spanOf(s)
 	lo := sort.Search(len(was), func(i int) bool { return was[i].line >= span.Start })

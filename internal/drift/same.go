@@ -29,6 +29,11 @@ func sameText(a *doc, s stretch, b *doc, t stretch) bool {
 	if a.size(s) > maxCompare || b.size(t) > maxCompare {
 		return false
 	}
+	was, _ := a.letters(s)
+	now, _ := b.letters(t)
+	if was != now {
+		return false
+	}
 	x, y := a.tokens(a.spanOf(s)), b.tokens(b.spanOf(t))
 	if len(x) == 0 { // bare comment leaders
 		return slices.EqualFunc(a.rows[s.lo:s.hi], b.rows[t.lo:t.hi], func(p, q row) bool { return p.text == q.text })

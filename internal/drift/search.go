@@ -5,9 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
-	"path"
 	"slices"
-	"strings"
 )
 
 const (
@@ -140,6 +138,7 @@ func (s *search) further(rows stretch) iter.Seq[candidate] {
 			holders = append(holders, c)
 		}
 	}
+	slices.SortFunc(holders, byKinship)
 	s.failed = s.failed || len(holders) > maxBeyond
 	return slices.Values(holders[:min(len(holders), maxBeyond)])
 }
@@ -149,24 +148,6 @@ func (s *search) summarise(c *candidate) bool {
 	c.file, err = summaryOf(s.tree, c.Path)
 	s.failed = s.failed || err != nil && !errors.Is(err, fs.ErrNotExist)
 	return err == nil
-}
-
-func stem(file string) string {
-	name := path.Base(file)
-	return strings.TrimSuffix(name, path.Ext(name))
-}
-
-// relationTo guesses from names alone that text went from old to another file.
-func relationTo(old string) func(other string) relation {
-	name, dir, family := newSketch(stem(old)), newSketch(path.Dir(old)), syntaxOf(old).family
-	return func(other string) relation {
-		otherName, otherDir := newSketch(stem(other)), newSketch(path.Dir(other))
-		return relation{
-			kinship: 0.5*name.likeness(&otherName) + 0.3*dir.likeness(&otherDir),
-			alike:   stem(other) == stem(old) || syntaxOf(other).family == family,
-			bare:    path.Ext(old) == "" || path.Ext(other) == "",
-		}
-	}
 }
 
 // A clue is a row of a span or of its context, and its share of them all.
@@ -209,10 +190,7 @@ func (s *search) shortlist(rows stretch, files iter.Seq[candidate]) []candidate 
 			c.holds = 0.5
 		}
 		if c.holds > 0.15 || s.own == nil && c.Added {
-			if s.old.summary == nil {
-				s.old.summary = Summarise(s.old.text)
-			}
-			c.shared = c.file.sharedWith(s.old.summary)
+			c.shared = s.old.sharedWith(c.file)
 			list = append(list, c)
 		}
 		// Once a plain rename is seen, only files with as near a name can rival it.
@@ -231,13 +209,16 @@ func (s *search) shortlist(rows stretch, files iter.Seq[candidate]) []candidate 
 // try follows the span into c, and ranks the place against those in other files.
 func (s *search) try(c candidate, rows stretch) (place, float32) {
 	p := s.pair(s.old, s.docOf(c))
+	isRenamed := s.own == nil && c.Added && (c.shared >= renamed || c.stem == stem(s.old.path) && c.shared >= renamed/3)
+	if !isRenamed && !p.mayHold(rows, c.file) {
+		return place{}, 0
+	}
 	found := p.follow(s.span)
 	rank := found.body + min(found.support, 4)/16 + c.shared/2 + c.kinship/2
 	if found.grade == exact {
 		rank += 0.1
 	}
-	sameName := stem(c.Path) == stem(s.old.path)
-	if s.own == nil && c.Added && (c.shared >= renamed || sameName && c.shared >= renamed/3) {
+	if isRenamed {
 		return found, rank + 0.2
 	}
 	if found.grade < likely || found.grade == tied || rows.len() == 0 {
@@ -265,6 +246,22 @@ func (s *search) try(c candidate, rows stretch) (place, float32) {
 		return place{}, 0
 	}
 	return found, rank
+}
+
+// mayHold reports whether the new file, of which file is the summary, could have a likely
+// successor of the rows s. Most files that are tried have none, and this says so without aligning them.
+func (p *pair) mayHold(s stretch, file *Summary) bool {
+	needle, _ := p.old.letters(s)
+	if s.len() > maxRows || file.hasLetters(needle) {
+		return true
+	}
+	var found, total float32
+	for i := s.lo; i < s.hi; i++ {
+		total += p.weight(i)
+		found += p.weight(i) * p.new.bestLikeness(p.old.sketch(i))
+	}
+	const rounding = 0.001
+	return found/total >= alike-rounding
 }
 
 // evidence returns the substance of the span, and of the rows next to it that

@@ -71,3 +71,16 @@ func (d *doc) sketchesFrom(row int) []sketch {
 	}
 	return block[row%sketchBlock:]
 }
+
+// bestLikeness returns how like a sketch the row of d is that is most like it.
+func (d *doc) bestLikeness(to *sketch) (best float32) {
+	for row := 0; row < len(d.rows); row += sketchBlock {
+		block := d.sketchesFrom(row)
+		for k := range block {
+			if mayMatch(to.shared(&block[k]), to.n, block[k].n) {
+				best = max(best, to.likeness(&block[k]))
+			}
+		}
+	}
+	return best
+}

@@ -3,6 +3,7 @@ package drift
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // How a cell was reached, in its low bits, and whether its gaps were already open.
@@ -64,13 +65,28 @@ func (g *grid) alike(i int) columns {
 	return found
 }
 
+// A room is the memory in which one grid after another is solved.
+type room struct {
+	trail      []byte
+	best, drop []float32
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+func zeroed[T any](buffer *[]T, n int) []T {
+	*buffer = slices.Grow((*buffer)[:0], n)[:n]
+	clear(*buffer)
+	return *buffer
+}
+
 // solve returns, for each row of the query, the new row paired with it or -1, and their score.
 // Few rows are alike, so nearly every cell is zero. It visits only those that may not be: where
 // the rows are alike, and next to a cell that has some score to pass on.
 func (g *grid) solve() ([]int, float32) {
 	rows, cols := g.query.len(), g.window.len()
-	trail := make([]byte, rows*cols)
-	best, drop := make([]float32, cols), make([]float32, cols)
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
+	trail, best, drop := zeroed(&room.trail, rows*cols), zeroed(&room.best, cols), zeroed(&room.drop, cols)
 	due, next := newColumns(cols), newColumns(cols)
 	var top float32
 	r, c := -1, -1

@@ -123,6 +123,20 @@ func (s *Summary) sharedWith(old *Summary) float32 {
 	return 2 * float32(min(shared, size)) / float32(max(size+total, 1))
 }
 
+// sharedWith is that of a summary, kept for the other spans of d.
+func (d *doc) sharedWith(file *Summary) float32 {
+	if d.summary == nil {
+		d.summary = Summarise(d.text)
+		d.shares = map[*Summary]float32{}
+	}
+	share, known := d.shares[file]
+	if !known {
+		share = file.sharedWith(d.summary)
+		d.shares[file] = share
+	}
+	return share
+}
+
 // A Summariser is a Tree that keeps summaries from one span to the next.
 type Summariser interface {
 	// Summary is like Read, and returns the file as Summarise gives it.

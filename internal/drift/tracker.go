@@ -1,11 +1,9 @@
 package drift
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -16,25 +14,16 @@ type Tracker struct {
 	mu    sync.Mutex
 	docs  recent[File, *doc]
 	pairs recent[[2]*doc, *pair]
-	// kin has what is known from names alone of the changed files, as seen from kinOf.
-	kinOf string
-	kin   map[string]relation
-	// ranked is the eligible files of the last list of changes, nearest first.
+	// ranked is what rank made of the last list of changes.
 	ranked   []candidate
 	rankedOf ranking
 }
 
-// A ranking names a list of changes, as it is ranked for a file that is there or is gone.
+// A ranking names a list of changes, as it is ranked for an old file that is there or is gone.
 type ranking struct {
+	old   string
 	first *Change
 	gone  bool
-}
-
-// A relation is how the name of a file stands to that of the old one.
-type relation struct {
-	kinship float32
-	// alike is set if it has the old file's name or language, and bare if either has no extension.
-	alike, bare bool
 }
 
 // recent holds the few values that were last asked for, the newest first. Its keys are
@@ -94,40 +83,4 @@ func (t *Tracker) Track(old File, span Span, tree Tree) Result {
 		}
 	}
 	return s.elsewhere()
-}
-
-// rank returns the changed files that are in the old file's language, or could be that file
-// renamed, the nearest by name first.
-func (t *Tracker) rank(old string, gone bool, changes []Change) []candidate {
-	if len(changes) == 0 {
-		return nil
-	}
-	if t.kinOf != old || t.kin == nil {
-		t.kinOf, t.kin, t.rankedOf = old, map[string]relation{}, ranking{}
-	}
-	if t.rankedOf == (ranking{&changes[0], gone}) {
-		return t.ranked
-	}
-	t.ranked, t.rankedOf = t.ranked[:0], ranking{&changes[0], gone}
-	relate := relationTo(old)
-	for _, c := range changes {
-		r, known := t.kin[c.Path]
-		if !known {
-			r = relate(c.Path)
-			t.kin[c.Path] = r
-		}
-		if c.Added {
-			r.kinship += 0.2
-		}
-		if c.Path != old && (r.alike || gone && c.Added && r.bare) {
-			t.ranked = append(t.ranked, candidate{Change: c, kinship: r.kinship})
-		}
-	}
-	slices.SortFunc(t.ranked, func(a, b candidate) int {
-		if a.kinship == b.kinship {
-			return strings.Compare(a.Path, b.Path)
-		}
-		return cmp.Compare(b.kinship, a.kinship)
-	})
-	return t.ranked
 }

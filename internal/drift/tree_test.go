@@ -43,7 +43,7 @@ func (t *memTree) Changes() ([]Change, error) {
 	var changes []Change
 	for _, path := range slices.Sorted(maps.Keys(t.now)) {
 		if was, ok := t.old[path]; !ok || was != t.now[path] {
-			changes = append(changes, Change{path, !ok})
+			changes = append(changes, Change{NameOf(path), !ok})
 		}
 	}
 	return changes, t.listErr

@@ -16,7 +16,7 @@ import (
 // once with each of its older states.
 type changeLists struct {
 	mu      sync.Mutex
-	paths   []string
+	names   []*drift.Name
 	numbers map[string]changed
 	folders memo.Map[folderKey, *folderChanges]
 	lists   memo.Recent[git.ID, []drift.Change]
@@ -40,9 +40,9 @@ func (l *changeLists) number(path string, added bool) changed {
 	defer l.mu.Unlock()
 	n, known := l.numbers[path]
 	if !known {
-		n = changed(2 * len(l.paths))
+		n = changed(2 * len(l.names))
 		l.numbers[path] = n
-		l.paths = append(l.paths, path)
+		l.names = append(l.names, drift.NameOf(path))
 	}
 	if added {
 		return n + 1
@@ -50,21 +50,30 @@ func (l *changeLists) number(path string, added bool) changed {
 	return n
 }
 
-func (l *changeLists) folder(repo *git.Repo, key folderKey) (*folderChanges, error) {
-	return l.folders.Get(key, func() (*folderChanges, error) {
+// appendChanged adds a path from the top of the repository, if lines may be looked for in it.
+func (p *Project) appendChanged(list []changed, name string, added bool) []changed {
+	rel, under := strings.CutPrefix(name, p.Prefix)
+	if !under || slices.Contains(p.Unsearched, rel) {
+		return list
+	}
+	return append(list, p.changes.number(rel, added))
+}
+
+func (p *Project) folderChanges(repo *git.Repo, key folderKey) (*folderChanges, error) {
+	return p.changes.folders.Get(key, func() (*folderChanges, error) {
 		f := &folderChanges{}
 		var inner []folderKey
 		err := repo.Diff(key.from, key.to, func(name string, from, to git.Entry) bool {
 			switch to.Mode {
 			case git.File:
-				f.files = append(f.files, l.number(key.dir+name, from.Mode != git.File))
+				f.files = p.appendChanged(f.files, key.dir+name, from.Mode != git.File)
 			case git.Dir:
 				inner = append(inner, folderKey{key.dir + name + "/", from.ID, to.ID})
 			}
 			return false
 		})
 		for _, key := range inner {
-			sub, failure := l.folder(repo, key)
+			sub, failure := p.folderChanges(repo, key)
 			if failure != nil {
 				return nil, failure
 			}
@@ -74,14 +83,28 @@ func (l *changeLists) folder(repo *git.Repo, key folderKey) (*folderChanges, err
 	})
 }
 
-// each visits the changes in a folder and all below it. The caller holds the lock.
-func (l *changeLists) each(f *folderChanges, visit func(path string, added bool)) {
-	for _, n := range f.files {
-		visit(l.paths[n/2], n%2 == 1)
-	}
+// appendAll adds the changes in a folder and all below it.
+func (f *folderChanges) appendAll(list []changed) []changed {
+	list = append(list, f.files...)
 	for _, sub := range f.folders {
-		l.each(sub, visit)
+		list = sub.appendAll(list)
 	}
+	return list
+}
+
+// spell returns the changes in a list, each once.
+func (l *changeLists) spell(list []changed) []drift.Change {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	changes := make([]drift.Change, 0, len(list))
+	seen := make([]bool, len(l.names))
+	for _, n := range list {
+		if !seen[n/2] {
+			seen[n/2] = true
+			changes = append(changes, drift.Change{Name: l.names[n/2], Added: n%2 == 1})
+		}
+	}
+	return changes
 }
 
 // changedSince lists the files that were added or modified since the commit of a place. It keeps
@@ -93,27 +116,16 @@ func (p *Project) changedSince(ctx context.Context, place git.Place) ([]drift.Ch
 		if err != nil {
 			return nil, 0, err
 		}
-		top, err := l.folder(place.Repo, folderKey{place.Mount, place.Commit.Tree, now.Tree})
+		top, err := p.folderChanges(place.Repo, folderKey{place.Mount, place.Commit.Tree, now.Tree})
 		if err != nil {
 			return nil, 0, err
 		}
-		var changes []drift.Change
-		note := func(name string, added bool) {
-			if rel, under := strings.CutPrefix(name, p.Prefix); under && !slices.Contains(p.Unsearched, rel) {
-				changes = append(changes, drift.Change{Path: rel, Added: added})
-			}
-		}
-		l.mu.Lock()
-		l.each(top, note)
-		l.mu.Unlock()
+		list := top.appendAll(nil)
 		for _, name := range dirty {
 			_, absent := place.Repo.Find(place.Commit, name)
-			note(place.Mount+name, absent != nil)
+			list = p.appendChanged(list, place.Mount+name, absent != nil)
 		}
-		if len(dirty) > 0 {
-			slices.SortFunc(changes, func(a, b drift.Change) int { return strings.Compare(a.Path, b.Path) })
-			changes = slices.Compact(changes)
-		}
+		changes := l.spell(list)
 		return changes, len(changes), nil
 	})
 }

@@ -147,7 +147,7 @@ func (a anywhere) Changes() ([]drift.Change, error) {
 	var changes []drift.Change
 	for _, name := range paths {
 		if text, _ := a.rawText(a.ctx, name); path.Base(name) == path.Base(a.was.Path) || strings.Contains(text, longest) {
-			changes = append(changes, drift.Change{Path: name, Added: true})
+			changes = append(changes, drift.Change{Name: drift.NameOf(name), Added: true})
 		}
 	}
 	return changes, err
