@@ -49,6 +49,15 @@ var markedAnswers = map[string]string{
 	`It says "a sender retries twice" [1].`:                              "LOW_CONFID near_excerpt",
 	`The proof is elsewhere [12].`:                                       unseen,
 
+	// However a quotation is tied to its marker, it is compared.
+	`It has "A sender retries twice" and "gives up after 250 ms" [1].`: "PASS verified verified",
+	`"A sender retries five times" and "gives up after 250 ms" [1].`:   mismatches + " verified",
+	`It has "backoff" and "gives up after 250 ms" [1].`:                passes,
+	`According to [1], "A sender retries five times".`:                 mismatches,
+	`"A sender retries five times," the guide says [1].`:               mismatches,
+	`"A sender retries five times"<sup>[1]</sup>`:                      mismatches,
+	`"A sender retries for ever" is not what it says [1].`:             unquoted + " +unrecorded_quote",
+
 	`It says "A sender retries five times" [1].`:                          mismatches,
 	`It "gives up after 250 ms" [2].`:                                     mismatches,
 	"> A sender retries for ever.\n> — [1]":                               mismatches,

@@ -70,16 +70,40 @@ func (m *markerReader) inParagraph(paragraph Passage) []Marker {
 		k.Claim = strings.TrimSpace(sentenceBefore(strings.TrimRight(m.Text[from:k.Start], " .(\n")))
 		from = k.end
 	}
-	for _, marked := range phrases {
+	ends := listEnds(m.Text, phrases)
+	for i, marked := range phrases {
 		if !marked.code {
-			m.tie(marked, markers, part.From)
+			m.tie(marked, ends[i], markers, part.From)
 		}
 	}
 	return markers
 }
 
+// listEnds returns where the list that each phrase stands in ends, as in `"…" and "…"`.
+// A short phrase ends by itself, since lists of those are mostly of terms.
+func listEnds(text string, phrases []phrase) []int {
+	ends := make([]int, len(phrases))
+	end := 0
+	for i, marked := range slices.Backward(phrases) {
+		if i == len(phrases)-1 || phrases[i+1].code || !joinsList(text[marked.To:phrases[i+1].From]) {
+			end = marked.To
+		}
+		ends[i] = marked.To
+		if isLong(marked.inner.In(text)) {
+			ends[i] = end
+		}
+	}
+	return ends
+}
+
+func joinsList(gap string) bool {
+	word := strings.Trim(gap, " ,*_")
+	return word == "and" || word == "and that" || word == "" && strings.Contains(gap, ",")
+}
+
 // tie gives a phrase to the next marker of its sentence, or else to the one before it.
-func (m *markerReader) tie(marked phrase, markers []Marker, floor int) {
+// listEnd is where the list of phrases that it stands in ends.
+func (m *markerReader) tie(marked phrase, listEnd int, markers []Marker, floor int) {
 	next := sort.Search(len(markers), func(i int) bool { return markers[i].Start >= marked.To })
 	before := m.Text[max(floor, marked.From-reach):marked.From]
 	var after, lead string
@@ -105,8 +129,13 @@ func (m *markerReader) tie(marked phrase, markers []Marker, floor int) {
 	case isIntroduced:
 		k = &markers[next-1]
 		t.bond = linked
+		t.said = endsIn(wordsOf(strings.ToLower(m.Text[max(floor, k.Start-reach):k.Start])), "according to", "per")
+	case follows && isTight(m.Text[listEnd:markers[next].Start]):
+		k = &markers[next]
+		t.bond = tight
 	case follows:
 		k = &markers[next]
+		t.said = namesSpeaker(m.Text[marked.From:marked.To], after)
 	case leads:
 		k = &markers[next-1]
 	default:
@@ -118,11 +147,24 @@ func (m *markerReader) tie(marked phrase, markers []Marker, floor int) {
 }
 
 // isTight reports whether only punctuation parts a phrase from its marker.
-func isTight(gap string) bool { return strings.Trim(gap, " .,;*_(—–-\u00A0") == "" }
+func isTight(gap string) bool {
+	return strings.Trim(strings.TrimSuffix(gap, "<sup>"), " .,;*_(—–-\u00A0") == ""
+}
+
+// namesSpeaker reports whether the rest of a sentence says who spoke a phrase, as in `"…", the guide says`.
+func namesSpeaker(marked, after string) bool {
+	const mostWords = 4
+	words := wordsOf(after)
+	hasComma := strings.HasPrefix(after, ",") || strings.HasSuffix(strings.TrimRight(marked, `"”'’`), ",")
+	if !hasComma || len(words) < 2 || len(words) > mostWords || words[0] != "the" && words[1] != "the" {
+		return false
+	}
+	return words[0] == "the" && sayingVerbs.has(words[len(words)-1]) || sayingVerbs.has(words[0])
+}
 
 // sourceQuotation is quotation for a place that is a retrieved source.
 func sourceQuotation(text string, t tie) (Words, bool) {
-	t.said = sayingVerbs.has(strings.TrimRight(leadOf(t.before), ":,"))
+	t.said = t.said || sayingVerbs.has(strings.TrimRight(leadOf(t.before), ":,"))
 	if t.said && t.bond == apart {
 		t.bond = linked
 	}
