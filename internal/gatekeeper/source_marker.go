@@ -2,8 +2,10 @@ package gatekeeper
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/answer"
@@ -15,12 +17,40 @@ import (
 // hasList reports whether the model was given a list of sources. If not, [1] may be anything.
 func (e *evaluation) hasList() bool { return e.sources.Lists != nil }
 
+// sourceFiles has the sources that are named after files. A model cites one without its folder.
+type sourceFiles struct {
+	named      map[string][]*session.Source
+	extensions map[string]bool
+}
+
+func filesAmong(sources []*session.Source) sourceFiles {
+	f := sourceFiles{named: map[string][]*session.Source{}, extensions: map[string]bool{}}
+	for _, s := range sources {
+		for _, name := range []string{s.ID, s.Title, s.URL} {
+			base := strings.ToLower(path.Base(name))
+			if ext := path.Ext(base); len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !retrieval.IsURL(name) {
+				f.named[base] = append(f.named[base], s)
+				f.extensions[ext] = true
+			}
+		}
+	}
+	return f
+}
+
+// resembles reports whether a name is that of a file of the same kind as a source.
+func (f sourceFiles) resembles(name string) bool {
+	return !strings.ContainsAny(name, " ,;:*`") && f.extensions[strings.ToLower(path.Ext(name))]
+}
+
 // meantBy returns what the model may mean by a name. A number counts in the latest list,
 // unless it is an id. With several lists, it might count in another or through all.
 func (e *evaluation) meantBy(name string) cited {
 	c := cited{name: name, sure: e.sources.Named(name)}
 	if c.sure == nil {
 		c.sure = e.sources.Titled(name)
+	}
+	if c.sure == nil {
+		c.sure = e.sourceFiles.named[strings.ToLower(name)]
 	}
 	n, isNumber := retrieval.Number(name)
 	if !isNumber {
@@ -51,7 +81,8 @@ func (e *evaluation) checkMarkers(ctx context.Context) {
 	}
 	isName := func(name string) bool {
 		_, isNumber := retrieval.Number(name)
-		return isNumber || e.sources.Named(name) != nil || e.sources.Titled(name) != nil || e.sources.LooksLikeID(name)
+		isKnown := e.sources.Named(name) != nil || e.sources.Titled(name) != nil
+		return isNumber || isKnown || e.sources.LooksLikeID(name) || e.sourceFiles.resembles(name)
 	}
 	judged := map[string]bool{}
 	for _, c := range e.given.citations {
@@ -115,7 +146,11 @@ func (e *evaluation) mayHaveSeen(ctx context.Context, name string) bool {
 	if isURL {
 		return e.session.Spells(ctx, asWritten(name)) != nil
 	}
-	return e.sources.Unlisted || e.session.Spells(ctx, "["+name+"]") != nil
+	// A bare number or id is in many a text by chance. A file's name or "Document 7" is not.
+	if !e.sourceFiles.resembles(name) && !strings.Contains(name, " ") {
+		name = "[" + name + "]"
+	}
+	return e.sources.Unlisted || e.session.Spells(ctx, name) != nil
 }
 
 // checkAttributed judges a quote or a link whose place is a retrieved source, and reports whether it is.

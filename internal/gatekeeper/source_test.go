@@ -49,6 +49,16 @@ var markedAnswers = map[string]string{
 	`It says "a sender retries twice" [1].`:                              "LOW_CONFID near_excerpt",
 	`The proof is elsewhere [12].`:                                       unseen,
 
+	// A true quote does not cover for an invented source, however that is spelled.
+	`"A sender retries twice" (Source 1). It then sleeps (Source 9).`:                                                               "REJECT verified unknown_source +unsupported_figure",
+	`"A sender retries twice" [source: faq-1]. It then sleeps [sleep.md].`:                                                          "REJECT verified unknown_source",
+	`"A sender retries twice" [1, pp. 4, 9]. "It then sleeps for long" [1, § a].`:                                                   "REJECT verified excerpt_mismatch +unsupported_figure +unsupported_figure",
+	`"A sender retries twice"【1†L1-L2】`:                                                                                             passes,
+	`It "gives up after 250 ms" [1], so soon (250) (source code) [main.go].`:                                                        passes,
+	"\"A sender retries twice\" [1].\n\n[1] sleep.md":                                                                               "REJECT unknown_source unknown_source",
+	"\"A sender retries twice\" [1].\n\nSources:\n- https://harbour.example/guide\n- https://harbour.example/invented":              "REJECT verified unknown_source",
+	"\"A sender retries twice\" [1].\n\nSources:\n- https://harbour.example/guide\n\n**Downloads**\n- https://other.example/latest": passes,
+
 	// However a quotation is tied to its marker, it is compared.
 	`It has "A sender retries twice" and "gives up after 250 ms" [1].`: "PASS verified verified",
 	`"A sender retries five times" and "gives up after 250 ms" [1].`:   mismatches + " verified",
@@ -73,6 +83,15 @@ func TestMarkers(t *testing.T) {
 	for answer, want := range markedAnswers {
 		w.expect(answer, want)
 	}
+}
+
+func TestASourceIsCitedByTheNameOfItsFile(t *testing.T) {
+	w := newWorld(t)
+	w.record(retrieval.Tool, "", retrieval.Result([]gate.Source{{URL: "docs/retries.md", Text: "A sender retries twice. See waits.md."}}))
+	w.expect(`"A sender retries twice" [retries.md].`, passes)
+	w.expect(`"A sender retries five times" [retries.md].`, mismatches)
+	w.expect(`It waits [waits.md].`, unseen)
+	w.expect(`It sleeps [sleep.md].`, invented)
 }
 
 func TestBracketsMeanNothingWithoutAListOfSources(t *testing.T) {

@@ -33,7 +33,8 @@ type Marker struct {
 
 // Markers returns those of a page. isName reports whether what stands in brackets may name a source.
 func (p *Page) Markers(isName func(string) bool) []Marker {
-	m := markerReader{Page: p, isName: isName, notes: p.notes(isName)}
+	m := markerReader{Page: p, isName: isName}
+	m.notes, m.entries = p.notes(isName)
 	var markers []Marker
 	for _, paragraph := range p.Paragraphs {
 		markers = append(markers, m.inParagraph(paragraph)...)
@@ -52,6 +53,8 @@ type markerReader struct {
 	*Page
 	isName func(string) bool
 	notes  map[string]note
+	// entries has the rows under a heading such as "Sources", in order.
+	entries []extent
 }
 
 // citesWithin reports whether a citation of a file or a call touches a part of the page.
@@ -69,6 +72,9 @@ func (m *markerReader) inParagraph(paragraph Passage) []Marker {
 		k := &markers[i]
 		k.Claim = strings.TrimSpace(sentenceBefore(strings.TrimRight(m.Text[from:k.Start], " .(\n")))
 		from = k.end
+		if k.Listed && m.isEntry(k.Start) {
+			k.Sureness = Sure
+		}
 	}
 	ends := listEnds(m.Text, phrases)
 	for i, marked := range phrases {
@@ -96,10 +102,8 @@ func listEnds(text string, phrases []phrase) []int {
 	return ends
 }
 
-func joinsList(gap string) bool {
-	word := strings.Trim(gap, " ,*_")
-	return word == "and" || word == "and that" || word == "" && strings.Contains(gap, ",")
-}
+// joinsList is continuesList without a contrast, whose first half may be what the source does not say.
+func joinsList(gap string) bool { return continuesList(gap) && !strings.Contains(gap, "but") }
 
 // tie gives a phrase to the next marker of its sentence, or else to the one before it.
 // listEnd is where the list of phrases that it stands in ends.
@@ -276,7 +280,7 @@ func (m *markerReader) scan(text string, from int, phrases []phrase) []Marker {
 // markerAt reads what starts at an offset. What is no marker has no names.
 func (m *markerReader) markerAt(text string, i int) Marker {
 	k := Marker{Start: i}
-	if text[i] != '[' && text[i] != 'h' && text[i] != "【"[0] {
+	if text[i] != '[' && text[i] != '(' && text[i] != 'h' && text[i] != "【"[0] {
 		return k
 	}
 	before := text[max(0, i-reach):i]
@@ -321,19 +325,11 @@ func surenessOfAddress(url, label, before, after string) Sureness {
 
 // bracketAt reads names in brackets. before is their row so far.
 func (m *markerReader) bracketAt(text string, k Marker, before string, opensRow bool) Marker {
-	const longest = 200
-	rest := text[k.Start:min(len(text), k.Start+longest)]
-	closer := "]"
-	rest, opens := strings.CutPrefix(rest, "[")
-	if !opens {
-		closer = "】"
-		rest, opens = strings.CutPrefix(rest, "【")
-	}
-	inner, _, closed := strings.Cut(rest, closer)
-	if !opens || !closed || strings.HasSuffix(before, `\`) {
+	inner, size := bracketed(text[k.Start:])
+	if size == 0 || strings.HasSuffix(before, `\`) || text[k.Start] == '(' && !isLabelled(inner) {
 		return k
 	}
-	k.end = k.Start + len(inner) + 2*len(closer)
+	k.end = k.Start + size
 	names := m.namesIn(strings.TrimPrefix(inner, "^"))
 	if names == nil {
 		k.end = 0 // there may be a marker inside
@@ -353,9 +349,45 @@ func (m *markerReader) bracketAt(text string, k Marker, before string, opensRow 
 	return k
 }
 
-// namesIn reads "1", "1, 3" or "1-3". It returns nil unless each is a name.
+// bracketed returns what stands in the brackets that text begins with, and their whole size, or 0.
+func bracketed(text string) (inner string, size int) {
+	const longest = 200
+	text = text[:min(len(text), longest)]
+	for _, pair := range [][2]string{{"[", "]"}, {"(", ")"}, {"【", "】"}} {
+		if rest, opens := strings.CutPrefix(text, pair[0]); opens {
+			if inner, _, closed := strings.Cut(rest, pair[1]); closed {
+				return inner, len(pair[0]) + len(inner) + len(pair[1])
+			}
+		}
+	}
+	return "", 0
+}
+
+// isLabelled reports whether words say that they name a source. Parentheses hold much else,
+// and an address is read as one wherever it stands.
+func isLabelled(inner string) bool {
+	const labels wordList = " source sources doc document "
+	words := wordsOf(strings.ToLower(inner))
+	return len(words) > 1 && labels.has(words[0]) && !strings.Contains(inner, "://")
+}
+
+// isLocator reports whether words say where in a source to look, as "p. 4" does.
+func isLocator(item string) bool {
+	const parts wordList = " p pp page pages para paragraph sec section ch chapter line lines "
+	words := wordsOf(strings.ToLower(item))
+	return strings.HasPrefix(item, "§") || len(words) > 1 && parts.has(words[0])
+}
+
+// namesIn reads "1", "1, 3", "1-3", "1, p. 4" or "source: faq". It returns nil unless each is a name.
 func (m *markerReader) namesIn(inner string) []string {
 	const longestRange = 20
+	if m.isName(inner) {
+		return []string{inner}
+	}
+	inner, _, _ = strings.Cut(inner, "†") // what follows is a locator
+	if label, rest, _ := strings.Cut(inner, ":"); isLabelled(inner) && len(wordsOf(label)) == 1 {
+		inner = strings.TrimSpace(rest)
+	}
 	if m.isName(inner) {
 		return []string{inner}
 	}
@@ -368,6 +400,8 @@ func (m *markerReader) namesIn(inner string) []string {
 		switch {
 		case m.isName(item):
 			names = append(names, item)
+		case names != nil && isLocator(item):
+			return names // numbers after it are more pages
 		case 0 < from && from < to && to <= from+longestRange && m.isName(last):
 			for n := from; n <= to; n++ {
 				names = append(names, strconv.Itoa(n))

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -13,16 +14,22 @@ type note struct {
 	cites bool
 }
 
-// notes returns the entries of that list by their marks.
-func (p *Page) notes(isName func(string) bool) map[string]note {
+// notes returns the entries of that list by their marks, and the rows that stand right under its heading.
+func (p *Page) notes(isName func(string) bool) (notes map[string]note, entries []extent) {
 	const headings wordList = " sources source references citations footnotes bibliography "
-	notes := map[string]note{}
+	notes = map[string]note{}
 	end := 0
 	underHeading := false
+	inList := false
 	for line := range strings.Lines(p.Text) {
 		start := end
 		end += len(line)
-		underHeading = underHeading || headings.has(strings.ToLower(strings.Trim(line, "#*_: \n")))
+		isHeading := headings.has(strings.ToLower(strings.Trim(line, "#*_: \n")))
+		underHeading = underHeading || isHeading
+		inList = isHeading || inList && staysInList(line)
+		if inList {
+			entries = append(entries, extent{From: start, To: end})
+		}
 		mark, rest, ok := cutMark(line, underHeading)
 		if !ok {
 			continue
@@ -42,7 +49,19 @@ func (p *Page) notes(isName func(string) bool) map[string]note {
 		}
 		notes[mark] = n
 	}
-	return notes
+	return notes, entries
+}
+
+// staysInList reports whether a row is blank or an item, and no heading or sentence.
+func staysInList(line string) bool {
+	line = strings.TrimSpace(line)
+	unmarked := strings.TrimLeft(line, "-*.)0123456789")
+	return line == "" || strings.HasPrefix(unmarked, " ") || line[0] == '[' || isURL(line)
+}
+
+func (m *markerReader) isEntry(offset int) bool {
+	i := sort.Search(len(m.entries), func(i int) bool { return m.entries[i].To > offset })
+	return i < len(m.entries) && m.entries[i].From <= offset
 }
 
 // cutMark parts a line that begins "[1]" or "[^1]", or in a numbered list "1.".
