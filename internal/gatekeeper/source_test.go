@@ -41,6 +41,9 @@ var markedAnswers = map[string]string{
 
 	`It tries three times in all [1].`:                                   unquoted,
 	`People call this a "circuit breaker" [1].`:                          unquoted,
+	`This is known as "exponential backoff" [1].`:                        unquoted,
+	`Then matrix[7][8] and a[i][9] are set, as in [1].`:                  unquoted,
+	`It retries twice[1][7].`:                                            "REJECT unknown_source missing_excerpt",
 	`The section "Retries and back-off" [1] covers it.`:                  unquoted,
 	`Use argv[7] in the range [10, 20], which returned [42], as in [1].`: unquoted,
 	`Get it (https://other.example/latest) and try [1].`:                 unquoted,
@@ -64,9 +67,9 @@ var markedAnswers = map[string]string{
 	`"A sender retries five times" and "gives up after 250 ms" [1].`:   mismatches + " verified",
 	`It has "backoff" and "gives up after 250 ms" [1].`:                passes,
 	`According to [1], "A sender retries five times".`:                 mismatches,
-	`"A sender retries five times," the guide says [1].`:               mismatches,
+	`"A sender sleeps nine hours," the guide says [1].`:                mismatches,
 	`"A sender retries five times"<sup>[1]</sup>`:                      mismatches,
-	`"A sender retries for ever" is not what it says [1].`:             unquoted + " +unrecorded_quote",
+	`"A sender never tires at all" is not what it says [1].`:           unquoted + " +unrecorded_quote",
 
 	`It says "A sender retries five times" [1].`:                          mismatches,
 	`It "gives up after 250 ms" [2].`:                                     mismatches,

@@ -176,10 +176,16 @@ func sourceQuotation(text string, t tie) (Words, bool) {
 	// In `it does not say "…"` the negation is the verb's.
 	before := strings.TrimRight(t.before, " ")
 	w.Negated = w.Negated || quote.EndsInNegation(before[:max(0, strings.LastIndexByte(before, ' '))])
+	w.MayBeName = w.MayBeName || bringsInTerm(before)
 	if isEdited(w.Quote) {
 		w.Sureness = Guess
 	}
 	return w, ok
+}
+
+// bringsInTerm reports whether the words before a phrase make it the author's own name for a thing.
+func bringsInTerm(before string) bool {
+	return endsIn(wordsOf(strings.ToLower(before)), "known as", "referred to as", "thought of as", "kind of", "sort of", "so-called", "termed")
 }
 
 // isEdited reports whether its author has put words or letters into a quotation, as in "[t]he sender".
@@ -425,13 +431,28 @@ func isIndex(before, after string, names []string) bool {
 		return true
 	}
 	word := before[strings.LastIndexAny(before, " (")+1:]
-	if !isAlnum(at(word, len(word)-1)) && !strings.HasSuffix(word, "[0]") {
+	// Brackets that touch are all indexes or all markers.
+	word, earlier, _ := strings.Cut(word, "[")
+	if !isAlnum(at(word, len(word)-1)) || earlier != "" && !strings.HasSuffix(earlier, "]") {
 		return false
 	}
 	// Some models put a marker right after the last word of a clause.
-	isCode := len(word) == 1 || names[0] == "0" || strings.ContainsAny(word, "_$[") ||
+	isCode := len(word) == 1 || names[0] == "0" || strings.HasPrefix(earlier, "0]") || strings.ContainsAny(word, "_$") ||
 		strings.ContainsFunc(word, unicode.IsLetter) && strings.Contains(word, ".")
-	return isCode || !endsClause(after)
+	return isCode || !endsClause(pastBrackets(after))
+}
+
+// pastBrackets returns what follows the square brackets that text begins with.
+func pastBrackets(text string) string {
+	text = text[:min(len(text), reach)]
+	for strings.HasPrefix(text, "[") {
+		_, size := bracketed(text)
+		if size == 0 {
+			break
+		}
+		text = text[size:]
+	}
+	return text
 }
 
 // endsClause reports whether what follows a marker shows that a clause ends with it.
