@@ -47,6 +47,9 @@ func claudeRow(b *transcript.Builder, row *rawjson.Value) bool {
 			b.EndTurn()
 			transcript.Calls(b, inner.Get("message"))
 		}
+	case message.Str("role") == "tool":
+		// Another program's log may look like this one, and its calls must not go unnoticed.
+		b.Skip(row, "a tool's message is in a row of a type that is not known")
 	case kind == "attachment":
 		claudeAttachment(b, row.Get("attachment"))
 	case kind == "system" && listed("stop_hook_summary turn_duration", row.Str("subtype")):

@@ -11,6 +11,9 @@ import (
 // agentsSDK reads what the OpenAI Agents SDK has beyond the items of Responses: a run's
 // state, its items, the spans of its own traces, and the items as JavaScript spells them.
 func agentsSDK(b *Builder, v *rawjson.Value) bool {
+	if state := v.Get("state"); state.Get("generatedItems") != nil {
+		v = state // this is how a run's whole result is written
+	}
 	if items := v.First("generatedItems", "generated_items"); items != nil {
 		b.EndRun()
 		b.Prompt(v, v.First("originalInput", "original_input").Str())

@@ -32,6 +32,8 @@ type Builder struct {
 	said    *entry
 	saidIn  string
 	answers int
+	// replied is what the model said in its latest final reply.
+	replied *entry
 	// mayEnd says that a prompt would begin another run.
 	mayEnd bool
 	// session is the one that the value being read names for all that is in it.

@@ -8,11 +8,14 @@ import (
 )
 
 // envelopes are the keys under which a request, a response or a log holds what we read.
-const envelopes = "request messages input contents history traj trajectory conversation response output items data " +
-	"choices candidates message content values"
+const envelopes = "request body inputBodyJson messages input contents history traj trajectory conversation " + geminiHistory +
+	" response outputBodyJson output items data choices candidates message content values"
 
 // conversations are the envelopes that hold a run from its start.
-const conversations = "messages contents history traj trajectory conversation"
+const conversations = "messages contents history traj trajectory conversation " + geminiHistory
+
+// geminiHistory is the only place where Gemini's SDKs tell of the calls that they ran themselves.
+const geminiHistory = "automaticFunctionCallingHistory automatic_function_calling_history"
 
 // value gives v to the reader that knows it, or else looks inside it.
 func (b *Builder) value(v *rawjson.Value) {
@@ -21,6 +24,9 @@ func (b *Builder) value(v *rawjson.Value) {
 	}
 	if continues(v) {
 		defer b.inPart()()
+	}
+	if isFinalReply(v) {
+		defer b.inReply()()
 	}
 	for i, r := range b.readers {
 		b.format = b.file.formats[i].Name
@@ -52,6 +58,22 @@ func (b *Builder) inPart() func() {
 	note := func() { b.library.partial = true }
 	note()
 	return note
+}
+
+// isFinalReply reports whether a provider says of a response, or of one of its choices, that the model is done.
+func isFinalReply(v *rawjson.Value) bool {
+	reason := strings.ToLower(v.First("finish_reason", "finishReason", "stop_reason", "stopReason").Str())
+	return reason == "stop" || reason == "end_turn" || reason == "complete" || v.Str("object") == "response"
+}
+
+// inReply keeps the words of one final reply from replacing those of the one before, as in a
+// file of responses with no prompts between them. The function that it returns notes the
+// words of this one. They are not yet made an answer, since their sources may follow.
+func (b *Builder) inReply() func() {
+	if b.said == b.replied {
+		b.EndTurn()
+	}
+	return func() { b.replied = b.said }
 }
 
 // envelope reads what v has under some keys, and reports whether it has any.

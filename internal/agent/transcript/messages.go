@@ -11,7 +11,7 @@ import (
 
 // Message reads a message of OpenAI Chat Completions or Anthropic Messages.
 func Message(b *Builder, m *rawjson.Value) bool {
-	switch m.Str("role") {
+	switch role := m.Str("role"); role {
 	case "":
 		return false
 	case "tool", "function":
@@ -21,7 +21,9 @@ func Message(b *Builder, m *rawjson.Value) bool {
 	case "assistant":
 		modelMessage(b, m)
 	default:
-		Calls(b, m)
+		if !Calls(b, m) && strings.HasPrefix(role, "tool") {
+			b.Skip(m, "a tool's message has a role that is not known")
+		}
 	}
 	return true
 }
@@ -31,8 +33,13 @@ func toolMessage(b *Builder, m *rawjson.Value) {
 	if ids := m.Get("tool_call_ids").Array(); len(ids) > 0 {
 		id = ids[0] // SWE-agent's
 	}
-	failed := m.True("is_error") || m.Str("status") == "error"
-	b.End(m, id.Text(), m.Str("name"), call.Parts(m.Get("content")), failed)
+	if id == nil && b.Waits(m.Str("id")) {
+		id = m.Get("id")
+	}
+	failed := m.True("is_error") || m.True("error") || m.Str("status") == "error"
+	c := b.End(m, id.Text(), m.Str("name"), call.Parts(m.Get("content")), failed)
+	// An empty result would be evidence of absence.
+	c.Uncaptured = m.Get("content") == nil
 	b.retrieveAny(m, attached(b, m.Get("content")))
 }
 

@@ -136,6 +136,25 @@ var cases = []struct{ name, text, want string }{
 "two":{"question":"b","docs":["D"],"answer":"B"}}`, `1 user: a; 1 said: A; next run; 2 user: b; retrieval()={"sources":[{"text":"D"}]}; 2 said: B`},
 	{"gemini cli: its output as one object", `{"session_id":"s","response":"Done.","stats":{"models":{}}}`, "1 said: Done."},
 
+	{"gemini api: calls that its SDK ran", `{"candidates":[{"content":{"role":"model","parts":[{"text":"So."}]}}],"automatic_function_calling_history":[
+{"role":"model","parts":[{"function_call":{"name":"f"}}]},{"role":"user","parts":[{"function_response":{"name":"f","response":{"output":"F"}}}]}]}`,
+		"f()=F; 1 said: So."},
+	{"bedrock: its log of invocations", `{"input":{"inputBodyJson":{"messages":[{"role":"user","content":[{"text":"a"}]}]}},
+"output":{"outputBodyJson":{"output":{"message":{"role":"assistant","content":[{"text":"A"}]}}}}}`, "1 user: a; 2 said: A"},
+	{"responses alone, as a batch returns them", `{"response":{"body":{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":"A"}}]}}}
+{"type":"message","role":"assistant","stop_reason":"end_turn","content":[{"type":"text","text":"B"}]}
+{"object":"response","output":[{"role":"assistant","content":"C"}]}`, "1 said: A; 2 said: B; 3 said: C"},
+	{"words put in the model's mouth are no answer", `{"messages":[{"role":"assistant","content":"Well"}]}
+{"role":"assistant","stop_reason":"end_turn","content":"B"}`, "2 said: B"},
+	{"agents sdk: a whole result", `{"state":{"originalInput":"a","generatedItems":[{"rawItem":{"role":"assistant","content":"A"}}]}}`, "1 user: a; 1 said: A"},
+	{"vercel: a UI message with no parts", `{"role":"assistant","content":"So.","toolInvocations":[{"state":"result","toolCallId":"a","toolName":"f","result":"F"}]}`,
+		"f()=F; 1 said: So."},
+	{"chat: a result under its call's id, and one with no content", `[{"role":"assistant","tool_calls":[{"id":"a","name":"f"},{"id":"b","name":"g"}]},
+{"role":"tool","id":"a","content":"F","error":true},{"role":"tool","tool_call_id":"b","text":"G"}]`, "f()=F failed; g()= uncaptured"},
+	{"results that are not read are counted", `{"role":"toolResult","content":"F"}
+{"type":"tool","sessionId":"s","message":{"role":"tool"}}
+{"role":"assistant","content":"So."}`, "3 said: So.; left out line 1: a tool's message has a role that is not known; and 1 more"},
+
 	{"a broken document", "[\n  {\"role\":\"tool\",\"name\":\"f\"},\n  {", "line 3, column 4: the JSON is cut short"},
 	{"empty", " \n", "it is empty"},
 	{"other JSON", `{"name":"x","data":[1]}`, nothing},

@@ -29,6 +29,12 @@ func vercel(b *Builder, v *rawjson.Value) bool {
 		}
 	case isVercelStep(v), slices.ContainsFunc(content, isVercelTool):
 		vercelParts(b, v, content)
+	case len(parts) == 0 && len(v.Get("toolInvocations").Array()) > 0:
+		// Before UI messages had parts, their calls stood beside their words.
+		for _, invocation := range v.Get("toolInvocations").Array() {
+			vercelInvocation(b, invocation)
+		}
+		b.Say(v, "", v.Str("content"))
 	case len(parts) == 0 || !isTyped(parts[0]):
 		return false
 	case role == "user":
