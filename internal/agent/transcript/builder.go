@@ -21,6 +21,7 @@ type Builder struct {
 	readers []Reader
 	format  string // of the reader that is speaking
 	ended   []*Run
+	held    *draft
 	found   bool // whether there has been a call or an answer
 
 	run     Run
@@ -72,6 +73,15 @@ func (b *Builder) finish() {
 		}
 	}
 	b.EndRun()
+	b.release()
+}
+
+// release says that nothing will go on from the run that was held back.
+func (b *Builder) release() {
+	if b.held != nil {
+		b.ended = append(b.ended, b.held.finished())
+		b.held = nil
+	}
 }
 
 // take returns the runs that have ended since it was last called.
@@ -84,22 +94,14 @@ func (b *Builder) take() []*Run {
 // EndRun says that what follows is another run. One with no call and no answer is dropped.
 func (b *Builder) EndRun() {
 	b.EndTurn()
-	run := b.run
-	worthwhile := false
-	for _, e := range b.entries {
-		worthwhile = worthwhile || e.Kind == Call || e.Kind == Answer
-		switch {
-		case e.moved:
-		case e.waiting:
-			run.Unanswered++
-		default:
-			run.Steps = append(run.Steps, e.Step)
+	d := &draft{b.run, slices.DeleteFunc(b.entries, func(e *entry) bool { return e.moved })}
+	if d.hasCallOrAnswer() || b.file.KeepPrompts {
+		if !d.takeOver(b.held) {
+			b.release()
 		}
+		b.held = d
 	}
-	if worthwhile || b.file.KeepPrompts {
-		b.ended = append(b.ended, &run)
-	}
-	b.found = b.found || worthwhile
+	b.found = b.found || d.hasCallOrAnswer()
 	b.run = Run{}
 	b.entries = nil
 	b.library = newLibrary()

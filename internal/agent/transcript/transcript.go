@@ -161,7 +161,7 @@ func (f *File) skip(cause error) {
 	}
 }
 
-// Runs yields each run as soon as it has ended, and holds no other in memory. An error
+// Runs yields each run as soon as the next has ended, and holds no others in memory. An error
 // comes last. If no run has a call or an answer, there is one.
 func (f *File) Runs() iter.Seq2[*Run, error] {
 	return func(yield func(*Run, error) bool) {
@@ -176,7 +176,10 @@ func (f *File) Runs() iter.Seq2[*Run, error] {
 		}
 		for v, err := range f.values.all() {
 			if err != nil {
-				yield(nil, err)
+				b.release()
+				if drain() {
+					yield(nil, err)
+				}
 				return
 			}
 			b.value(v)

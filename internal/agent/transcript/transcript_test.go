@@ -155,6 +155,17 @@ var cases = []struct{ name, text, want string }{
 {"type":"tool","sessionId":"s","message":{"role":"tool"}}
 {"role":"assistant","content":"So."}`, "3 said: So.; left out line 1: a tool's message has a role that is not known; and 1 more"},
 
+	{"a log in which each request repeats the last", `{"messages":[{"role":"user","content":"a"},{"role":"assistant","tool_calls":[{"id":"c","name":"f"}]}]}
+{"messages":[{"role":"user","content":"a"},{"role":"assistant","tool_calls":[{"id":"c","name":"f"}]},{"role":"tool","tool_call_id":"c","content":"F"}]}
+{"messages":[{"role":"user","content":"a"},{"role":"assistant","tool_calls":[{"id":"c","name":"f"}]},{"role":"tool","tool_call_id":"c","content":"F"},{"role":"assistant","content":"A"}]}`,
+		"1 user: a; f()=F; 3 said: A"},
+	{"trials of one task are runs of their own", `[{"role":"user","content":"a"},{"role":"assistant","content":"A"}]
+[{"role":"user","content":"a"},{"role":"assistant","content":"A"}]
+[{"role":"user","content":"a"},{"role":"assistant","content":"B"},{"role":"user","content":"b"}]`,
+		"1 user: a; 1 said: A; next run; 2 user: a; 2 said: A; next run; 3 user: a; 3 said: B; 3 user: b"},
+	{"another session repeats nothing", `{"thread_id":"s","messages":[{"role":"tool","name":"f","content":"F"}]}
+{"thread_id":"t","messages":[{"role":"tool","name":"f","content":"F"},{"role":"assistant","content":"A"}]}`, "s:f()=F; next run; t:f()=F; 2 said: A"},
+
 	{"a broken document", "[\n  {\"role\":\"tool\",\"name\":\"f\"},\n  {", "line 3, column 4: the JSON is cut short"},
 	{"empty", " \n", "it is empty"},
 	{"other JSON", `{"name":"x","data":[1]}`, nothing},
