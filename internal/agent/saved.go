@@ -48,7 +48,7 @@ type savedRun struct {
 
 func (s *savedRun) addCall(next transcript.Step) {
 	if recorder.CheckTool(next.Call.Tool) != nil {
-		next.Call.Tool = unknownTool // a model may garble a name, and its host saves that too
+		next.Call.Tool = result.UnknownTool // a model may garble a name, and its host saves that too
 	}
 	c := next.Call
 	if answer, ok := host.AnswerIn(c.Tool, c.Args); ok {
@@ -137,11 +137,9 @@ func (s *savedRun) give(id string, i int, at transcript.Step) {
 		return
 	}
 	at.Kind = transcript.Call
-	at.Call = call.Call{Session: at.Call.Session, ID: id, Tool: unknownTool, Uncaptured: true}
+	at.Call = call.Call{Session: at.Call.Session, ID: id, Tool: result.UnknownTool, Uncaptured: true}
 	s.steps = append(s.steps, step{Step: at, id: id})
 }
-
-const unknownTool = "unknown"
 
 // A keyring gives each call a key that does not depend on its place in the file, which
 // may have grown since it was last read.

@@ -41,6 +41,12 @@ func (e *evaluation) reference(ctx context.Context, b gate.Binding, ref answer.R
 	case ids == nil:
 		ids = e.session.IDsOf(ctx, ref.Tool)
 	}
+	if len(ids) == 0 {
+		// The tool may be that of a call whose name was lost.
+		if nameless := e.session.IDsOf(ctx, result.UnknownTool); len(nameless) > 0 {
+			return e.among(ctx, b, ref, nameless)
+		}
+	}
 	switch {
 	case len(ids) == 0:
 		return as(b, gate.UnknownInvocation, "the evidence has no id, and this session has no call of "+cmp.Or(b.Tool, "any tool"), e.offer(ctx))
@@ -99,7 +105,7 @@ func (e *evaluation) against(ctx context.Context, b gate.Binding, ref answer.Ref
 		return as(b, gate.UnknownInvocation, "the call is no longer recorded", e.offer(ctx))
 	}
 	b.Invocation, b.Tool, b.Origin, b.Failed = c.ID, cmp.Or(b.Tool, c.Tool), gate.Origin(c.Origin), &c.Failed
-	if ref.Tool != "" && !host.SameTool(ref.Tool, c.Tool) {
+	if ref.Tool != "" && c.Tool != result.UnknownTool && !host.SameTool(ref.Tool, c.Tool) {
 		return as(b, gate.ToolMismatch, fmt.Sprintf("%s is a call of %s, not of %s", c.ID, c.Tool, b.Tool), "name the tool "+c.Tool+", or cite the call that you mean")
 	}
 	f := e.resolve(ctx, c, ref, &b)

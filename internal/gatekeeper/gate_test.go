@@ -111,6 +111,14 @@ const (
 	mismatches = "REJECT excerpt_mismatch"
 )
 
+func TestACallWhoseNameWasLostMayBeAnyTools(t *testing.T) {
+	w := newWorld(t)
+	id := w.record("unknown", "", "the pool is full")
+	w.expect(citing(id, "query_logs", "$", "the pool is full"), passes)
+	w.expect(citing("", "query_logs", "$", "the pool is full"), "LOW_CONFID ambiguous_invocation")
+	w.expect(citing("", "query_logs", "$", "the pool is empty"), mismatches)
+}
+
 func TestExcerpts(t *testing.T) {
 	w := newWorld(t)
 	id := w.record("query_logs", "", logs)

@@ -161,3 +161,6 @@ func (n *Node) has(key string, kind Kind) bool {
 func onLines(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), "\n")
 }
+
+// UnknownTool stands for the name of the tool that gave a result, if a saved run or a span has lost it.
+const UnknownTool = "unknown"

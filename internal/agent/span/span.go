@@ -10,6 +10,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
@@ -57,6 +58,9 @@ func toolOf(span *rawjson.Value, a attributes) (tool string, isCall bool) {
 	name := span.Str("name")
 	if name == "ai.toolCall" || a.text("ai.operationId") == "ai.toolCall" {
 		return a.text("gen_ai.tool.name", "tool.name", "ai.toolCall.name"), true
+	}
+	if name == "execute_tool" {
+		return cmp.Or(a.text("gen_ai.tool.name", "tool.name"), result.UnknownTool), true
 	}
 	name, named := strings.CutPrefix(name, "execute_tool ")
 	isCall = named || a.text("gen_ai.operation.name") == "execute_tool" || a.text("openinference.span.kind") == "TOOL"

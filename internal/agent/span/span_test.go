@@ -27,6 +27,7 @@ var samples = map[string]string{
 	spanWith("retrieval docs", "gen_ai.operation.name", "retrieval",
 		"gen_ai.retrieval.documents", `[{"id":"a","content":"Retry twice."}]`): `:retrieval()={"sources":[{"id":"a","text":"Retry twice."}]}`,
 	spanWith("search", "openinference.span.kind", "RETRIEVER"): `:retrieval() uncaptured`,
+	spanWith("execute_tool", "gen_ai.tool.call.result", "F"):   `:unknown()=F`,
 }
 
 func TestReadsCallsByEachConvention(t *testing.T) {

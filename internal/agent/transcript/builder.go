@@ -9,6 +9,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 )
 
 // A Builder puts runs together from what readers tell it. The argument at is always
@@ -228,14 +229,14 @@ func (b *Builder) Begin(at, batch *rawjson.Value, id, tool string, args *rawjson
 // End gives a result to the latest unanswered call with its id, and returns that call to
 // be amended. The call may have been trimmed from the history, and then the result
 // stands alone.
-func (b *Builder) End(at *rawjson.Value, id, tool, result string, failed bool) *call.Call {
+func (b *Builder) End(at *rawjson.Value, id, tool, output string, failed bool) *call.Call {
 	b.Unsay()
 	if len(b.calls[id]) == 0 {
 		if id == "" && tool == "" {
 			b.Skip(at, "a tool result names no call")
 			return &call.Call{}
 		}
-		b.Begin(at, nil, id, cmp.Or(tool, "unknown"), nil)
+		b.Begin(at, nil, id, cmp.Or(tool, result.UnknownTool), nil)
 	}
 	waiting := b.calls[id]
 	i := answered(waiting, tool)
@@ -251,7 +252,7 @@ func (b *Builder) End(at *rawjson.Value, id, tool, result string, failed bool) *
 	}
 	e.Line = b.file.values.lineOf(at)
 	e.Time = b.Time
-	e.Call.Result = result
+	e.Call.Result = output
 	e.Call.Failed = failed
 	e.waiting = false
 	e.batch = nil

@@ -9,6 +9,7 @@ import (
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
 	"github.com/sayswho-dev/sayswho/internal/agent/rawjson"
+	"github.com/sayswho-dev/sayswho/internal/result"
 	"github.com/sayswho-dev/sayswho/internal/retrieval"
 )
 
@@ -32,7 +33,7 @@ func geminiContent(b *Builder, v *rawjson.Value) bool {
 		hosted := part.First("toolCall", "tool_call")
 		switch {
 		case hosted != nil:
-			b.unseen(hosted, cmp.Or(strings.ToLower(hosted.First("toolType", "tool_type").Str()), "unknown"), hosted.Get("args"))
+			b.unseen(hosted, cmp.Or(strings.ToLower(hosted.First("toolType", "tool_type").Str()), result.UnknownTool), hosted.Get("args"))
 		case use != nil:
 			b.Begin(use, v, use.Str("id"), use.Str("name"), use.Get("args"))
 			hasCall = true
