@@ -114,6 +114,7 @@ func (e *evaluation) checkMarker(ctx context.Context, m reading.Marker, start fu
 		switch {
 		case !found.isEmpty():
 			all.add(found)
+		case m.Embedded && m.Words == nil && e.sourceFiles.resembles(name):
 		case isCitation:
 			e.bind(e.unknownSource(start(), name, e.mayHaveSeen(ctx, name)))
 		}

@@ -21,6 +21,8 @@ type Marker struct {
 	Sureness Sureness
 	// Listed is set for an entry in a list of sources, which claims nothing.
 	Listed bool
+	// Embedded is set for brackets inside a clause or a path, where they may mark a placeholder.
+	Embedded bool
 	// Renumbered says that the answer lists sources under numbers of its own, which may not be those that it was given.
 	Renumbered bool
 	// Claim is the part of its sentence that leads up to it.
@@ -88,22 +90,25 @@ func (m *markerReader) inParagraph(paragraph Passage) []Marker {
 // listEnds returns where the list that each phrase stands in ends, as in `"…" and "…"`.
 // A short phrase ends by itself, since lists of those are mostly of terms.
 func listEnds(text string, phrases []phrase) []int {
-	ends := make([]int, len(phrases))
-	end := 0
-	for i, marked := range slices.Backward(phrases) {
-		if i == len(phrases)-1 || phrases[i+1].code || !joinsList(text[marked.To:phrases[i+1].From]) {
-			end = marked.To
+	gapAfter := func(i int) string { return text[phrases[i].To:phrases[i+1].From] }
+	var ends []int
+	for first := 0; first < len(phrases); first = len(ends) {
+		last := first
+		for last+1 < len(phrases) && !phrases[last+1].code && continuesList(gapAfter(last)) {
+			last++
 		}
-		ends[i] = marked.To
-		if isLong(marked.inner.In(text)) {
-			ends[i] = end
+		// Two phrases with a comma or a "but" between them are of different clauses.
+		isList := last > first+1 || last > first && strings.Trim(gapAfter(first), " *_") == "and"
+		for _, marked := range phrases[first : last+1] {
+			end := marked.To
+			if isList && isLong(marked.inner.In(text)) {
+				end = phrases[last].To
+			}
+			ends = append(ends, end)
 		}
 	}
 	return ends
 }
-
-// joinsList is continuesList without a contrast, whose first half may be what the source does not say.
-func joinsList(gap string) bool { return continuesList(gap) && !strings.Contains(gap, "but") }
 
 // tie gives a phrase to the next marker of its sentence, or else to the one before it.
 // listEnd is where the list of phrases that it stands in ends.
@@ -133,7 +138,7 @@ func (m *markerReader) tie(marked phrase, listEnd int, markers []Marker, floor i
 	case isIntroduced:
 		k = &markers[next-1]
 		t.bond = linked
-		t.said = endsIn(wordsOf(strings.ToLower(m.Text[max(floor, k.Start-reach):k.Start])), "according to", "per")
+		t.said = endsIn(wordsOf(strings.ToLower(m.Text[max(floor, k.Start-reach):k.Start])), "according to") && isWholeClause(m.Text, marked)
 	case follows && isTight(m.Text[listEnd:markers[next].Start]):
 		k = &markers[next]
 		t.bond = tight
@@ -153,6 +158,12 @@ func (m *markerReader) tie(marked phrase, listEnd int, markers []Marker, floor i
 // isTight reports whether only punctuation parts a phrase from its marker.
 func isTight(gap string) bool {
 	return strings.Trim(strings.TrimSuffix(gap, "<sup>"), " .,;*_(—–-\u00A0") == ""
+}
+
+// isWholeClause reports whether a phrase is all that is said, and not the subject of a sentence that goes on.
+func isWholeClause(text string, marked phrase) bool {
+	inner := marked.inner.In(text)
+	return isLong(inner) && (strings.HasSuffix(inner, ".") || endsClause(text[marked.To:]))
 }
 
 // namesSpeaker reports whether the rest of a sentence says who spoke a phrase, as in `"…", the guide says`.
@@ -345,6 +356,7 @@ func (m *markerReader) bracketAt(text string, k Marker, before string, opensRow 
 		return k
 	}
 	k.Listed = opensRow && !isSaying(text[k.end:])
+	k.Embedded = !k.Listed && !endsClause(text[k.end:]) || strings.HasSuffix(before, "/")
 	for _, name := range names {
 		n, isListed := m.notes[name]
 		if !n.cites {
