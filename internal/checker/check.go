@@ -70,7 +70,8 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	r := newRun(p, cfg, opts)
 	r.extra = extra
 	report := &check.Report{}
-	if len(opts.Paths)+len(opts.Drafts) == 0 {
+	isWhole := len(opts.Paths)+len(opts.Drafts) == 0
+	if isWhole {
 		defer p.Prefetch(ctx)()
 	}
 	docs := r.discover(ctx, report)
@@ -85,6 +86,9 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 	}
 	for _, doc := range docs {
 		doc.noteJudged()
+	}
+	if isWhole {
+		p.Lighten()
 	}
 	if err == nil && !extra.Focus.SkipNames {
 		err = r.checkNames(ctx, docs, &report.Summary)

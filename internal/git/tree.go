@@ -78,7 +78,7 @@ func (r *Repo) cursor(tree ID) (cursor, error) {
 			return cursor{}, err
 		}
 		c.mu.Lock()
-		if c.size += len(data); c.trees == nil || c.size > 32<<20 {
+		if c.size += len(data); c.trees == nil || c.size > 16<<20 {
 			c.trees, c.size = map[ID][]byte{}, len(data)
 		}
 		c.trees[tree] = data

@@ -51,3 +51,10 @@ func (m *Recent[K, V]) touch(key K) *weighed[V] {
 	m.weight += e.weight
 	return e
 }
+
+// Forget drops all that is kept.
+func (m *Recent[K, V]) Forget() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.young, m.old, m.weight = nil, nil, 0
+}

@@ -123,6 +123,16 @@ func (p *Project) AsOf(c git.Commit) *Project {
 	return p.project(commitTree{p.shared, p.Repo, c, p.Prefix}, c.ID)
 }
 
+// Lighten lets go of the old versions and the summaries that following lines has gathered.
+// They are made again if they are needed.
+func (p *Project) Lighten() {
+	p.blobs.Forget()
+	p.texts.Forget()
+	p.summaries.Forget()
+	p.trackers.Forget()
+	p.changes.lists.Forget()
+}
+
 // Close saves the cache and ends the project's git processes.
 func (p *Project) Close() {
 	p.mu.Lock()
