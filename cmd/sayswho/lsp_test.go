@@ -93,6 +93,32 @@ func TestEditorFixesOneLineOrAll(t *testing.T) {
 	e.equal("the quote", e.texts["quote.md"], "> const maxAttempts = 3\n> --- `client.go:4`\n")
 }
 
+func TestEditorKeepsApartTwoBuffersOfOneFile(t *testing.T) {
+	e := editedProject(t).edit()
+	if err := os.Symlink("guide.md", filepath.Join(e.dir, "link.md")); err != nil {
+		t.Skip(err)
+	}
+	const both = "2:4-17 moved, 4:4-17 moved"
+	e.open("client.go", "// Package client dials.\n"+citedCode)
+	e.sees("guide.md", both)
+	e.open("link.md", guide)
+	e.sees("link.md", both)
+	e.sees("guide.md", "")
+
+	unsaved := guide + "\nAn hour of work.\n"
+	e.change("link.md", unsaved)
+	e.open("guide.md", guide)
+	e.mend("link.md", 2, "Fix:")
+	e.equal("the buffer", e.texts["link.md"], strings.Replace(unsaved, ":3", ":4", 1))
+
+	e.mend("guide.md", 4, "Fix:")
+	e.equal("the other buffer", e.texts["guide.md"], strings.Replace(guide, ":6", ":7", 1))
+	e.sees("guide.md", "2:4-17 moved")
+	e.about("textDocument/didClose", "guide.md")
+	e.sees("guide.md", "")
+	e.sees("link.md", "4:4-17 moved")
+}
+
 func TestEditorFindsStaleNamesAndChangesOnTheDisk(t *testing.T) {
 	const rules = "# Rules\n\nCall `drainPool()` last.\n"
 	e := editedProject(t, "AGENTS.md", rules).edit()

@@ -29,7 +29,7 @@ func commandAt(title, name string, at protocol.Location) protocol.Command {
 }
 
 func (s *server) codeActions(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return nil, nil
 	}
@@ -128,7 +128,7 @@ func (s *server) execute(ctx context.Context, params *protocol.ExecuteCommandPar
 
 // quote makes a block quote of a selection. The protocol has no clipboard, so it is kept for completion.
 func (s *server) quote(ctx context.Context, at protocol.Location) (*string, error) {
-	b := s.buffers[string(at.URI)]
+	b := s.use(at.URI)
 	if b == nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, string(at.URI)+" is not open")
 	}

@@ -23,6 +23,19 @@ type buffer struct {
 	path string
 }
 
+// use returns the buffer that the user is working in, or nil if it is not open. Through a symbolic
+// link one file can have two buffers, with different texts. The one in use stands for the file,
+// or an action would put the other's text in its place.
+func (s *server) use(at uri.URI) *buffer {
+	b := s.buffers[string(at)]
+	if b != nil && b.in.open[b.path] != b {
+		b.in.open[b.path] = b
+		b.in.edited[b.path] = true
+		s.surveyLater(b.in)
+	}
+	return b
+}
+
 func (s *server) didOpen(ctx context.Context, params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	if !item.URI.IsFile() {
@@ -63,7 +76,7 @@ func locate(file string) (dir, name string) {
 }
 
 func (s *server) didChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) {
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return
 	}
@@ -88,7 +101,14 @@ func (s *server) didClose(ctx context.Context, params *protocol.DidCloseTextDocu
 		return
 	}
 	delete(s.buffers, string(b.uri))
-	delete(b.in.open, b.path)
+	if b.in.open[b.path] == b {
+		delete(b.in.open, b.path)
+		for _, twin := range s.buffers {
+			if twin.in == b.in && twin.path == b.path {
+				s.use(twin.uri)
+			}
+		}
+	}
 	s.survey(ctx, b.in)
 }
 

@@ -94,7 +94,7 @@ func (s *server) codeLenses(_ context.Context, params *protocol.CodeLensParams) 
 }
 
 func (s *server) references(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return nil, nil
 	}

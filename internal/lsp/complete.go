@@ -44,7 +44,7 @@ func (b *buffer) stubAt(offset int) (stub, bool) {
 
 func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return list, nil
 	}

@@ -33,6 +33,10 @@ func (s *server) publish(w *workspace, path string, now *checked, always bool) {
 	now.published, now.uri = string(raw), params.URI
 	was := w.checked[path]
 	w.checked[path] = now
+	if was != nil && was.uri != now.uri { // the editor now knows the file by another name
+		s.retract(was)
+		was = nil
+	}
 	isNews := was != nil && was.published != now.published || was == nil && (b != nil || len(params.Diagnostics) > 0)
 	if always || isNews {
 		notify(s, protocol.MethodTextDocumentPublishDiagnostics, &params)
@@ -44,9 +48,13 @@ func (s *server) forgetAllBut(w *workspace, documents []string) {
 	for path, c := range w.checked {
 		if !slices.Contains(documents, path) {
 			delete(w.checked, path)
-			notify(s, protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: c.uri, Diagnostics: []protocol.Diagnostic{}})
+			s.retract(c)
 		}
 	}
+}
+
+func (s *server) retract(c *checked) {
+	notify(s, protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: c.uri, Diagnostics: []protocol.Diagnostic{}})
 }
 
 func isFault(f *cite.Finding) bool { return f.Level == cite.Error || f.Level == cite.Warning }

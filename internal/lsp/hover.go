@@ -42,7 +42,7 @@ func (s *server) findingsAt(ctx context.Context, b *buffer, at protocol.Position
 }
 
 func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return nil, nil
 	}
@@ -122,7 +122,7 @@ func literal(text string) string {
 }
 
 func (s *server) definition(ctx context.Context, params *protocol.DefinitionParams) ([]protocol.Location, error) {
-	b := s.buffers[string(params.TextDocument.URI)]
+	b := s.use(params.TextDocument.URI)
 	if b == nil {
 		return nil, nil
 	}
