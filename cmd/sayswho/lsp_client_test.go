@@ -159,6 +159,29 @@ func (e *editor) at(method, name string, line, character int) string {
 		fmt.Sprintf(`{"textDocument": {"uri": %s}, "position": {"line": %d, "character": %d}, "context": {}}`, e.uri(name), line, character))
 }
 
+// afterEdit makes an edit to lines of ASCII text.
+func afterEdit(text string, edit protocol.TextEdit) string {
+	offset := func(p protocol.Position) int {
+		return len(strings.Join(strings.SplitAfter(text, "\n")[:p.Line], "")) + int(p.Character)
+	}
+	return text[:offset(edit.Range.Start)] + edit.NewText + text[offset(edit.Range.End):]
+}
+
+// completed returns a text as the first offer at a place would leave it.
+func (e *editor) completed(name string, line, character int) string {
+	e.Helper()
+	var list protocol.CompletionList
+	e.must(protocol.Unmarshal([]byte(e.at("completion", name, line, character)), &list))
+	text := e.texts[name]
+	if len(list.Items) == 0 {
+		return text
+	}
+	for _, later := range list.Items[0].AdditionalTextEdits {
+		text = afterEdit(text, later)
+	}
+	return afterEdit(text, *list.Items[0].TextEdit.(*protocol.TextEdit))
+}
+
 // mend takes the action whose title starts with some words, among those for a line of ASCII text.
 func (e *editor) mend(name string, line int, title string) {
 	e.Helper()
@@ -171,12 +194,8 @@ func (e *editor) mend(name string, line int, title string) {
 		if !strings.HasPrefix(action.Title, title) {
 			continue
 		}
-		text := e.texts[name]
-		offset := func(p protocol.Position) int {
-			return len(strings.Join(strings.SplitAfter(text, "\n")[:p.Line], "")) + int(p.Character)
-		}
 		for _, edits := range action.Edit.Changes {
-			e.change(name, text[:offset(edits[0].Range.Start)]+edits[0].NewText+text[offset(edits[0].Range.End):])
+			e.change(name, afterEdit(e.texts[name], edits[0]))
 		}
 		return
 	}

@@ -162,6 +162,25 @@ func TestEditorCompletesAndQuotes(t *testing.T) {
 	e.mentions(e.at("completion", "notes.md", 4, 1), "const maxAttempts = 3")
 }
 
+func TestEditorFitsAQuoteToItsDocument(t *testing.T) {
+	e := editedProject(t).edit()
+	e.open("client.go", "\n"+citedCode)
+	e.call("workspace/executeCommand", fmt.Sprintf(`{"command": "sayswho.quote", "arguments": [{"uri": %s,
+		"range": {"start": {"line": 3, "character": 0}, "end": {"line": 4, "character": 0}}}]}`, e.uri("client.go")))
+	const words, source = "> const maxAttempts = 3", "> --- `client.go:4`"
+	for _, tt := range []struct{ before, after string }{
+		{"A\r\n>\r\n", "A\r\n" + words + "\r\n" + source + "\r\n"},
+		{"A\r\n>", "A\r\n" + words + "\r\n" + source + "\r\n"},
+		{"A\n>\nB\n", "A\n" + words + "\n" + source + "\n\nB\n"},
+		{"- A\n  >\n\nB\n", "- A\n  " + words + "\n  " + source + "\n\nB\n"},
+		{"A\n> older words\n", "A\n> older words\n"},
+	} {
+		e.open("notes.md", tt.before)
+		column := strings.Index(strings.Split(tt.before, "\n")[1], ">") + 1
+		e.equal("the document", e.completed("notes.md", 1, column), tt.after)
+	}
+}
+
 func TestEditorOutlivesBadInput(t *testing.T) {
 	e := editedProject(t).edit()
 	for _, junk := range []string{"garbage\r\n\r\n", "Content-Length: x\r\n\r\n{}", "Content-Length: 99999999999\r\n\r\n{}", "Content-Length: 2\r\n\r\n{}}}"} {

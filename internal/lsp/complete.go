@@ -42,6 +42,38 @@ func (b *buffer) stubAt(offset int) (stub, bool) {
 	})
 }
 
+// quotationAt offers a block quote on a line that has only ">", at that line's indentation.
+func (b *buffer) quotationAt(offset int, quotation string) (protocol.CompletionItem, bool) {
+	line := b.lineAt(offset)
+	start := b.offsetAt(line, 1)
+	typed := b.lineFrom(start)
+	indent, _, _ := strings.Cut(typed, ">")
+	from := start + len(indent)
+	if quotation == "" || !reading.IsDocument(b.path) || strings.TrimSpace(typed) != ">" || offset <= from {
+		return protocol.CompletionItem{}, false
+	}
+	first, others, _ := strings.Cut(quotation, "\n")
+	var rest strings.Builder
+	for other := range strings.Lines(others) {
+		rest.WriteString(indent + other)
+	}
+	next := b.offsetAt(line+1, 1)
+	if strings.TrimSpace(b.lineFrom(next)) != "" {
+		rest.WriteString("\n") // or that line would go on with the attribution
+	}
+	edit := &protocol.TextEdit{Range: b.between(from, offset), NewText: first}
+	item := protocol.CompletionItem{
+		Label: first, Kind: protocol.CompletionItemKindText, Detail: protocol.NewOptional("the quote that you made"), TextEdit: edit,
+	}
+	if b.lineAt(next) == line { // the text ends here, and a second edit may not touch the first
+		edit.NewText += b.withEndings("\n" + rest.String())
+		return item, true
+	}
+	// Neovim takes only the first line of a completion's own edit.
+	item.AdditionalTextEdits = []protocol.TextEdit{{Range: b.between(next, next), NewText: b.withEndings(rest.String())}}
+	return item, true
+}
+
 func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	b := s.use(params.TextDocument.URI)
@@ -57,10 +89,8 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 		return &list.Items[len(list.Items)-1]
 	}
 
-	start := b.offsetAt(b.lineAt(offset), 1)
-	if s.quotation != "" && reading.IsDocument(b.path) && start < offset && strings.TrimRight(b.content[start:offset], " ") == ">" {
-		item := offer(start, s.quotation, "the quote that you made", protocol.CompletionItemKindText)
-		item.Label, _, _ = strings.Cut(s.quotation, "\n")
+	if item, ok := b.quotationAt(offset, s.quotation); ok {
+		list.Items = append(list.Items, item)
 		return list, nil
 	}
 	st, ok := b.stubAt(offset)

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/textfile"
 )
 
 // A text turns our places into the protocol's, and back. Ours count lines by LF and columns
@@ -20,8 +21,9 @@ type text struct {
 	ours, theirs []int
 }
 
+const bom = "\uFEFF"
+
 func newText(content string) *text {
-	const bom = "\uFEFF"
 	t := &text{content: content, ours: []int{0}, theirs: []int{0}}
 	if strings.HasPrefix(content, bom) {
 		t.ours[0] = len(bom)
@@ -108,6 +110,16 @@ func (t *text) rangeOfLines(span cite.Span) protocol.Range {
 	}
 	last := t.offsetAt(span.End, 1)
 	return t.between(t.offsetAt(span.Start, 1), last+len(t.lineFrom(last)))
+}
+
+// withEndings ends some new lines as a rewrite of the text would. Not every editor converts them.
+func (t *text) withEndings(added string) string {
+	content := strings.TrimPrefix(t.content, bom)
+	patched, err := textfile.Patch([]byte(content), []textfile.Edit{{With: added}})
+	if err != nil {
+		return added
+	}
+	return strings.TrimSuffix(string(patched), content)
 }
 
 // editTo returns the one edit, as small as it can be, that makes the text into another.

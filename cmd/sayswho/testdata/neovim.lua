@@ -30,9 +30,11 @@ vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.
 eventually('the fix', function() return #vim.diagnostic.get(guide) == 1 end)
 
 vim.api.nvim_buf_set_lines(guide, -1, -1, true, { '', '>' })
-local place = { textDocument = { uri = vim.uri_from_bufnr(guide) }, position = { line = 6, character = 1 } }
-local offers = vim.lsp.get_clients()[1]:request_sync('textDocument/completion', place, 60000, guide).result.items
-vim.lsp.util.apply_text_edits({ offers[1].textEdit }, guide, 'utf-16')
+-- The keys of a user, since Neovim's own menu takes less of an offer than the protocol has.
+function AwaitOffer()
+  eventually('the offer', function() return vim.startswith(vim.api.nvim_get_current_line(), '> const') end)
+end
+vim.api.nvim_feedkeys(vim.keycode('GA<C-x><C-o><Cmd>lua AwaitOffer()<CR><C-y><Esc>'), 'nx', false)
 vim.cmd('write')
 
 vim.api.nvim_win_set_cursor(0, { 3, first.col + 2 })
