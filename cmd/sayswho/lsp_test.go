@@ -162,6 +162,17 @@ func TestEditorCompletesAndQuotes(t *testing.T) {
 	e.mentions(e.at("completion", "notes.md", 4, 1), "const maxAttempts = 3")
 }
 
+func TestEditorCompletesALinkToAnAwkwardName(t *testing.T) {
+	e := editedProject(t, "my plan (old).md", "# Goals\n").edit()
+	const link = "[a](my%20plan%20%28old%29.md"
+	e.open("notes.md", "[a](my)")
+	e.equal("the path", e.completed("notes.md", 0, 6), link+")")
+	e.change("notes.md", link+"#)")
+	e.equal("the heading", e.completed("notes.md", 0, len(link)+1), link+"#goals)")
+	e.change("notes.md", link+"#L9)")
+	e.sees("notes.md", "0:0-32 bad_range")
+}
+
 func TestEditorFitsAQuoteToItsDocument(t *testing.T) {
 	e := editedProject(t).edit()
 	e.open("client.go", "\n"+citedCode)

@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
@@ -102,6 +103,9 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 		return nil, err
 	}
 	if file, name, hasAnchor := strings.Cut(st.word, "#"); hasAnchor {
+		if decoded, err := url.PathUnescape(file); err == nil && st.inLink {
+			file = decoded
+		}
 		if file == "" {
 			file = path.Base(b.path)
 		}
@@ -115,7 +119,7 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 		spelled := file
 		if st.inLink { // a link is from its document
 			rel, _ := filepath.Rel(path.Dir(b.path), file)
-			spelled = filepath.ToSlash(rel)
+			spelled = asTarget(filepath.ToSlash(rel))
 		}
 		typed := strings.TrimPrefix(st.word, "./")
 		if len(list.Items) < maxOffers && (strings.HasPrefix(spelled, typed) || strings.Contains("/"+file, "/"+typed)) {
@@ -123,4 +127,17 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 		}
 	}
 	return list, nil
+}
+
+// asTarget escapes what would end a link's target, or be read as more than its path.
+func asTarget(file string) string {
+	var b strings.Builder
+	for _, r := range file {
+		if strings.ContainsRune(" ()<>#?%", r) {
+			fmt.Fprintf(&b, "%%%02X", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
