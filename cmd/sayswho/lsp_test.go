@@ -82,6 +82,9 @@ func TestEditorFixesOneLineOrAll(t *testing.T) {
 	e := editedProject(t).edit()
 	e.write("client.go", "// Package client dials.\n"+citedCode)
 	e.open("guide.md", guide)
+	above := e.call("textDocument/codeAction", fmt.Sprintf(`{"textDocument": {"uri": %s}, "context": {"diagnostics": [], "only": ["quickfix"]},
+		"range": {"start": {"line": 1, "character": 0}, "end": {"line": 2, "character": 0}}}`, e.uri("guide.md")))
+	e.equal("the fixes for the whole line above", above, "[]")
 	e.mend("guide.md", 2, "Fix:")
 	e.equal("the document", e.texts["guide.md"], strings.Replace(guide, ":3", ":4", 1))
 	e.change("guide.md", guide)

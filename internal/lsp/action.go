@@ -37,9 +37,9 @@ func (s *server) codeActions(ctx context.Context, params *protocol.CodeActionPar
 	wants := func(kind protocol.CodeActionKind) bool {
 		return only == nil || slices.ContainsFunc(only, func(k protocol.CodeActionKind) bool { return strings.HasPrefix(string(kind), string(k)) })
 	}
-	first, last := b.lineAt(b.offsetOf(params.Range.Start)), b.lineAt(b.offsetOf(params.Range.End))
+	lines := b.linesOf(b.offsetsOf(params.Range))
 	faults := slices.DeleteFunc(slices.Clone(s.findingsOf(ctx, b)), func(f cite.Finding) bool { return !isFault(&f) })
-	here := slices.DeleteFunc(slices.Clone(faults), func(f cite.Finding) bool { return f.Line < first || f.Line > last })
+	here := slices.DeleteFunc(slices.Clone(faults), func(f cite.Finding) bool { return f.Line < lines.Start || f.Line > lines.End })
 
 	var actions []protocol.CodeAction
 	offersAll := len(faults) > 0 && only != nil && wants(fixAll)
@@ -132,9 +132,8 @@ func (s *server) quote(ctx context.Context, at protocol.Location) (*string, erro
 	if b == nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, string(at.URI)+" is not open")
 	}
-	from := b.offsetOf(at.Range.Start)
-	to := max(from, b.offsetOf(at.Range.End))
-	lines := cite.Span{Start: b.lineAt(from), End: b.lineAt(max(from, to-1))}
+	from, to := b.offsetsOf(at.Range)
+	lines := b.linesOf(from, to)
 	words := strings.TrimSpace(b.content[from:to])
 	last := b.offsetAt(lines.End, 1)
 	if words == strings.TrimSpace(b.content[b.offsetAt(lines.Start, 1):last+len(b.lineFrom(last))]) {

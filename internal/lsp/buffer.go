@@ -85,8 +85,7 @@ func (s *server) didChange(_ context.Context, params *protocol.DidChangeTextDocu
 		case *protocol.TextDocumentContentChangeWholeDocument:
 			b.text = newText(c.Text)
 		case *protocol.TextDocumentContentChangePartial:
-			from := b.offsetOf(c.Range.Start)
-			to := max(from, b.offsetOf(c.Range.End))
+			from, to := b.offsetsOf(c.Range)
 			b.text = newText(b.content[:from] + c.Text + b.content[to:])
 		}
 	}

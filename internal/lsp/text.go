@@ -81,6 +81,17 @@ func (t *text) offsetOf(p protocol.Position) int {
 	return len(t.content)
 }
 
+// offsetsOf returns the offsets of a range. One that runs backwards is empty.
+func (t *text) offsetsOf(r protocol.Range) (from, to int) {
+	from = t.offsetOf(r.Start)
+	return from, max(from, t.offsetOf(r.End))
+}
+
+// linesOf returns which of our lines a selection has. It has none of a line at whose start it ends.
+func (t *text) linesOf(from, to int) cite.Span {
+	return cite.Span{Start: t.lineAt(from), End: t.lineAt(max(from, to-1))}
+}
+
 func (t *text) position(offset int) protocol.Position {
 	line := sort.SearchInts(t.theirs, offset+1) - 1
 	units := 0
