@@ -78,6 +78,14 @@ func TestEditorFollowsAnEditToTheCitedFile(t *testing.T) {
 	e.sees("guide.md", "")
 }
 
+func TestEditorNamesEachCitingLineOnceAndInOrder(t *testing.T) {
+	e := editedProject(t).edit()
+	e.open("client.go", citedCode)
+	e.open("guide.md", "\nSee `client.go:3`."+strings.Repeat("\n", 8)+"Both `client.go:3` and `client.go:3-5`.\n")
+	e.sees("guide.md", "")
+	e.mentions(e.at("hover", "client.go", 2, 2), `"cited by guide.md:2, guide.md:10"`)
+}
+
 func TestEditorFixesOneLineOrAll(t *testing.T) {
 	e := editedProject(t).edit()
 	e.write("client.go", "// Package client dials.\n"+citedCode)

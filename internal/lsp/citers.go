@@ -16,9 +16,10 @@ import (
 // A citer is a citation of some lines of an open file, which are counted as the editor has them now.
 type citer struct {
 	lines cite.Span
-	// name is the document and its line.
-	name string
-	at   protocol.Location
+	// document and line are where the citation stands.
+	document string
+	line     int
+	at       protocol.Location
 }
 
 // isOfThePast reports whether a reference held when it was written and was not followed, as in a dated document.
@@ -38,12 +39,14 @@ func (b *buffer) citers() []citer {
 			for _, place := range project.PlacesNow(*f, false) {
 				if place.Path == b.path && place.Start > 0 {
 					at := protocol.Location{URI: b.in.uriOf(path), Range: c.between(c.extentOf(f))}
-					found = append(found, citer{place.Span(), fmt.Sprintf("%s:%d", path, f.Line), at})
+					found = append(found, citer{place.Span(), path, f.Line, at})
 				}
 			}
 		}
 	}
-	slices.SortFunc(found, func(x, y citer) int { return cmp.Or(x.lines.Start-y.lines.Start, strings.Compare(x.name, y.name)) })
+	slices.SortStableFunc(found, func(x, y citer) int {
+		return cmp.Or(x.lines.Start-y.lines.Start, strings.Compare(x.document, y.document), x.line-y.line)
+	})
 	return slices.Compact(found)
 }
 
@@ -52,15 +55,17 @@ func (b *buffer) citersAt(at protocol.Position) []citer {
 	return slices.DeleteFunc(b.citers(), func(c citer) bool { return line < c.lines.Start || line > c.lines.End })
 }
 
-// citedBy names the first few of some citers.
+// citedBy names the first few of some citers, and a line that has several only once.
 func citedBy(citers []citer) string {
 	const most = 3
 	var names []string
-	for _, c := range citers[:min(len(citers), most)] {
-		names = append(names, c.name)
+	for _, c := range citers {
+		if name := fmt.Sprintf("%s:%d", c.document, c.line); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	if len(citers) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(citers)-most))
+	if len(names) > most {
+		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return "cited by " + strings.Join(names, ", ")
 }
