@@ -22,6 +22,20 @@ func TestASessionShowsItsReportsBesideItsRecord(t *testing.T) {
 	f.get(served.link("sessions", "only/calls?"), 200, "no run, edit or answer")
 }
 
+func TestASessionSaysWhyAnAnswerThatHoldsDidNotPass(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	test := gate.Call{Session: "s", Tool: "Bash", Arguments: []byte(`{"command":"go test ./..."}`), Result: []byte("ok  \torders\t0.012s\n")}
+	must(f.gate.Record(t.Context(), test))
+	must(f.gate.Check(t.Context(), gate.Request{Session: "s", Answer: []byte("All tests pass.")}))
+	f.inOrder("/sessions/s", "Its last answer", "LOW_CONFID", "no_evidence", "backed")
+
+	call := f.record("s", "logs", "the pool is full")
+	answer := `{"claims":[{"statement":"It is down","evidence":[{"source_invocation_id":"` + call + `","raw_path":"$","evidence_excerpt":"the pool is full"}]}]}`
+	must(f.gate.Check(t.Context(), gate.Request{Session: "s", Answer: []byte(answer), Verdict: gate.Reject}))
+	f.inOrder("/sessions/s", "Its last answer", "Verifier</dt><dd>REJECT", "verified")
+}
+
 func TestARejectedAnswerLeadsWithWhatFailed(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
