@@ -109,6 +109,7 @@ func TestOlderAnswersCanBeReached(t *testing.T) {
 	}
 	page := f.get("/answers", 200, "1–50 of 1000&#43;", "answers <small>1000&#43;</small>", "!"+oldest)
 	f.get("/", 200, "<b>1000&#43;</b>")
+	f.get("/sessions/s", 200, "Only the newest 1000 answers", "!"+oldest)
 	older := regexp.MustCompile(`href="([^"]*)">Go on to older`).FindStringSubmatch(page)
 	if older == nil {
 		t.Fatal("no link leads to older answers")
