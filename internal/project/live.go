@@ -3,11 +3,13 @@ package project
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/sayswho-dev/sayswho/internal/cache"
 	"github.com/sayswho-dev/sayswho/internal/config"
 	"github.com/sayswho-dev/sayswho/internal/gatekeeper"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -55,7 +57,7 @@ type Live struct {
 // Live opens the project's database.
 func (p *Project) Live(ctx context.Context) (*Live, error) {
 	l := &Live{now: &Opened{Project: p}}
-	l.readSettings(p.settingsText())
+	l.readSettings(p.settingsState())
 	if l.now.BadSettings != nil {
 		return nil, l.now.BadSettings
 	}
@@ -66,8 +68,8 @@ func (p *Project) Live(ctx context.Context) (*Live, error) {
 func (l *Live) Now(ctx context.Context) (*Opened, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if text := l.now.Project.settingsText(); text != l.settings {
-		l.readSettings(text)
+	if state := l.now.Project.settingsState(); state != l.settings {
+		l.readSettings(state)
 	}
 	if l.file == nil {
 		return l.now, nil
@@ -89,18 +91,24 @@ func (l *Live) Close() error {
 	return l.now.Database.Close()
 }
 
-// settingsText is the content of the settings, or why there is none.
-func (p *Project) settingsText() string {
-	raw, err := textfile.ReadPath(filepath.Join(p.root, config.Name), textfile.Document)
+// settingsState differs once the settings may. It is asked with every request, so it reads
+// them only while they are too new for their stamp to tell.
+func (p *Project) settingsState() string {
+	file := filepath.Join(p.root, config.Name)
+	info, err := os.Stat(file)
 	if err != nil {
 		return err.Error()
 	}
-	return string(raw)
+	if stamp := cache.Stamp(info); stamp != "" {
+		return stamp
+	}
+	raw, err := textfile.ReadPath(file, textfile.Document)
+	return fmt.Sprint(string(raw), err)
 }
 
-// readSettings takes the text as it was just before, so that no later change is missed.
-func (l *Live) readSettings(text string) {
-	l.settings = text
+// readSettings takes their state as it was just before, so that no later change is missed.
+func (l *Live) readSettings(state string) {
+	l.settings = state
 	p, err := l.now.Project.withSettings()
 	if err != nil {
 		p = l.now.Project

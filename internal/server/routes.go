@@ -163,6 +163,7 @@ func (x *exchange) work(rt route) error {
 				done <- refusal(http.StatusInternalServerError, "failed", "the server has a bug; its log says where")
 			}
 		}()
+		growStack(0)
 		done <- rt.answer(x)
 	}()
 	select {
@@ -173,6 +174,15 @@ func (x *exchange) work(rt route) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
+}
+
+// growStack gives a new goroutine the stack that a request needs while that is cheap. Grown
+// step by step, from deep in the work, it is a twentieth of what a gate costs.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [24 << 10]byte
+	return room[i]
 }
 
 // log names no query, body or secret.
