@@ -77,6 +77,6 @@ func IsGenerated(text string) bool {
 func IsEverywhere(name string) bool {
 	return slices.Contains([]string{
 		"Makefile", "Dockerfile", "README.md", "LICENSE", "CMakeLists.txt", "package.json", "tsconfig.json", "Cargo.toml", "go.mod",
-		"pyproject.toml", "setup.py", "__init__.py",
+		"pyproject.toml", "setup.py", "__init__.py", "requirements.txt", "Gemfile", "pom.xml", "build.gradle", "composer.json",
 	}, name)
 }

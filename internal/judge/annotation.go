@@ -84,7 +84,11 @@ func (j *Judge) placeByPath(ctx context.Context, it *Item) {
 // NoSpecificationAt is the fault for a path that names no file. Projects often bring their
 // specifications in a submodule, or make them in their build, so it is not a mismatch.
 func (j *Judge) NoSpecificationAt(ctx context.Context, name string) *cite.Fault {
-	fault := &cite.Fault{Reason: cite.UnknownSource, Message: "this project has no file " + name, Hint: "give its path from the project's root"}
+	fault := &cite.Fault{Reason: cite.UnknownSource, Message: "this project has no file " + name, Hint: "put the specification there"}
+	now, _ := j.Tree(ctx, cite.Pin{})
+	if len(now.Named(ctx, path.Base(name))) > 0 {
+		fault.Hint = "give its path from the project's root"
+	}
 	if len(j.List(ctx).Nested) > 0 {
 		fault.Hint += ", or run: git submodule update --init"
 	}

@@ -29,8 +29,7 @@ func (p printer) summary(report *check.Report) {
 		p.WriteString("No documents found: there is none here that is not ignored by git or excluded in sayswho.toml.\n")
 		return
 	}
-	if len(report.Findings) == 0 && s.Ignored+s.Unaffected+len(report.Problems) == 0 {
-		p.names(report)
+	if len(report.Findings) == 0 && s.Names+s.Ignored+s.Unaffected+len(report.Problems) == 0 {
 		fmt.Fprintf(p, "No citations found in %s. %s", wording.Count(s.Documents, "document"), howToCite)
 		return
 	}

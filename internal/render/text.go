@@ -104,8 +104,10 @@ func (p printer) arranged(findings []cite.Finding) {
 	}
 	if len(a.remarks) > remarked || unshown > 0 && a.remarks != nil {
 		count := wording.Count(len(slices.Concat(a.remarks...)), "citation")
-		fmt.Fprintf(p, "%s %s in %s could not be verified, or changed harmlessly; --verbose lists them\n\n",
+		fmt.Fprintf(p, "%s %s in %s could not be verified, or changed harmlessly; --verbose lists them\n",
 			p.paint("info:", color.Bold, levelColors[cite.Info]), count, wording.Count(len(a.remarks), "document"))
+		p.commonestCause(slices.Concat(a.remarks...))
+		p.WriteByte('\n')
 	} else {
 		for _, document := range a.remarks {
 			p.remarks(document)
@@ -139,6 +141,29 @@ func (p printer) remarks(findings []*cite.Finding) {
 		first := unverified[0]
 		p.finding(&cite.Finding{File: first.File, Line: first.Line, Column: first.Column, Reason: first.Reason, Hint: first.Hint},
 			cite.Info, unverifiedMessage(unverified))
+	}
+}
+
+// commonestCause says why the most of some findings are unverified, if many are for one cause.
+func (p printer) commonestCause(findings []*cite.Finding) {
+	const many = 10
+	counts := map[string]int{}
+	var commonest *cite.Finding
+	for _, f := range findings {
+		if f.Outcome != cite.Unverified {
+			continue
+		}
+		counts[f.Message]++
+		if commonest == nil || counts[f.Message] > counts[commonest.Message] {
+			commonest = f
+		}
+	}
+	if commonest == nil || counts[commonest.Message] < many {
+		return
+	}
+	p.field("cause", fmt.Sprintf("for %d of them, %s", counts[commonest.Message], Safe(commonest.Message)))
+	if commonest.Hint != "" {
+		p.field("hint", Safe(commonest.Hint))
 	}
 }
 
