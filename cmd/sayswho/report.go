@@ -117,20 +117,29 @@ func (f *reportFlags) write(c ledgerCall, w io.Writer) error {
 	if f.format.value == "json" {
 		return render.JSON(w, markedReport{true, report})
 	}
+	edited, err := f.uncommitted(c)
+	if err != nil {
+		return err
+	}
 	style := c.style(c.stdout)
 	style.Color = style.Color && f.output == "-"
 	out := render.NewLedger(w, style)
-	out.Report(report, claims.Name())
+	out.Report(report, claims.Name(), edited)
 	return out.Flush()
+}
+
+// uncommitted lists the files that differ from the commit, but for the report itself.
+func (f *reportFlags) uncommitted(c ledgerCall) ([]string, error) {
+	names, err := c.project.Uncommitted(c.Context())
+	isReport := func(name string) bool { return isSameFile(filepath.Join(c.project.Root(), name), c.abs(f.output)) }
+	return slices.DeleteFunc(names, isReport), err
 }
 
 func (f *reportFlags) writeHTML(c ledgerCall, claims *catalog.Catalog, w io.Writer) (err error) {
 	report := web.Report{Project: c.project, Claims: claims, Answers: f.answers, Time: time.Now()}
-	if report.Uncommitted, err = c.project.Uncommitted(c.Context()); err != nil {
+	if report.Uncommitted, err = f.uncommitted(c); err != nil {
 		return err
 	}
-	isReport := func(name string) bool { return isSameFile(filepath.Join(c.project.Root(), name), c.abs(f.output)) }
-	report.Uncommitted = slices.DeleteFunc(report.Uncommitted, isReport)
 	// A report makes no store, and has no answers from one that is not there.
 	if f.answers > 0 && c.project.HasStore() {
 		if report.Gate, err = c.project.GateToRead(c.Context()); err != nil {

@@ -14,10 +14,15 @@ import (
 )
 
 // Report writes an audit as Markdown, which reads well enough in a terminal.
-func (l Ledger) Report(r *catalog.Report, file string) {
+func (l Ledger) Report(r *catalog.Report, file string, uncommitted []string) {
 	t, file := r.Totals, literal(file)
 	l.Line("# Claims in %s", file)
 	l.Line("%s", reportmark.Markdown)
+	if len(uncommitted) > 0 {
+		l.Line("")
+		l.Line("The working tree had uncommitted edits, in %s. What follows is of the tree, and may not be true of the commit.",
+			wording.Count(len(uncommitted), "file"))
+	}
 	l.heading("## Totals")
 	l.Line("")
 	l.Line("- %s, %d retired, %s", wording.Count(t.ActiveClaims, "active claim"), t.RetiredClaims, wording.Count(t.ActiveTerms, "term"))

@@ -27,7 +27,7 @@ func TestReportKeepsTextAsText(t *testing.T) {
 	}
 	var source, page bytes.Buffer
 	out := NewLedger(&source, Style{})
-	out.Report(report, "<b>.json")
+	out.Report(report, "<b>.json", nil)
 	if err := out.Flush(); err != nil {
 		t.Fatal(err)
 	}
