@@ -171,6 +171,10 @@ func TestEditorCompletesAndQuotes(t *testing.T) {
 	e.mentions(quote(1, 2), "error: cannot quote that")
 	e.mentions(quote(2, 3), "const maxAttempts = 3", "`client.go:3` @ ")
 	e.mentions(e.at("completion", "notes.md", 4, 1), "const maxAttempts = 3")
+
+	e.open("never-saved.md", "Words of a new file.\n")
+	e.mentions(e.call("workspace/executeCommand", fmt.Sprintf(`{"command": "sayswho.quote", "arguments": [{"uri": %s,
+		"range": {"start": {"line": 0, "character": 0}, "end": {"line": 1, "character": 0}}}]}`, e.uri("never-saved.md"))), "`never-saved.md:1`")
 }
 
 func TestEditorCompletesALinkToAnAwkwardName(t *testing.T) {
