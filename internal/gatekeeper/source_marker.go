@@ -114,7 +114,7 @@ func (e *evaluation) checkMarker(ctx context.Context, m reading.Marker, start fu
 		switch {
 		case !found.isEmpty():
 			all.add(found)
-		case m.Embedded && m.Words == nil && e.sourceFiles.resembles(name):
+		case m.Embedded && m.Words == nil && (e.sourceFiles.resembles(name) || e.isFigure(name)):
 		case isCitation:
 			e.bind(e.unknownSource(start(), name, e.mayHaveSeen(ctx, name)))
 		}
@@ -129,6 +129,12 @@ func (e *evaluation) checkMarker(ctx context.Context, m reading.Marker, start fu
 	if !e.checkWords(ctx, b, all, m.Words) && !m.Listed {
 		e.bind(e.unquoted(ctx, b, all, m.Claim))
 	}
+}
+
+// isFigure reports whether a name is a number far beyond the sources, as in "exit code [137] means".
+func (e *evaluation) isFigure(name string) bool {
+	n, isNumber := retrieval.Number(name)
+	return isNumber && n >= max(100, 2*len(e.sources.All))
 }
 
 func isQuotation(w reading.Words) bool {

@@ -42,6 +42,7 @@ var markedAnswers = map[string]string{
 	`It tries three times in all [1].`:                                         unquoted,
 	`People call this a "circuit breaker" [1].`:                                unquoted,
 	`This is known as "exponential backoff" [1].`:                              unquoted,
+	`Exit code [137] means that it was killed, as in [1].`:                     unquoted,
 	`Then matrix[7][8] and a[i][9] are set, as in [1].`:                        unquoted,
 	`It retries twice[1][7].`:                                                  "REJECT unknown_source missing_excerpt",
 	`Name it [yours.md] and put it at docs/[slug.md], as in [1].`:              unquoted,

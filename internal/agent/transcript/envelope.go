@@ -97,6 +97,9 @@ func (b *Builder) envelope(v *rawjson.Value, keys string) (found bool) {
 			b.value(inner)
 			found = true
 		}
+		if key == "response" && found && v.Str(key) != "" { // a log may keep only the words of the reply
+			b.Say(v.Get(key), "", v.Str(key))
+		}
 	}
 	return found
 }
