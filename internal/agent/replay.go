@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/host"
@@ -150,16 +151,19 @@ func readSubagents(logs []string) []*transcript.Run {
 
 // run fills in a session from its steps.
 func (r Replay) run(ctx context.Context, s *replay.Session, steps []step) error {
+	setKeptTimes(steps, time.Now())
 	if err := r.name(ctx, s.Session, steps); err != nil {
 		return err
 	}
 	g := r.Project.GateForSaved()
 	keys := keyring{}
+	var answered []time.Time
 	s.Lines = map[string]int{}
 	for _, next := range steps {
 		var err error
 		if next.Kind == transcript.Answer {
 			err = judgeSaved(ctx, g.Gate, s, next)
+			answered = append(answered, next.keptAt)
 		} else {
 			err = recordSaved(ctx, g.Gate, keys.entry(next, s.Session))
 		}
@@ -185,7 +189,7 @@ func (r Replay) run(ctx context.Context, s *replay.Session, steps []step) error 
 	if r.Keep == nil {
 		return nil
 	}
-	return g.CopyVerdicts(ctx, r.Keep)
+	return g.CopyVerdicts(ctx, r.Keep, answered)
 }
 
 // name gives an id to each call that has none: the one that it is kept under, or else one

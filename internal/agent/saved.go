@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/agent/call"
@@ -21,6 +22,8 @@ type step struct {
 	id string
 	// sentBack says that the hook refused the answer.
 	sentBack bool
+	// keptAt is its time in a store that a replay fills.
+	keptAt time.Time
 }
 
 // stepsOf takes out of a run what sayswho itself put in. Receipts become the ids of their
@@ -150,14 +153,31 @@ func (k keyring) entry(s step, session string) recorder.Entry {
 	c := s.Call
 	c.Session = cmp.Or(session, c.Session)
 	if s.Kind != transcript.Call {
-		return recorder.Entry{IsPrompt: true, Call: gate.Call{Session: c.Session, Result: []byte(s.Text), Origin: gate.FromImport}}
+		return recorder.Entry{IsPrompt: true, Time: s.keptAt, Call: gate.Call{Session: c.Session, Result: []byte(s.Text), Origin: gate.FromImport}}
 	}
 	key := digest(c.ID, c.Tool, c.Args, c.Result)
 	k[c.Session+key]++
 	if n := k[c.Session+key]; n > 1 {
 		key = fmt.Sprint(key, "#", n)
 	}
-	return recorder.Entry{ID: s.id, Call: c.ForGate(gate.FromImport, key)}
+	return recorder.Entry{ID: s.id, Time: s.keptAt, Call: c.ForGate(gate.FromImport, key)}
+}
+
+// setKeptTimes gives each step the time at which it happened, or else one just after the step before.
+// No two are the same, since a store orders calls and answers by nothing else.
+func setKeptTimes(steps []step, now time.Time) {
+	const tick = time.Millisecond // a store keeps no finer time
+	last := now.Add(-tick * time.Duration(len(steps)))
+	if first := slices.IndexFunc(steps, func(s step) bool { return !s.Time.IsZero() }); first >= 0 {
+		last = steps[first].Time.Add(-tick * time.Duration(first+1))
+	}
+	for i := range steps {
+		last = last.Add(tick)
+		if steps[i].Time.After(last) {
+			last = steps[i].Time
+		}
+		steps[i].keptAt = last
+	}
 }
 
 // withSubagents puts the calls of other runs among the steps of one, by their times.

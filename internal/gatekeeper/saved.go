@@ -49,10 +49,12 @@ func (t *turns) Evaluations(ctx context.Context, f store.Filter) ([]store.Evalua
 	return slices.DeleteFunc(rows, func(e store.Evaluation) bool { return e.Seq <= t.began }), err
 }
 
-// CopyVerdicts gives its evaluations to a gate that keeps them. One with a Key is kept once.
-func (s *Saved) CopyVerdicts(ctx context.Context, to *Gate) error {
+// CopyVerdicts gives its evaluations to a gate that keeps them. times has that of each,
+// in order. One with a Key is kept once.
+func (s *Saved) CopyVerdicts(ctx context.Context, to *Gate, times []time.Time) error {
 	rows, err := s.record.Store.Evaluations(ctx, store.Filter{})
 	for i := 0; err == nil && i < len(rows); i++ {
+		rows[i].Time = times[i]
 		err = store.WithFreshIDs(func() error {
 			rows[i].ID = callid.New("eval_")
 			_, err := to.store.AddEvaluation(ctx, rows[i])

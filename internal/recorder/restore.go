@@ -3,6 +3,7 @@ package recorder
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -15,6 +16,8 @@ type Entry struct {
 	IsPrompt bool
 	// ID, if it is set, is the one that the agent knew the call by. It is kept if it is free.
 	ID string
+	// Time, if it is set, is when it happened. Else that is now.
+	Time time.Time
 }
 
 // Restore stores entries in order, all of them or none, and returns them without their refs.
@@ -64,6 +67,9 @@ func (rec *Recorder) prepareEntry(e Entry) (row store.Invocation, err error) {
 		row, err = rec.prepare(e.Call)
 	}
 	row.ID = e.ID
+	if !e.Time.IsZero() {
+		row.Time = e.Time
+	}
 	return row, err
 }
 

@@ -117,6 +117,7 @@ func (r *reading) plan() {
 			run := Run{Kind: kind, Also: s.also, Command: s.String(), Dir: s.Dir, Languages: s.languages}
 			run.Scope = s.scope
 			run.Only = s.only
+			run.Elsewhere = s.elsewhere
 			r.trials = append(r.trials, &trial{Run: run, step: i, implied: s.kinds&kind == 0})
 		}
 	}

@@ -103,6 +103,8 @@ type Run struct {
 	Passes int
 	// Aside marks a run on other code than the working tree's, as after git stash.
 	Aside bool
+	// Elsewhere marks what a code host shows of its own checks.
+	Elsewhere bool
 }
 
 // Commands are a project's own, by what they do. Each is the first words of a step.

@@ -23,6 +23,8 @@ type step struct {
 	names []string
 	// open is set if it may run checks of any kind.
 	open bool
+	// elsewhere is set if it only shows the checks that a code host ran.
+	elsewhere bool
 	// skips has the kinds that it was told to leave out.
 	skips Kind
 	// guessed is set if its kinds are so unsure that only a runner's words give it a result.
@@ -64,6 +66,7 @@ func stepAt(pipeline shell.Step, i int, own Commands) *step {
 		s.readTasks(c)
 	case asksAfterChecks(c):
 		s.open = true
+		s.elsewhere = true
 	case !viewers.Has(c.Program) && programsByName()[c.Program] == nil || interpreters.Has(c.Program):
 		s.readScript(c)
 	}

@@ -44,7 +44,7 @@ func (s *Session) Summary(ctx context.Context) Summary {
 			if run.Result != runner.Failed {
 				sum.Commits = append(sum.Commits, summaryOf(deed))
 			}
-		case seen&run.Kind == 0 && !run.Aside:
+		case seen&run.Kind == 0 && !run.Aside && !run.Elsewhere:
 			if run.Kind == runner.Test || sinceCheck < 0 && run.Kind&runner.Checks != 0 {
 				sinceCheck = len(edits)
 			}
