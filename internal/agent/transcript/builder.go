@@ -104,6 +104,7 @@ func (b *Builder) EndRun() {
 	}
 	b.found = b.found || d.hasCallOrAnswer()
 	b.run = Run{}
+	b.mayEnd = false // what is noted of the new run must outlast its first prompt
 	b.entries = nil
 	b.library = newLibrary()
 	b.called = false

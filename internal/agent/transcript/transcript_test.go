@@ -136,6 +136,8 @@ var cases = []struct{ name, text, want string }{
 "two":{"question":"b","docs":["D"],"answer":"B"}}`, `1 user: a; 1 said: A; next run; 2 user: b; retrieval()={"sources":[{"text":"D"}]}; 2 said: B`},
 	{"gemini cli: its output as one object", `{"session_id":"s","response":"Done.","stats":{"models":{}}}`, "1 said: Done."},
 
+	{"gemini cli: its events in one list", `[{"type":"init","session_id":"s"},{"type":"message","role":"user","content":"a"},
+{"type":"tool_use","tool_id":"c","tool_name":"mcp_f"},{"type":"tool_result","tool_id":"c","output":"F"}]`, "1 user: a; s:mcp_f()=F"},
 	{"a reply that a log keeps as words", `{"messages":[{"role":"user","content":"a"}],"response":"A"}`, "1 user: a; 1 said: A"},
 	{"gemini api: calls that its SDK ran", `{"candidates":[{"content":{"role":"model","parts":[{"text":"So."}]}}],"automatic_function_calling_history":[
 {"role":"model","parts":[{"function_call":{"name":"f"}}]},{"role":"user","parts":[{"function_response":{"name":"f","response":{"output":"F"}}}]}]}`,
