@@ -146,7 +146,7 @@ func blamed(line string) Prefix {
 	for hash < len(rest) && isHex(rest[hash]) {
 		hash++
 	}
-	if hash < shortestHash || !strings.HasPrefix(rest[hash:], " ") {
+	if hash < shortestHash || hash > maxPath || !strings.HasPrefix(rest[hash:], " ") {
 		return Prefix{}
 	}
 	columns, _, closed := strings.Cut(rest[hash:min(len(rest), maxPath)], ")")

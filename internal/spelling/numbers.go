@@ -26,7 +26,7 @@ func (r *reader) span(s style) (Range, bool) {
 		return Range{}, false
 	}
 	out := Range{Span: lines.Span{Start: start, End: start}, startAt: startAt, joiner: "-"}
-	marked := r.text[startAt.From-1] == 'L'
+	marked := strings.HasSuffix(r.text[:startAt.From], "L")
 	if marked && s != words {
 		out.joiner = "-L"
 	}
