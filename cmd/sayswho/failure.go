@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -68,6 +69,9 @@ func classifyLedger(err error) (failure, exit, bool) {
 func classifyService(err error) (failure, exit, bool) {
 	if errors.Is(err, server.ErrNoTokens) {
 		return failure{"no_tokens", err.Error(), "make one first: sayswho token create --scope read"}, exitIncomplete, true
+	}
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return failure{"failed", err.Error(), "choose another port, as in --listen 127.0.0.1:8080"}, exitIncomplete, true
 	}
 	if e, ok := errors.AsType[*api.Error](err); ok {
 		return failure{e.Code, err.Error(), e.Hint}, exitIncomplete, true

@@ -18,7 +18,8 @@ func (a *app) mcpCommand() *cobra.Command {
 to this repository and its worktrees.
 
 Every tool costs the agent tokens in every request. "--tools needed" offers gate
-and check, and the ledger's tools only if the project has a ledger.`,
+and check. It adds the ledger's tools if the project has a ledger, and
+next_requirements if it has one of duvet's folders.`,
 		Example: "  sayswho mcp\n  sayswho mcp --tools gate,quote\n  sayswho mcp --catalog audit/claims.json",
 		Args:    cobra.NoArgs,
 	}, func(c ledgerCall) error {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -84,7 +86,11 @@ func (a *app) observe(ctx context.Context, o observe.Observer, from string, opts
 	case from == "-":
 		return o.Stream(a.stdin, opts)
 	case !strings.Contains(from, "://"):
-		return o.File(a.abs(from), opts)
+		record, err := o.File(a.abs(from), opts)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; for a page, begin with http:// or https://", err)
+		}
+		return record, err
 	}
 	if opts.Program = cmp.Or(opts.Program, os.Getenv("SAYSWHO_BROWSER")); strings.ContainsAny(opts.Program, `/\`) {
 		opts.Program = a.abs(opts.Program)

@@ -100,6 +100,7 @@ func Run(ctx context.Context, p *source.Project, cfg config.Config, opts check.O
 		return nil, err
 	}
 	r.collect(ctx, report, docs)
+	WithdrawFixes(report)
 	return report, nil
 }
 

@@ -130,7 +130,7 @@ func (r *run) rewriteDocument(ctx context.Context, doc *document, report *check.
 			continue
 		}
 		report.Notes = append(report.Notes, check.Problem{
-			File: doc.Path, Line: wanted[i].Line, Hint: "rewrite it by hand",
+			File: doc.Path, Line: wanted[i].Line, Hint: byHand,
 			Message: fmt.Sprintf("%s:%d was left alone: rewritten, it or a citation beside it would name other text", doc.Path, wanted[i].Line),
 		})
 	}
@@ -142,4 +142,27 @@ func (r *run) rewriteDocument(ctx context.Context, doc *document, report *check.
 		report.Rewrites = append(report.Rewrites, check.Rewrite{File: doc.Path, Citations: len(kept), Before: doc.raw, After: after})
 	}
 	return nil
+}
+
+// byHand is the hint on a citation that was left alone.
+const byHand = "rewrite it by hand"
+
+// WithdrawFixes takes the fix from the findings that a report's notes say were left alone.
+func WithdrawFixes(report *check.Report) {
+	type place struct {
+		file string
+		line int
+	}
+	leftAlone := map[place]bool{}
+	for _, note := range report.Notes {
+		if note.Hint == byHand {
+			leftAlone[place{note.File, note.Line}] = true
+		}
+	}
+	for i := range report.Findings {
+		if f := &report.Findings[i]; f.Fix != nil && leftAlone[place{f.File, f.Line}] {
+			f.Fix = nil
+			f.Hint = byHand
+		}
+	}
 }

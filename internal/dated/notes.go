@@ -57,9 +57,23 @@ func hasWord(name string, words ...string) bool {
 	return slices.ContainsFunc(wordsOfPath(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
-func isInstruction(name string) bool {
+func stemOf(name string) string {
 	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	return slices.Contains([]string{"agents", "claude", "gemini", "skill"}, stem) || strings.HasSuffix(stem, "instructions") ||
+	return stem
+}
+
+// IsOfItsFolder reports whether a document is the guide to the folder that it is in.
+func IsOfItsFolder(name string) bool { return stemOf(name) == "readme" || isAgentsGuide(name) }
+
+// IsGuide reports whether a document is one that people or agents act on, and so is not of the past.
+func IsGuide(name string) bool { return IsOfItsFolder(name) || isInstruction(name) }
+
+func isAgentsGuide(name string) bool {
+	return slices.Contains([]string{"agents", "claude", "gemini", "skill"}, stemOf(name))
+}
+
+func isInstruction(name string) bool {
+	return isAgentsGuide(name) || strings.HasSuffix(stemOf(name), "instructions") ||
 		hasWord(path.Dir(name)+"/x", "skills", "commands", "rules", "instructions", "prompts", "agents")
 }
 

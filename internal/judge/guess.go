@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/spelling"
@@ -74,6 +75,20 @@ func (d *Document) spelledOut(name string, rivals []string) string {
 		}
 	}
 	return chosen
+}
+
+// besideGuide returns the one of some files that a path names from a guide's own folder, or "".
+// A guide that also writes the path of another has left that open.
+func (it *Item) besideGuide(name string, rivals []string) string {
+	beside := path.Join(it.dir(), name)
+	mayBeFromRoot := slices.Contains(rivals, path.Clean(name))
+	if mayBeFromRoot || !dated.IsOfItsFolder(it.Doc.Path) || !slices.Contains(rivals, beside) {
+		return ""
+	}
+	if slices.ContainsFunc(it.Doc.pathsEndingIn(name), func(longer string) bool { return !endsWith(beside, longer) }) {
+		return ""
+	}
+	return beside
 }
 
 // pathsEndingIn lists the paths in a document that are longer ways to write a name.

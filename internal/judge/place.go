@@ -150,7 +150,7 @@ func (j *Judge) find(ctx context.Context, it *Item, in cite.Pin) bool {
 	written := path.Clean(name.Path)
 	it.inferred = len(written) > len(paths[0]) && endsWith(written, paths[0]) && j.standsFor(written, paths[0]) == perhaps
 	if len(paths) > 1 && it.Form == reading.Reference {
-		if meant := it.Doc.spelledOut(name.Path, paths); meant != "" {
+		if meant := cmp.Or(it.Doc.spelledOut(name.Path, paths), it.besideGuide(name.Path, paths)); meant != "" {
 			paths, it.inferred = []string{meant}, true
 		}
 	}

@@ -37,7 +37,7 @@ func (j *Judge) resolveReference(ctx context.Context, it *Item, nth int, c cite.
 // recalled is resolveWritten through the cache. Only lines that still stand are
 // kept there: other findings depend on more of history, and hold the source's text.
 func (j *Judge) recalled(ctx context.Context, it *Item, c cite.Citation) (f cite.Finding) {
-	kept := j.Recalled(ctx, c, fmt.Sprint(len(it.Lines), it.Symbol, it.SpellsSymbol), func() string {
+	kept := j.Recalled(ctx, c, fmt.Sprint(len(it.Lines), it.Symbol, it.SpellsSymbol, it.Kind, it.Sureness), func() string {
 		f = j.resolveWritten(ctx, it, c)
 		if f.Code() != string(cite.Match) && f.Code() != string(cite.Moved) {
 			return ""

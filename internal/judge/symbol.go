@@ -12,6 +12,7 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/lines"
 	"github.com/sayswho-dev/sayswho/internal/memo"
+	"github.com/sayswho-dev/sayswho/internal/reading"
 )
 
 // outlines holds the definitions in each version of a file.
@@ -23,6 +24,9 @@ type outlines = memo.Map[cite.Pin, *anchor.Outline]
 func (j *Judge) checkSymbol(ctx context.Context, it *Item, c cite.Citation, f *cite.Finding) {
 	if it.Symbol == "" || it.Doc.Dated || it.Accepted != "" || len(it.Lines) != 1 || filekind.Of(c.Pin.Path).IsMarkdown() {
 		return
+	}
+	if it.Kind == reading.Spelled && it.Sureness == reading.Guess {
+		return // an example or a plan need not fit
 	}
 	then := c.Pin
 	then.Commit = c.Written

@@ -229,5 +229,6 @@ func (p *Project) checkOwn(ctx context.Context, opts check.Options) (*check.Repo
 	}
 	report.Notes = notes // they say what was left alone, too
 	report.Rewrites, report.Problems = written, append(report.Problems, failed...)
+	checker.WithdrawFixes(report)
 	return report, nil
 }

@@ -122,7 +122,7 @@ func (p phrase) standsOut(text string) bool {
 func surenessOfPlace(name, before, after string) Sureness {
 	lead, rest := wordsOf(strings.ToLower(before)), wordsOf(strings.ToLower(after))
 	isSupposed := endsIn(lead, "for example", "for instance", "e g") && startsWith(rest, "would")
-	if isExample(name, lead) || isSupposed || isPlan(lead, rest) || isDenial(lead, rest) {
+	if isExample(name, lead) || isInSample(before) || isSupposed || isPlan(lead, rest) || isDenial(lead, rest) {
 		return Guess
 	}
 	return Sure
@@ -155,6 +155,12 @@ func isExample(name string, lead []string) bool {
 	// "Such as" brings in real places too, unless the sentence is about how to write one.
 	instance := endsIn(lead, "as", "e g", "example", "instance", "format", "form")
 	return instance && slices.ContainsFunc(lead, ofForm.has)
+}
+
+// isInSample reports whether the text before a place opens a sample of wording, as in: e.g., "See a.go:1".
+func isInSample(before string) bool {
+	lead, sample, opens := strings.Cut(before, `"`)
+	return opens && !strings.Contains(sample, `"`) && endsIn(wordsOf(strings.ToLower(lead)), "e g", "for example", "for instance")
 }
 
 func isPlan(lead, rest []string) bool {

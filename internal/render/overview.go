@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sayswho-dev/sayswho/cite"
+	"github.com/sayswho-dev/sayswho/internal/dated"
 	"github.com/sayswho-dev/sayswho/internal/reading"
 	"github.com/sayswho-dev/sayswho/internal/wording"
 )
@@ -79,8 +80,8 @@ func (p printer) offerDated(findings []cite.Finding) {
 		if f.Outcome != cite.Match || f.Basis == cite.ByRecord || !reading.IsDocument(f.File) || path.IsAbs(f.File) {
 			continue
 		}
-		if strings.HasPrefix(path.Base(f.File), "README.") {
-			continue // it describes its folder as it is
+		if dated.IsGuide(f.File) {
+			continue
 		}
 		for dir := path.Dir(f.File); dir != "."; dir = path.Dir(dir) {
 			byFolder[dir]++

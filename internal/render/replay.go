@@ -136,6 +136,20 @@ func (p printer) savedAnswer(a *replay.Answer, places *strings.Replacer) {
 	case len(faults)+len(backed) == 0:
 		p.plain("said", wording.Gist(a.Text, 2*p.room()-20))
 	}
+	p.leftOpen(a, places)
+}
+
+// leftOpen says what the standing of an answer does not vouch for. Most words in quotation marks that
+// no result has are the agent's own, so those are shown only on request.
+func (p printer) leftOpen(a *replay.Answer, places *strings.Replacer) {
+	if n := a.Unverifiable(); n > 0 {
+		p.plain("note", wording.Count(n, "citation")+" could not be checked against the record")
+	}
+	for _, w := range a.Verifier.Gatekeeper.Warnings {
+		if p.Verbose && w.Code == gate.UnrecordedQuote {
+			p.plain("note", places.Replace(w.Message)+" ["+string(w.Code)+"]")
+		}
+	}
 }
 
 func (p printer) fault(b gate.Binding, places *strings.Replacer) {

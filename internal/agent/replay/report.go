@@ -75,6 +75,16 @@ func (a *Answer) Faults() []gate.Binding {
 	})
 }
 
+// Unverifiable counts the citations of files and calls that a saved run cannot show.
+func (a *Answer) Unverifiable() (n int) {
+	for _, b := range a.Verifier.Gatekeeper.Bindings {
+		if b.Code == gate.FileUnverified || b.Code == gate.MissingEvidenceRefs {
+			n++
+		}
+	}
+	return n
+}
+
 // Verified returns the citations that hold.
 func (a *Answer) Verified() []gate.Binding {
 	return slices.DeleteFunc(slices.Clone(a.Verifier.Gatekeeper.Bindings), func(b gate.Binding) bool {
