@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -58,38 +59,31 @@ func countLines(p *source.Project, id git.ID, path string, seen map[git.ID]bool)
 	return lines.NewTable(text).Count(), err
 }
 
-// A Lookup asks whether a path was ever in the history of a commit.
-type Lookup struct {
-	From git.ID
-	Path string
-}
-
-// EverHad narrows lookups to those whose path the repository has had at some
-// time. It reads history once for all of them, and not at all for those that
-// an earlier run ruled out.
-func EverHad(ctx context.Context, p *source.Project, lookups []Lookup) map[Lookup]bool {
-	had := map[Lookup]bool{}
-	var paths []string
-	lookups = slices.DeleteFunc(slices.Clone(lookups), func(l Lookup) bool {
-		answer, ok := p.Cache(ctx).Get("had", string(l.From), p.Prefix+l.Path)
-		if had[l] = answer == "yes"; !ok {
-			paths = append(paths, p.Prefix+l.Path)
-		}
-		return ok
-	})
+// EverHad narrows paths to those that the repository has had at some time. It reads history
+// once for all of them, and not at all for those that an earlier run at this commit asked about.
+func EverHad(ctx context.Context, p *source.Project, paths []string) map[string]bool {
+	had := map[string]bool{}
 	head, err := p.Repo.Commit("HEAD")
-	if len(paths) == 0 || err != nil {
+	if err != nil {
 		return had
 	}
-	slices.Sort(paths)
-	added, err := p.Repo.EverAdded(ctx, head.ID, slices.Compact(paths))
-	for _, l := range lookups {
-		answer := "no"
-		if had[l] = slices.Contains(added, p.Prefix+l.Path); had[l] {
-			answer = "yes"
+	var open []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		answer, known := p.Cache(ctx).Get("had", string(head.ID), p.Prefix+name)
+		had[name] = answer == "true"
+		if !known {
+			open = append(open, p.Prefix+name)
 		}
+	}
+	if len(open) == 0 {
+		return had
+	}
+	added, err := p.Repo.EverAdded(ctx, head.ID, open)
+	for _, name := range open {
+		was := slices.Contains(added, name)
+		had[strings.TrimPrefix(name, p.Prefix)] = was
 		if err == nil {
-			p.Cache(ctx).Put(answer, "had", string(l.From), p.Prefix+l.Path)
+			p.Cache(ctx).Put(strconv.FormatBool(was), "had", string(head.ID), name)
 		}
 	}
 	return had

@@ -75,7 +75,7 @@ type origin struct {
 // trace hands the claims of t to the parents that have them, and leaves the
 // rest with t. sure is false if something could not be read, so that those left
 // may be older than they seem.
-func trace(repo *git.Repo, t *thread, parents []parent) (origins []origin, sure bool) {
+func trace(repo *git.Repo, t *thread, parents []parent, by method) (origins []origin, sure bool) {
 	sure = true
 	versions := make([]*thread, len(parents))
 	for i, p := range parents {
@@ -96,7 +96,7 @@ func trace(repo *git.Repo, t *thread, parents []parent) (origins []origin, sure 
 				older, err = renamedFrom(repo, t, p)
 			}
 			if err == nil && older != nil {
-				err = handOver(t, older)
+				err = handOver(t, older, by)
 			}
 			if sure = sure && err == nil; err == nil && older != nil && len(older.claims) > 0 {
 				origins = append(origins, origin{older, p.commit})
@@ -258,7 +258,7 @@ func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Docum
 	parents := []parent{uncommitted(ctx, p, base)}
 	for _, doc := range docs {
 		t := newThread(p, doc, base.ID)
-		origins, _ := trace(p.Repo, t, parents)
+		origins, _ := trace(p.Repo, t, parents, parsing)
 		for _, o := range origins {
 			o.settle(Baseline{Commit: base.ID})
 			if o.blob != t.blob && !o.hasMentions() {
@@ -271,12 +271,9 @@ func Since(ctx context.Context, p *source.Project, base git.Commit, docs []Docum
 // forgetReworded dates "now" the citations beside which other words stand than did
 // in an older version.
 func forgetReworded(doc Document, now, older *thread) {
-	_ = older.load() // it has just been read
 	was := make(map[*Baseline]string, len(older.claims))
 	for _, c := range older.claims {
-		if c.index != none {
-			was[c.baseline] = older.marks[c.index].Beside
-		}
+		was[c.baseline] = older.marks[c.index].Beside
 	}
 	for index, baseline := range doc.Want {
 		if words, carried := was[baseline]; carried && words != now.marks[index].Beside {

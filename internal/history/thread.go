@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/reading"
@@ -24,24 +23,13 @@ type thread struct {
 // A claim is one citation of a thread.
 type claim struct {
 	// index is its place among the thread's marks. It is none for a claim that came by its
-	// landmark, until the version is parsed, and after that if its line cites nothing there.
+	// landmark, until the version is parsed, and after that if its line is not that citation there.
 	index    int
 	baseline *Baseline
 	// landmark is nil until a version that has the claim is parsed.
 	landmark *landmark
 	// wordings is set for a mention, which has no index.
 	wordings *[2]reading.Wording
-}
-
-// A landmark finds a citation in a version without parsing that, if it has surroundings.
-type landmark struct {
-	reading.Surroundings
-	nth int
-}
-
-// landmarkOf copies the lines, which would else keep their whole version in memory.
-func landmarkOf(m reading.Mark) *landmark {
-	return &landmark{reading.Surroundings{Above: strings.Clone(m.Surroundings.Above), Line: strings.Clone(m.Surroundings.Line)}, m.Nth}
 }
 
 // key tells a claim from the others of its document.
@@ -92,7 +80,7 @@ func (t *thread) parse(text string) {
 	t.marks = reading.Marks(text, reading.Extract(t.path, text))
 	indexes := make(map[landmark]int, len(t.marks))
 	for i, m := range t.marks {
-		indexes[landmark{m.Surroundings, m.Nth}] = i
+		indexes[landmark{m.Surroundings, m.Nth, m.Key}] = i
 	}
 	for i := range t.claims {
 		c := &t.claims[i]
@@ -116,7 +104,7 @@ func (t *thread) settle(b Baseline) {
 }
 
 // handOver moves the claims that older has too from t to older.
-func handOver(t, older *thread) error {
+func handOver(t, older *thread, by method) error {
 	if older.blob == t.blob {
 		older.marks, older.claims, t.claims = t.marks, t.claims, nil
 		return nil
@@ -131,7 +119,9 @@ func handOver(t, older *thread) error {
 	if err != nil {
 		return err
 	}
-	handOverByLandmark(t, older, text)
+	if by == landmarks {
+		handOverByLandmark(t, older, text)
+	}
 	if len(t.claims) == 0 {
 		return nil
 	}
@@ -147,38 +137,6 @@ func handOver(t, older *thread) error {
 		return true
 	})
 	return err
-}
-
-// handOverByLandmark moves the claims whose surroundings stand in the text of older, with a line
-// that stands nowhere else. Most commits to a file touch none of its citations, and so need no parser.
-func handOverByLandmark(t, older *thread, text string) {
-	starts := make(map[string][]int, len(t.claims))
-	var hasLength [256]bool // spares hashing most lines
-	for _, c := range t.claims {
-		if line := c.landmark.Line; line != "" {
-			starts[line] = nil
-			hasLength[uint8(len(line))] = true
-		}
-	}
-	end := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		start := end
-		end += len(line) + 1
-		if !hasLength[uint8(len(line))] {
-			continue
-		}
-		if found, wanted := starts[line]; wanted {
-			starts[line] = append(found, start)
-		}
-	}
-	t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
-		found := starts[c.landmark.Line]
-		stands := len(found) == 1 && strings.HasSuffix(text[:found[0]], c.landmark.Above)
-		if stands {
-			older.claims = append(older.claims, claim{index: none, baseline: c.baseline, landmark: c.landmark})
-		}
-		return stands
-	})
 }
 
 func handOverMentions(t, older *thread) error {

@@ -18,7 +18,7 @@ import (
 // Date sets the baseline of each wanted citation. p must be in a repository.
 // progress is told the number of commits read so far.
 func Date(ctx context.Context, p *source.Project, docs []Document, progress func(int)) error {
-	w := walker{repo: p.Repo, cache: p.Cache(ctx), pending: map[git.ID]*group{}}
+	w := walker{repo: p.Repo, cache: p.Cache(ctx), pending: map[git.ID]*group{}, astray: map[*Baseline]bool{}}
 	var parents []parent
 	for _, rev := range []string{"HEAD", "MERGE_HEAD"} {
 		c, err := p.Repo.Commit(rev)
@@ -38,19 +38,19 @@ func Date(ctx context.Context, p *source.Project, docs []Document, progress func
 	var starts []origin
 	for _, doc := range docs {
 		t := newThread(p, doc, parents[0].commit.ID)
-		origins, sure := trace(p.Repo, t, parents)
+		origins, sure := trace(p.Repo, t, parents, parsing)
 		t.settle(Baseline{Unknown: !sure})
 		for _, o := range append(origins, predecessors(p.Repo, t, parents[0].commit)...) {
-			starts = append(starts, origin{&thread{path: o.path, claims: slices.Clone(o.claims)}, o.at})
+			starts = append(starts, origin{&thread{path: o.path, blob: o.blob, text: o.text, claims: slices.Clone(o.claims)}, o.at})
 			w.groupAt(o.at).add(o.thread)
 		}
 	}
-	for steps := 0; len(w.pending) > 0; steps++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		progress(steps)
-		w.step(w.newest())
+	if err := w.walk(ctx, landmarks, progress); err != nil {
+		return err
+	}
+	w.startOver(starts)
+	if err := w.walk(ctx, parsing, progress); err != nil {
+		return err
 	}
 	for _, o := range starts {
 		w.remember(o)
@@ -62,6 +62,33 @@ type walker struct {
 	repo    *git.Repo
 	cache   *cache.Cache
 	pending map[git.ID]*group
+	by      method
+	// astray has the citations that their landmarks led past the commit that made them citations.
+	astray map[*Baseline]bool
+}
+
+// walk dates all that is pending.
+func (w *walker) walk(ctx context.Context, by method, progress func(int)) error {
+	w.by = by
+	for steps := 0; len(w.pending) > 0; steps++ {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		progress(steps)
+		w.step(w.newest())
+	}
+	return nil
+}
+
+// startOver makes the citations that went astray pending again.
+func (w *walker) startOver(starts []origin) {
+	for _, o := range starts {
+		again := *o.thread
+		again.claims = slices.DeleteFunc(slices.Clone(o.claims), func(c claim) bool { return !w.astray[c.baseline] })
+		if len(again.claims) > 0 {
+			w.groupAt(o.at).add(&again)
+		}
+	}
 }
 
 // A group is the threads that have reached one commit.
@@ -127,9 +154,12 @@ func (w *walker) step(g *group) {
 	}
 	complete := len(parents) == len(g.at.Parents)
 	for _, t := range w.changed(g, parents) {
-		origins, sure := trace(w.repo, t, parents)
+		origins, sure := trace(w.repo, t, parents, w.by)
 		for _, o := range origins {
 			w.groupAt(o.at).add(o.thread)
+		}
+		for _, c := range t.unconfirmed() {
+			w.astray[c.baseline] = true
 		}
 		if sure && complete {
 			w.repo.Know(g.at)
@@ -180,9 +210,7 @@ func (w *walker) recall(g *group) {
 	for name, threads := range g.threads {
 		left := 0
 		for _, t := range threads {
-			if slices.ContainsFunc(t.claims, func(c claim) bool { return c.index == none }) {
-				_ = t.load() // a claim that gets no index is walked on
-			}
+			t.unconfirmed() // this gives the others the indexes by which they were remembered
 			t.claims = slices.DeleteFunc(t.claims, func(c claim) bool {
 				value, ok := w.cache.Get("written", string(g.at.ID), name, c.key())
 				if ok {

@@ -3,7 +3,6 @@ package judge
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -158,23 +157,25 @@ func (j *Judge) placeRemoved(ctx context.Context, docs []*Document) {
 	if j.Repo == nil {
 		return
 	}
-	lookups := map[*Item]history.Lookup{}
+	var unknowns []*Item
+	var paths []string
 	for _, doc := range docs {
 		if foreign, unknown := aboutAnother(doc); unknown == 0 || foreign && unknown > 3 {
 			continue
 		}
 		for i := range doc.Items {
 			if it := &doc.Items[i]; it.stage == unplaced && it.Form == reading.Reference && it.Kind == reading.Spelled && it.Pin.Floats() && fs.ValidPath(it.Pin.Path) && !it.Written.Unknown {
-				lookups[it] = history.Lookup{From: j.writtenAt(it), Path: it.Pin.Path}
+				unknowns = append(unknowns, it)
+				paths = append(paths, it.Pin.Path)
 			}
 		}
 	}
-	if len(lookups) == 0 {
+	if len(paths) == 0 {
 		return
 	}
-	had := history.EverHad(ctx, j.Project, slices.Collect(maps.Values(lookups)))
-	for it, lookup := range lookups {
-		if had[lookup] {
+	had := history.EverHad(ctx, j.Project, paths)
+	for _, it := range unknowns {
+		if had[it.Pin.Path] {
 			it.stage = placed
 		}
 	}
