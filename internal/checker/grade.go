@@ -62,6 +62,8 @@ func (r *run) isOldNotes(doc *document) bool {
 	isOld := false
 	for i := 0; err == nil && i < len(doc.items); i++ {
 		it := &doc.items[i]
+		// One that was there before a change, and has no history here, gets the benefit of the doubt.
+		isOld = isOld || it.Undated
 		if it.Written.Commit == "" || it.Undated {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -45,13 +46,18 @@ func (r *run) bearsOn(ctx context.Context, c change, doc *document) bool {
 		return true
 	}
 	isChanged := func(written string) bool {
-		if c.names[norm.NFC.String(path.Base(written))] {
+		// Any part of it may be a link that now leads elsewhere.
+		if slices.ContainsFunc(strings.Split(norm.NFC.String(written), "/"), func(part string) bool { return c.names[part] }) {
 			return true
 		}
 		// It may be a link to a file of another name.
 		return slices.ContainsFunc([]string{path.Clean(written), path.Join(doc.Dir(), written)}, func(name string) bool {
 			target, err := r.Real(name)
-			return fs.ValidPath(name) && err == nil && (c.paths[target] || r.List(ctx).InNested(target))
+			if err != nil {
+				_, isListed := slices.BinarySearch(r.List(ctx).Paths, name)
+				return isListed // the change may have taken its target away
+			}
+			return fs.ValidPath(name) && (c.paths[target] || r.List(ctx).InNested(target))
 		})
 	}
 	for _, it := range doc.items {
