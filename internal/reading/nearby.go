@@ -52,12 +52,7 @@ func (s *scanner) wordedLines(i int) int {
 // namesOtherText reports whether a sentence, outside its code spans, speaks of something else that has lines.
 func namesOtherText(sentence string) bool {
 	const texts wordList = " snippet example sample listing excerpt input output csv tsv json yaml payload traceback trace diff "
-	for i, part := range strings.Split(sentence, "`") {
-		if i%2 == 0 && texts.occursIn(part) {
-			return true
-		}
-	}
-	return false
+	return texts.occursIn(withoutCode(sentence))
 }
 
 // nameFiles gives a file to the lines of a paragraph that have none, and drops those for
