@@ -205,6 +205,18 @@ func TestTrackSparesTheTree(t *testing.T) {
 	}
 }
 
+func TestLinesAreFoundInAFarFileThoughTheirLongestWasEdited(t *testing.T) {
+	const drain = "func drainTank(valve Valve) {\n\tvalve.OpenSlowly(patience)\n\tlog.Print(\"the tank is draining, so stand back\")\n\twaitUntilEmpty(gauge)\n}\n"
+	tree := &memTree{now: files{"a.go": "package a\n", "z/far.go": "package z\n\n" + swap(drain, "stand back", "keep clear")}}
+	for i := range 2 * maxReads {
+		tree.now[fmt.Sprintf("a%d.go", i)] = dial
+	}
+	got := new(Tracker).Track(File{"a.go", "package a\n\n" + drain}, Span{3, 7}, tree)
+	if want := (Result{Changed, "z/far.go", Span{3, 7}}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // Quadratic work on any of these would run into the test binary's timeout.
 func TestHostileInput(t *testing.T) {
 	const n = 500_000

@@ -119,28 +119,44 @@ func (s *search) nearest() iter.Seq[candidate] {
 	}
 }
 
-// further yields the files beyond that budget which have the longest of some rows. If too many
-// have it, the search has failed: the rows may be in any of them.
+// further yields the files beyond that budget which have the longest of some rows or, as that one
+// may have been edited, the next two. If too many do, the search has failed: the rows may be in any of them.
 func (s *search) further(rows stretch) iter.Seq[candidate] {
-	longest := ""
-	for _, r := range s.old.rows[rows.lo:rows.hi] {
-		if len(r.text) > len(longest) && !boilerplate(r.text) {
-			longest = r.text
-		}
-	}
 	if s.old.ownSubstance(rows) < portable {
 		return slices.Values([]candidate(nil)) // it could not be told in another file
 	}
-	hash := hashRow(longest)
+	keys := s.old.longestRows(rows, 3)
+	mayHold := func(file *Summary) bool {
+		return len(keys) > 0 && file.has(keys[0]) || len(keys) == 3 && file.has(keys[1]) && file.has(keys[2])
+	}
 	var holders []candidate
 	for _, c := range s.beyond {
-		if s.summarise(&c) && c.file.has(hash) {
+		if s.summarise(&c) && mayHold(c.file) {
 			holders = append(holders, c)
 		}
 	}
 	slices.SortFunc(holders, byKinship)
 	s.failed = s.failed || len(holders) > maxBeyond
 	return slices.Values(holders[:min(len(holders), maxBeyond)])
+}
+
+// longestRows returns the hashes of up to n of some rows, the longest first, of those that could
+// identify them.
+func (d *doc) longestRows(s stretch, n int) []uint32 {
+	var texts []string
+	for _, r := range d.rows[s.lo:s.hi] {
+		if !boilerplate(r.text) {
+			texts = append(texts, r.text)
+		}
+	}
+	slices.SortStableFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	var hashes []uint32
+	for i, text := range texts[:min(len(texts), n)] {
+		if i == 0 || len(text) >= portable && !slices.Contains(hashes, hashRow(text)) {
+			hashes = append(hashes, hashRow(text))
+		}
+	}
+	return hashes
 }
 
 func (s *search) summarise(c *candidate) bool {
