@@ -24,10 +24,9 @@ type change struct {
 }
 
 func (r *run) changeSince(ctx context.Context, base git.Commit) change {
-	c := change{base: base, paths: map[string]bool{}, names: map[string]bool{}}
-	changed, err := r.ChangedPaths(ctx, base)
-	for _, name := range changed {
-		c.paths[name] = true
+	changed, err := r.ChangedSince(ctx, base)
+	c := change{base: base, paths: changed, names: map[string]bool{}}
+	for name := range changed {
 		c.names[norm.NFC.String(path.Base(name))] = true
 	}
 	c.unknown = err != nil || slices.ContainsFunc(r.List(ctx).Nested, func(dir string) bool { return c.paths[dir] })

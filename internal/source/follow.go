@@ -182,29 +182,6 @@ func (s *successor) Changes() (_ []drift.Change, err error) {
 	return s.from.project.changedSince(s.ctx, place)
 }
 
-// ChangedPaths lists the paths from the root that differ between a commit and the working
-// tree, in no order. A submodule is one path.
-func (p *Project) ChangedPaths(ctx context.Context, base git.Commit) ([]string, error) {
-	head, names, err := p.work.state(ctx, p.Repo, "")
-	if err != nil {
-		return nil, err
-	}
-	names = slices.Clone(names)
-	err = p.Repo.Diff(base.Tree, head.Tree, func(name string, from, to git.Entry) bool {
-		if from.Mode != git.Dir && to.Mode != git.Dir {
-			names = append(names, name)
-		}
-		return true
-	})
-	var paths []string
-	for _, name := range names {
-		if rel, under := strings.CutPrefix(name, p.Prefix); under {
-			paths = append(paths, rel)
-		}
-	}
-	return paths, err
-}
-
 // MayHave yields the other files in the language of a given one that have all the longer
 // words of a quote. It is where moved text is looked for when history cannot say.
 func (p *Project) MayHave(ctx context.Context, like, quote string) iter.Seq[string] {

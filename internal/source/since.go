@@ -7,8 +7,8 @@ import (
 	"github.com/sayswho-dev/sayswho/internal/git"
 )
 
-// ChangedSince returns the set of files that differ between a commit and the working tree,
-// with those that only one of them has.
+// ChangedSince returns the set of paths from the root that differ between a commit and the
+// working tree, with those that only one of them has. A submodule is one path.
 func (p *Project) ChangedSince(ctx context.Context, base git.Commit) (map[string]bool, error) {
 	head, dirty, err := p.work.state(ctx, p.Repo, "")
 	if err != nil {
@@ -24,10 +24,10 @@ func (p *Project) ChangedSince(ctx context.Context, base git.Commit) (map[string
 		note(name)
 	}
 	err = p.Repo.Diff(base.Tree, head.Tree, func(name string, from, to git.Entry) bool {
-		if from.Mode == git.File || to.Mode == git.File {
+		if from.Mode != git.Dir && to.Mode != git.Dir {
 			note(name)
 		}
-		return from.Mode == git.Dir || to.Mode == git.Dir
+		return true
 	})
 	return changed, err
 }
