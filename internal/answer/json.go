@@ -48,7 +48,7 @@ func readJSON(text string) (claimed, error) {
 		start, object, size, err := jsonAt(text, start)
 		first := strings.TrimLeft(text[:start], " \t\n") == ""
 		if at = start + max(size, 1); err != nil {
-			if first || meansClaims(text[start:min(len(text), at+200)]) {
+			if first && hasAnswerKey(text) || meansClaims(text[start:min(len(text), at+200)]) {
 				return a, syntaxFault(text, start, err)
 			}
 			continue
@@ -83,6 +83,13 @@ func jsonAt(text string, brace int) (start int, n *result.Node, size int, err er
 func opensObject(text string) bool {
 	rest := strings.TrimLeft(text[1:], " \t\n")
 	return strings.HasPrefix(rest, `"`) || strings.HasPrefix(strings.TrimPrefix(rest, "'"), "claims")
+}
+
+// hasAnswerKey reports whether broken JSON could have had something to check. Any other, such
+// as a sample of settings with comments, says no more than it would if it were whole.
+func hasAnswerKey(text string) bool {
+	keys := []string{"claims", "statement", "evidence", "source_invocation_id", "summary"}
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
 }
 
 func meansClaims(text string) bool {
