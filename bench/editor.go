@@ -48,7 +48,12 @@ func runEditor(b *bench, dir string) error {
 	}
 	b.ratio("an edit, to its diagnostics / a repeat check", &job{cost: cost{Wall: median(took)}}, repeat, 0.5)
 	b.info("the slowest in a hundred", duration(took[len(took)*99/100]))
-	b.figure("peak memory after 100 edits, and 1,000 more", megabytes(peaks[0])+", "+megabytes(peaks[1]), "within a tenth", 10*peaks[1] <= 11*peaks[0])
+	const memory = "peak memory after 100 edits, and 1,000 more"
+	if peaks[0] == 0 {
+		b.info(memory, unmeasured)
+		return nil
+	}
+	b.figure(memory, megabytes(peaks[0])+", "+megabytes(peaks[1]), "within a tenth", 10*peaks[1] <= 11*peaks[0])
 	return nil
 }
 
@@ -92,7 +97,6 @@ func (b *bench) typeInto(file string, edits int) (took []time.Duration, peak int
 	defer func() {
 		_ = input.Close()
 		err = errors.Join(err, server.Wait())
-		peak = peakMemory(server.ProcessState)
 	}()
 	c := client{jsonrpc2.NewHeaderStream(struct {
 		io.Reader
@@ -121,7 +125,7 @@ func (b *bench) typeInto(file string, edits int) (took []time.Duration, peak int
 			err = fmt.Errorf("edit %d has %d diagnostics, want %d", i, got, want)
 		}
 	}
-	return took, 0, err
+	return took, runningPeak(server.Process.Pid), err
 }
 
 type client struct {

@@ -54,10 +54,12 @@ func (r *report) ratio(name string, j, base *job, limit float64) {
 	r.figure(name, compare(j, base), fmt.Sprintf("at most %gx", limit), float64(j.Wall) <= limit*float64(base.Wall))
 }
 
+const unmeasured = "not measured on this system"
+
 // memory prints the peak of j, which must be under limit bytes.
 func (r *report) memory(name string, j *job, limit int64) {
 	if j.Peak == 0 {
-		r.info(name, "not measured on this system")
+		r.info(name, unmeasured)
 		return
 	}
 	r.figure(name, megabytes(j.Peak), "under "+megabytes(limit), j.Peak < limit)

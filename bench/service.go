@@ -100,16 +100,6 @@ func runService(b *bench, dir string) error {
 	return s.strain(b)
 }
 
-// runningPeak returns the peak memory of a live process, or 0 off Linux. What a
-// process reports at its exit would count this program's size when it forked.
-func runningPeak(pid int) int64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, line, _ := strings.Cut(string(status), "VmHWM:")
-	var kib int64
-	_, _ = fmt.Sscan(line, &kib)
-	return kib << 10
-}
-
 // start adds a replica, whose log of every request goes to a file.
 func (s *service) start(b *bench, dir string) error {
 	log, err := os.CreateTemp(dir, "log")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -106,4 +107,14 @@ func stopwatch() error {
 	}
 	total.Wall = time.Since(start)
 	return json.NewEncoder(os.Stdout).Encode(total)
+}
+
+// runningPeak returns the peak memory of a live process, or 0 off Linux. What a
+// process reports at its exit would count this program's size when it forked.
+func runningPeak(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var kib int64
+	_, _ = fmt.Sscan(line, &kib)
+	return kib << 10
 }
