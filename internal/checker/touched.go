@@ -5,29 +5,28 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/sayswho-dev/sayswho/internal/filekind"
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/source"
 )
 
 // A change is the files that differ from a commit, committed or not.
 type change struct {
 	base git.Commit
 	// paths are from the project's root, and names has the last part of each.
-	paths, names map[string]bool
+	paths map[string]bool
+	names source.BaseNames
 	// unknown is set if there may be more, as when a submodule has moved.
 	unknown bool
 }
 
 func (r *run) changeSince(ctx context.Context, base git.Commit) change {
 	changed, err := r.ChangedSince(ctx, base)
-	c := change{base: base, paths: changed, names: map[string]bool{}}
+	c := change{base: base, paths: changed, names: source.BaseNames{}}
 	for name := range changed {
-		c.names[norm.NFC.String(path.Base(name))] = true
+		c.names.Add(name)
 	}
 	c.unknown = err != nil || slices.ContainsFunc(r.List(ctx).Nested, func(dir string) bool { return c.paths[dir] })
 	return c
@@ -35,8 +34,7 @@ func (r *run) changeSince(ctx context.Context, base git.Commit) change {
 
 // edits reports whether the change may have touched a document's own text.
 func (r *run) edits(ctx context.Context, c change, doc *document) bool {
-	_, isListed := slices.BinarySearch(r.List(ctx).Paths, doc.Path)
-	return c.unknown || c.paths[doc.Path] || doc.draft || !isListed || r.List(ctx).InNested(doc.Path)
+	return c.unknown || c.paths[doc.Path] || doc.draft || !r.List(ctx).Has(doc.Path) || r.List(ctx).InNested(doc.Path)
 }
 
 // bearsOn reports whether the change may have touched a document, or a file that it names.
@@ -45,16 +43,14 @@ func (r *run) bearsOn(ctx context.Context, c change, doc *document) bool {
 		return true
 	}
 	isChanged := func(written string) bool {
-		// Any part of it may be a link that now leads elsewhere.
-		if slices.ContainsFunc(strings.Split(norm.NFC.String(written), "/"), func(part string) bool { return c.names[part] }) {
+		if c.names.HasPartOf(written) {
 			return true
 		}
 		// It may be a link to a file of another name.
 		return slices.ContainsFunc([]string{path.Clean(written), path.Join(doc.Dir(), written)}, func(name string) bool {
 			target, err := r.Real(name)
 			if err != nil {
-				_, isListed := slices.BinarySearch(r.List(ctx).Paths, name)
-				return isListed // the change may have taken its target away
+				return r.List(ctx).Has(name) // the change may have taken its target away
 			}
 			return fs.ValidPath(name) && (c.paths[target] || r.List(ctx).InNested(target))
 		})

@@ -49,11 +49,10 @@ type evaluation struct {
 	session   *session.Session
 	forbidden []string
 	// files judges the citations of files, and results those of the session's calls.
-	files       *judge.Hearing
-	results     *cite.Resolver
-	given       given
-	sources     *session.Sources
-	sourceFiles sourceFiles
+	files   *judge.Hearing
+	results *cite.Resolver
+	given   given
+	sources *session.Sources
 	// sourced has the offsets of the quotations that were held to a retrieved source.
 	sourced map[int]bool
 
@@ -84,7 +83,6 @@ func (g *Gate) evaluate(ctx context.Context, req gate.Request, text string, with
 		files: judge.NewHearing(files, s, g.Redact), paragraphs: map[int]int{},
 		given: with, sources: s.Sources(ctx, with.calls), sourced: map[int]bool{},
 	}
-	e.sourceFiles = filesAmong(e.sources.All)
 	e.results = cite.NewResolver(e.openResult)
 	var err error
 	e.answer, err = answer.Read(text, func(name string) bool { return s.HasTool(ctx, name) })

@@ -2,10 +2,8 @@ package gatekeeper
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sayswho-dev/sayswho/gate"
 	"github.com/sayswho-dev/sayswho/internal/answer"
@@ -17,31 +15,6 @@ import (
 // hasList reports whether the model was given a list of sources. If not, [1] may be anything.
 func (e *evaluation) hasList() bool { return e.sources.Lists != nil }
 
-// sourceFiles has the sources that are named after files. A model cites one without its folder.
-type sourceFiles struct {
-	named      map[string][]*session.Source
-	extensions map[string]bool
-}
-
-func filesAmong(sources []*session.Source) sourceFiles {
-	f := sourceFiles{named: map[string][]*session.Source{}, extensions: map[string]bool{}}
-	for _, s := range sources {
-		for _, name := range []string{s.ID, s.Title, s.URL} {
-			base := strings.ToLower(path.Base(name))
-			if ext := path.Ext(base); len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !retrieval.IsURL(name) {
-				f.named[base] = append(f.named[base], s)
-				f.extensions[ext] = true
-			}
-		}
-	}
-	return f
-}
-
-// resembles reports whether a name is that of a file of the same kind as a source.
-func (f sourceFiles) resembles(name string) bool {
-	return !strings.ContainsAny(name, " ,;:*`") && f.extensions[strings.ToLower(path.Ext(name))]
-}
-
 // meantBy returns what the model may mean by a name. A number counts in the latest list,
 // unless it is an id. With several lists, it might count in another or through all.
 func (e *evaluation) meantBy(name string) cited {
@@ -50,7 +23,7 @@ func (e *evaluation) meantBy(name string) cited {
 		c.sure = e.sources.Titled(name)
 	}
 	if c.sure == nil {
-		c.sure = e.sourceFiles.named[strings.ToLower(name)]
+		c.sure = e.sources.InFile(name)
 	}
 	n, isNumber := retrieval.Number(name)
 	if !isNumber {
@@ -82,7 +55,7 @@ func (e *evaluation) checkMarkers(ctx context.Context) {
 	isName := func(name string) bool {
 		_, isNumber := retrieval.Number(name)
 		isKnown := e.sources.Named(name) != nil || e.sources.Titled(name) != nil
-		return isNumber || isKnown || e.sources.LooksLikeID(name) || e.sourceFiles.resembles(name)
+		return isNumber || isKnown || e.sources.LooksLikeID(name) || e.sources.LooksLikeFile(name)
 	}
 	judged := map[string]bool{}
 	for _, c := range e.given.citations {
@@ -114,7 +87,7 @@ func (e *evaluation) checkMarker(ctx context.Context, m reading.Marker, start fu
 		switch {
 		case !found.isEmpty():
 			all.add(found)
-		case m.Embedded && m.Words == nil && (e.sourceFiles.resembles(name) || e.isFigure(name)):
+		case m.Embedded && m.Words == nil && (e.sources.LooksLikeFile(name) || e.isFigure(name)):
 		case isCitation:
 			e.bind(e.unknownSource(start(), name, e.mayHaveSeen(ctx, name)))
 		}
@@ -154,7 +127,7 @@ func (e *evaluation) mayHaveSeen(ctx context.Context, name string) bool {
 		return e.session.Spells(ctx, asWritten(name)) != nil
 	}
 	// A bare number or id is in many a text by chance. A file's name or "Document 7" is not.
-	if !e.sourceFiles.resembles(name) && !strings.Contains(name, " ") {
+	if !e.sources.LooksLikeFile(name) && !strings.Contains(name, " ") {
 		name = "[" + name + "]"
 	}
 	return e.sources.Unlisted || e.session.Spells(ctx, name) != nil

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/sayswho-dev/sayswho/internal/git"
 	"github.com/sayswho-dev/sayswho/internal/lines"
@@ -91,16 +88,16 @@ func EverHad(ctx context.Context, p *source.Project, paths []string) map[string]
 
 // EverNamed returns the last part of every path that the repository has had. It reports
 // false if some of its history, or a submodule's, may be out of sight.
-func EverNamed(ctx context.Context, p *source.Project) (names map[string]bool, complete bool) {
+func EverNamed(ctx context.Context, p *source.Project) (names source.BaseNames, complete bool) {
 	head, err := p.Repo.Commit("HEAD")
 	_, notMerging := p.Repo.Commit("MERGE_HEAD")
 	if err != nil || notMerging == nil || p.Repo.Shallow(ctx) != "" || p.Repo.IsPartial() || len(p.List(ctx).Nested) > 0 {
 		return nil, false
 	}
 	added, err := p.Repo.EverAdded(ctx, head.ID, nil)
-	names = make(map[string]bool, len(added))
+	names = make(source.BaseNames, len(added))
 	for _, name := range added {
-		names[norm.NFC.String(path.Base(name))] = true
+		names.Add(name)
 	}
 	return names, err == nil
 }

@@ -3,9 +3,6 @@ package judge
 import (
 	"context"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/sayswho-dev/sayswho/internal/history"
 	"github.com/sayswho-dev/sayswho/internal/reading"
@@ -30,10 +27,7 @@ func (j *Judge) withoutStrangers(ctx context.Context, items []*Item) []*Item {
 	if !complete {
 		return items
 	}
-	// Any part of a path counts, as it may have been a link to a folder.
-	isKnown := func(name spelling.Name) bool {
-		return slices.ContainsFunc(strings.Split(norm.NFC.String(name.Path), "/"), func(part string) bool { return names[part] })
-	}
+	isKnown := func(name spelling.Name) bool { return names.HasPartOf(name.Path) }
 	return slices.DeleteFunc(slices.Clone(items), func(it *Item) bool {
 		return doubtful[it] && !isKnown(it.Name) && !slices.ContainsFunc(it.Longer, isKnown)
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayswho-dev/sayswho/internal/drift"
 	"github.com/sayswho-dev/sayswho/internal/reading"
+	"github.com/sayswho-dev/sayswho/internal/spelling"
 )
 
 // maxOffers is the most paths that are offered at once. The editor asks again as the word grows.
@@ -129,15 +130,8 @@ func (s *server) completion(ctx context.Context, params *protocol.CompletionPara
 	return list, nil
 }
 
-// asTarget escapes what would end a link's target, or be read as more than its path.
+// asTarget escapes a path for a link, and its parentheses too, which might not be in pairs.
 func asTarget(file string) string {
-	var b strings.Builder
-	for _, r := range file {
-		if strings.ContainsRune(" ()<>#?%", r) {
-			fmt.Fprintf(&b, "%%%02X", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
+	file = strings.ReplaceAll(spelling.EscapePath(file), "(", "%28")
+	return strings.ReplaceAll(file, ")", "%29")
 }

@@ -63,10 +63,10 @@ func joinPassages(passages []cite.Passage) string {
 
 func (p *Project) pin(ctx context.Context, files *source.Project, resolver *cite.Resolver, c cite.Citation, pinning cite.Pinning) (cite.Pin, error) {
 	floating := c.Pin
-	if _, isUnsaved := files.Unsaved(floating.Path); pinning == cite.PinAuto && isUnsaved && !slices.Contains(files.List(ctx).Paths, floating.Path) {
+	if _, isUnsaved := files.Unsaved(floating.Path); pinning == cite.PinAuto && isUnsaved && !files.List(ctx).Has(floating.Path) {
 		return floating, nil // a digest is of a file on the disk
 	}
-	if pinning == cite.PinAuto && (files.Repo == nil || p.config.IsCapture(floating.Path) || !slices.Contains(files.List(ctx).Paths, floating.Path)) {
+	if pinning == cite.PinAuto && (files.Repo == nil || p.config.IsCapture(floating.Path) || !files.List(ctx).Has(floating.Path)) {
 		pinning = cite.PinDigest
 	}
 	switch pinning {

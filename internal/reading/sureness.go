@@ -121,7 +121,7 @@ func (p phrase) standsOut(text string) bool {
 // a plan and a denial do not. before and after are the rest of its sentence.
 func surenessOfPlace(name, before, after string) Sureness {
 	lead, rest := wordsOf(strings.ToLower(before)), wordsOf(strings.ToLower(after))
-	isSupposed := endsIn(lead, "for example", "for instance", "e g") && startsWith(rest, "would")
+	isSupposed := bringsInExample(lead) && startsWith(rest, "would")
 	if isExample(name, lead) || isInSample(before) || isSupposed || isPlan(lead, rest) || isDenial(lead, rest) {
 		return Guess
 	}
@@ -157,10 +157,12 @@ func isExample(name string, lead []string) bool {
 	return instance && slices.ContainsFunc(lead, ofForm.has)
 }
 
+func bringsInExample(lead []string) bool { return endsIn(lead, "for example", "for instance", "e g") }
+
 // isInSample reports whether the text before a place opens a sample of wording, as in: e.g., "See a.go:1".
 func isInSample(before string) bool {
 	lead, sample, opens := strings.Cut(before, `"`)
-	return opens && !strings.Contains(sample, `"`) && endsIn(wordsOf(strings.ToLower(lead)), "e g", "for example", "for instance")
+	return opens && !strings.Contains(sample, `"`) && bringsInExample(wordsOf(strings.ToLower(lead)))
 }
 
 func isPlan(lead, rest []string) bool {

@@ -2,8 +2,10 @@ package session
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sayswho-dev/sayswho/internal/retrieval"
 	"github.com/sayswho-dev/sayswho/internal/store"
@@ -25,14 +27,17 @@ type Sources struct {
 	// Unlisted says that a provider searched, and so may have shown the model numbers of its own.
 	Unlisted bool
 
-	named, titled map[string][]*Source
-	// stems has the ids without their digits.
-	stems map[string]bool
+	named, titled, inFile map[string][]*Source
+	// stems has the ids without their digits, and extensions those of the files in inFile.
+	stems, extensions map[string]bool
 }
 
 // Sources returns what the calls with some ids retrieved, or with none, all of the session's.
 func (s *Session) Sources(ctx context.Context, ids []string) *Sources {
-	found := &Sources{named: map[string][]*Source{}, titled: map[string][]*Source{}, stems: map[string]bool{}}
+	found := &Sources{
+		named: map[string][]*Source{}, titled: map[string][]*Source{}, inFile: map[string][]*Source{},
+		stems: map[string]bool{}, extensions: map[string]bool{},
+	}
 	for _, row := range s.Rows(ctx) {
 		if row.Kind != store.Tool || ids != nil && !slices.Contains(ids, row.ID) {
 			continue
@@ -63,10 +68,22 @@ func (s *Sources) add(c *Call) {
 		title := retrieval.Key(r.Title)
 		s.titled[title] = append(s.titled[title], source)
 		s.stems[stemOf(r.ID)] = true
+		s.addFile(source)
 	}
 	s.All = append(s.All, list...)
 	if ok && c.Tool == retrieval.Tool {
 		s.Lists = append(s.Lists, list)
+	}
+}
+
+// addFile notes the file that a source is named after, if there is one.
+func (s *Sources) addFile(source *Source) {
+	for _, name := range []string{source.ID, source.Title, source.URL} {
+		base := strings.ToLower(path.Base(name))
+		if ext := path.Ext(base); len(ext) > 1 && unicode.IsLetter(rune(ext[1])) && !retrieval.IsURL(name) {
+			s.inFile[base] = append(s.inFile[base], source)
+			s.extensions[ext] = true
+		}
 	}
 }
 
@@ -84,6 +101,14 @@ func (s *Sources) Titled(title string) []*Source {
 		return nil
 	}
 	return s.titled[retrieval.Key(title)]
+}
+
+// InFile returns the sources that are named after a file. A model cites one without its folder.
+func (s *Sources) InFile(name string) []*Source { return s.inFile[strings.ToLower(name)] }
+
+// LooksLikeFile reports whether a name is that of a file of the same kind as a source.
+func (s *Sources) LooksLikeFile(name string) bool {
+	return !strings.ContainsAny(name, " ,;:*`") && s.extensions[strings.ToLower(path.Ext(name))]
 }
 
 // LooksLikeID reports whether a name differs from the id of a source only in its last digits.

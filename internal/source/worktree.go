@@ -83,6 +83,12 @@ func (l *Listing) addRepo(ctx context.Context, repo *git.Repo, mount, prefix str
 	return err
 }
 
+// Has reports whether a path is listed.
+func (l *Listing) Has(name string) bool {
+	_, found := slices.BinarySearch(l.Paths, name)
+	return found
+}
+
 // InNested reports whether a path lies in another repository.
 func (l *Listing) InNested(name string) bool {
 	return slices.ContainsFunc(l.Nested, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })

@@ -50,7 +50,7 @@ func (r *Ref) Repath(text, dir, was, now string) ([]textfile.Edit, bool) {
 	inURL := r.Link || r.Remote != nil
 	switch raw := r.PathAt.In(text); {
 	case inURL:
-		written = strings.NewReplacer("(", "%28", ")", "%29").Replace(escapeASCII(written))
+		written = strings.NewReplacer("(", "%28", ")", "%29").Replace(EscapePath(written))
 	case strings.Contains(raw, `\`) && !strings.Contains(raw, "/") && strings.Contains(r.Path, "/"):
 		written = strings.ReplaceAll(written, "/", `\`)
 	}
@@ -100,8 +100,8 @@ func relativePath(dir, to string) string {
 	return strings.Join(append(slices.Repeat([]string{".."}, len(from)), parts...), "/")
 }
 
-// escapeASCII escapes what would end a link's path, and leaves letters readable.
-func escapeASCII(name string) string {
+// EscapePath escapes what would end a link's path, and leaves letters readable.
+func EscapePath(name string) string {
 	var b strings.Builder
 	for _, r := range name {
 		if strings.ContainsRune(" %#?<>", r) {
