@@ -217,6 +217,23 @@ func TestLinesAreFoundInAFarFileThoughTheirLongestWasEdited(t *testing.T) {
 	}
 }
 
+func TestASearchPastItsBoundIsUnknown(t *testing.T) {
+	const warn = "\tlog.Print(\"the tank is draining, so stand back\")\n"
+	const drain = "func drainTank(valve Valve) {\n\tvalve.OpenSlowly(patience)\n" + warn + "\twaitUntilEmpty(gauge)\n}\n"
+	for holders, want := range map[int]Status{maxBeyond: Missing, maxBeyond + 1: Unknown} {
+		tree := &memTree{now: files{"a.go": "package a\n"}}
+		for i := range 2 * maxReads {
+			tree.now[fmt.Sprintf("a%d.go", i)] = dial
+		}
+		for i := range holders {
+			tree.now[fmt.Sprintf("z/far%d.go", i)] = dial + warn
+		}
+		if got := new(Tracker).Track(File{"a.go", "package a\n\n" + drain}, Span{3, 7}, tree); got.Status != want {
+			t.Errorf("with one of its lines in %d far files: got %v, want %v", holders, got, want)
+		}
+	}
+}
+
 // Quadratic work on any of these would run into the test binary's timeout.
 func TestHostileInput(t *testing.T) {
 	const n = 500_000
